@@ -1,0 +1,82 @@
+# Compiling and linking. Each variant of the build has its own folder and the same rules.
+
+ifeq ($(origin CC),default)
+CC := $(if $(CROSS_COMPILE),$(CROSS_COMPILE)gcc,cc)
+endif
+ifeq ($(origin AR),default)
+AR := $(CROSS_COMPILE)ar
+endif
+CFLAGS ?= -O2 -g
+CCACHE ?= $(shell command -v ccache)
+
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wundef \
+	$(if $(WERROR),-Werror)
+LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -pthread \
+	-Iinclude -iquote . -DARMPROF_VERSION=\"$(VERSION)\"
+PROJECT_CFLAGS := $(LANGUAGE) $(WARNINGS) -ffile-prefix-map="$(CURDIR)"=.
+LIBRARIES := -ldw -lelf -lzstd -lz -llzma -liberty -lm -pthread
+# Only a static libdw needs these named.
+STATIC_LIBRARIES := -lbz2 -ldl
+
+MAIN_SOURCE := cmd/main.c
+LIBRARY_SOURCES := $(sort $(filter-out $(MAIN_SOURCE), \
+	$(wildcard cmd/*.c lib/*/*.c arch/*.c arch/*/*.c)))
+SUPPORT_SOURCES := $(sort $(wildcard tests/support/*.c))
+ASSETS := $(wildcard lib/output/assets/*)
+TOOLS := $(sort $(basename $(wildcard tests/tools/*.c)) \
+	$(patsubst %/,%,$(dir $(wildcard tests/tools/*/*.c))))
+
+# $(call say,VERB) starts a recipe line: it prints one short line, or the command with V=1.
+say = $(if $(V),,@printf '  %-5s %s\n' $1 $@;) mkdir -p $(@D);
+# $(call remember,TEXT) rewrites the target only when TEXT changed, so that others can depend on it.
+remember = @mkdir -p $(@D); text='$(subst ','\'',$1)'; \
+	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+# $(call objects,DIR,SOURCES)
+objects = $(patsubst %.c,$1/obj/%.o,$2)
+# $(call link,DIR,FLAGS). A test adds its own flags with a line such as "// link: -Wl,--wrap=read".
+link = $(call say,LD) $($1.cc) $($1.cflags) $($1.ldflags) -o $@ \
+	$(filter %.o,$^) $(filter %.a,$^) \
+	$$(sed -n 's|^// link: ||p' $(patsubst $1/obj/%.o,%.c,$(filter %.o,$^))) $2 $($1.libraries)
+
+# $(call variant,DIR) needs DIR.cc, DIR.ar, DIR.cflags, DIR.ldflags and DIR.libraries.
+# DIR.standalone holds link flags for the programs that are copied to another machine.
+define variant
+$1/flags: FORCE | $$(PREREQUISITE_PACKAGES)
+	$$(call remember,$$($1.cc) $$(PROJECT_CFLAGS) $$($1.cflags) $$($1.ldflags) $$($1.libraries))
+
+$1/sources: FORCE
+	$$(call remember,$$(LIBRARY_SOURCES) $$(SUPPORT_SOURCES))
+
+$1/obj/%.o: %.c $1/flags
+	$$(call say,CC) $$(CCACHE) $$($1.cc) $$(PROJECT_CFLAGS) \
+		$$(if $$(filter tests/%,$$<),-iquote tests) $$($1.cflags) -MMD -MP -c -o $$@ $$<
+
+$(call objects,$1,$(EMBEDDING_SOURCES)): $(ASSETS)
+
+$1/libarmprof.a: $(call objects,$1,$(LIBRARY_SOURCES))
+$1/libsupport.a: $(call objects,$1,$(SUPPORT_SOURCES))
+$1/libarmprof.a $1/libsupport.a: $1/sources
+	$$(call say,AR) rm -f $$@; $$($1.ar) qcs $$@ $$(filter %.o,$$^)
+
+$1/armprof: $(call objects,$1,$(MAIN_SOURCE)) $1/libarmprof.a
+	$$(call link,$1,$$($1.standalone))
+
+$1/tests/unit/%: $1/obj/tests/unit/%.o $1/libsupport.a $1/libarmprof.a
+	$$(call link,$1,-lcmocka)
+
+$(foreach tool,$(TOOLS),$(eval $1/$(tool): $(call objects,$1,$(wildcard $(tool).c $(tool)/*.c))))
+$(addprefix $1/,$(TOOLS)): $1/libsupport.a $1/libarmprof.a
+	$$(call link,$1,$$($1.standalone))
+
+-include $(wildcard $1/obj/*/*.d $1/obj/*/*/*.d $1/obj/*/*/*/*.d)
+endef
+
+# The compiler's dependency files do not list what .incbin embeds.
+EMBEDDING_SOURCES := $(shell grep -ls '\.incbin' lib/output/*.c)
+
+build.cc = $(CC)
+build.ar = $(AR)
+build.cflags = $(CPPFLAGS) $(CFLAGS)
+build.ldflags = $(LDFLAGS)
+build.libraries = $(LIBRARIES) $(if $(filter -static%,$(LDFLAGS)),$(STATIC_LIBRARIES)) $(LDLIBS)
+$(eval $(call variant,build))

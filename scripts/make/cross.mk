@@ -1,0 +1,37 @@
+# Static builds for ARM boards, against Debian's libraries for each architecture.
+
+ARCHES := armel armhf arm64
+armel.triplet := arm-linux-gnueabi
+armhf.triplet := arm-linux-gnueabihf
+arm64.triplet := aarch64-linux-gnu
+# Named because not every distribution's arm-linux-gnueabi compiler defaults to it.
+armel.cflags := -march=armv5te
+TARGET_LIBRARIES := libdw.a libelf.a libzstd.a libz.a liblzma.a libbz2.a libiberty.a libcmocka.so
+
+# Only the libraries above are linked from the target's root: the C library is the toolchain's.
+define cross_variant
+build/$1.cc = $($1.triplet)-gcc
+build/$1.ar = $($1.triplet)-ar
+build/$1.cflags = $($1.cflags) -ffunction-sections -fdata-sections \
+	-idirafter build/$1/target/include $$(CPPFLAGS) $$(CFLAGS)
+build/$1.ldflags = -Wl,--gc-sections -Lbuild/$1/target/lib $$(LDFLAGS)
+build/$1.libraries = $$(LIBRARIES) $$(STATIC_LIBRARIES) $$(LDLIBS)
+build/$1.standalone = -static
+
+build/$1/flags: | build/$1/target/include
+build/$1/target/include: | $$(PREREQUISITE_PACKAGES)
+	$$(call say,FETCH) root=$$$$(tests/vm/arm-vm root $1) && mkdir -p $$(@D)/lib && \
+		for library in $(TARGET_LIBRARIES); do \
+			ln -sf "$$$$root/usr/lib/$($1.triplet)/$$$$library" $$(@D)/lib/; \
+		done && ln -sfn "$$$$root/usr/include" $$@
+endef
+$(foreach arch,$(ARCHES),$(eval $(call cross_variant,$(arch)))$(eval $(call variant,build/$(arch))))
+
+ifneq ($(filter cross,$(MAKECMDGOALS)),)
+ifneq ($(filter-out $(ARCHES),$(or $(ARCH),none)),)
+$(error make cross needs ARCH=armel, ARCH=armhf or ARCH=arm64)
+endif
+endif
+
+.PHONY: cross
+cross: $(ARCH:%=build/%/armprof) ## Build a static build/ARCH/armprof (ARCH=armel, armhf or arm64)
