@@ -1,0 +1,120 @@
+# Loaded by every Bats suite. docs/testing.md lists what it offers.
+# shellcheck disable=SC2034 # the suites use these variables
+
+bats_require_minimum_version 1.5.0
+export BATS_LIB_PATH=${BATS_LIB_PATH:-}:/usr/lib/bats:/usr/local/lib/bats:/usr/lib
+bats_load_library bats-support
+bats_load_library bats-assert
+
+ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+WORKLOADS=$ROOT/tests/workloads
+BUILD=${ARMPROF_BUILD:-$ROOT/build}
+
+# publish FILE NAME: prints the path of a copy that any user can run, wherever the checkout is.
+publish() {
+	local copy=$BATS_RUN_TMPDIR/public/$2
+	if [[ ! -e $copy ]]; then
+		mkdir -p "${copy%/*}"
+		chmod a+x "$BATS_RUN_TMPDIR"
+		install -m 755 "$1" "$copy" || return
+	fi
+	echo "$copy"
+}
+
+ARMPROF=$(publish "${ARMPROF:-$BUILD/armprof}" bin/armprof)
+ARMPROF_PLAIN=$(publish "$ROOT/build/armprof" plain/armprof)
+PATH=${ARMPROF%/*}:$PATH
+export ARMPROF LC_ALL=C.UTF-8
+unset DEBUGINFOD_URLS NO_COLOR PAGER
+
+export SANITIZER_LOGS=${SANITIZER_LOGS:-$BATS_RUN_TMPDIR/sanitizer}
+install -d -m 1777 "$SANITIZER_LOGS"
+export ASAN_OPTIONS=log_path=$SANITIZER_LOGS/report:exitcode=99:allocator_may_return_null=1
+export UBSAN_OPTIONS=log_path=$SANITIZER_LOGS/report:exitcode=99:print_stacktrace=1
+
+# Each test starts in its own empty folder. A suite may define its own setup and teardown.
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+teardown() {
+	assert_no_sanitizer_report
+}
+
+# A report can come from a command whose status the test ignores, so the files are the evidence.
+assert_no_sanitizer_report() {
+	local reports=("$SANITIZER_LOGS"/*)
+	[[ -e ${reports[0]} ]] || return 0
+	cat "${reports[@]}"
+	rm -f "${reports[@]}"
+	return 1
+}
+
+# tool NAME: the path of the program built from tests/tools/NAME.c or tests/tools/NAME/.
+tool() {
+	publish "$BUILD/tests/tools/$1" "tools/$1"
+}
+
+# shim NAME: the path of tests/shims/NAME.c, for LD_PRELOAD.
+shim() {
+	publish "$ROOT/build/tests/shims/$1.so" "shims/$1.so"
+}
+
+# build_workload OUTPUT SOURCE [COMPILER [FLAG...]]: tests/workloads/SOURCE becomes
+# $BATS_FILE_TMPDIR/OUTPUT. The default is `gcc -O2 -g`.
+build_workload() {
+	local output=$BATS_FILE_TMPDIR/$1 source=$WORKLOADS/$2
+	shift 2
+	(($#)) || set -- gcc -O2 -g
+	"$1" -o "$output" "$source" "${@:2}"
+}
+
+# AS_USER is the prefix itself, for `exec`, `timeout` and jobs whose process ID matters.
+AS_USER=(env)
+((EUID == 0)) && AS_USER=(setpriv --reuid=65534 --regid=65534 --clear-groups env HOME=/nonexistent)
+
+# as_user COMMAND...: runs without privilege, with leave to write in the current folder.
+as_user() {
+	[[ $PWD == "$BATS_RUN_TMPDIR"/* ]] && chmod a+rwx .
+	"${AS_USER[@]}" "$@"
+}
+
+# assert_true_stacks RECORDING SOURCE MIN_PERCENT [EXPORT_OPTION...]: scores the stacks against the
+# call tree that tests/workloads/SOURCE declares.
+assert_true_stacks() {
+	local folded
+	folded=$("$ARMPROF" export --format folded --weight samples -i "$1" "${@:4}") || return
+	"$ROOT/tests/tools/score-stacks" "$WORKLOADS/$2" "$3" <<<"$folded"
+}
+
+# assert_json [JQ_OPTION...] FILTER: the filter is true of $output.
+assert_json() {
+	# shellcheck disable=SC2154 # `run` sets it
+	[[ $output ]] && jq -e "$@" <<<"$output" >/dev/null && return
+	fail "not true: ${*: -1}"$'\n'"of: ${output:0:3000}"
+}
+
+# assert_between VALUE LOW HIGH: inclusive, and for fractions too.
+assert_between() {
+	[[ $1 =~ ^-?[0-9.]+(e[-+]?[0-9]+)?$ ]] && awk "BEGIN { exit !($2 <= $1 && $1 <= $3) }" && return
+	fail "'$1' is not between $2 and $3"
+}
+
+# assert_stderr ARG...: assert_output for the $stderr of `run --separate-stderr`.
+assert_stderr() {
+	# shellcheck disable=SC2154
+	output=$stderr assert_output "$@"
+}
+
+refute_stderr() {
+	output=$stderr refute_output "$@"
+}
+
+# wait_until COMMAND...: retries for up to 20 s.
+wait_until() {
+	local deadline=$((SECONDS + 20))
+	until "$@"; do
+		((SECONDS < deadline)) || fail "still false after 20 s: $*" || return
+		sleep 0.02
+	done
+}
