@@ -1,0 +1,103 @@
+/*
+ * What differs between architectures, as pure functions over registers and code bytes. Every build
+ * holds every descriptor. Registers have their DWARF numbers, and code addresses are ELF virtual
+ * addresses without the Thumb bit unless a comment says otherwise.
+ */
+#pragma once
+
+#include "base/array.h"
+#include "model/arch_id.h"
+#include "model/code.h"
+#include "model/record.h"
+
+#define REGISTER_COUNT 32
+
+struct registers {
+	uint64_t pc;	/* at run time */
+	uint32_t known; /* a bit for each of `value` */
+	uint64_t value[REGISTER_COUNT];
+};
+
+/* Where one of the caller's values is, in terms of this frame. */
+struct saved_value {
+	enum {
+		SAVED_UNCHANGED, /* still in its own register */
+		SAVED_UNKNOWN,
+		SAVED_AT_CFA,	   /* in memory at cfa + offset */
+		SAVED_AT_REGISTER, /* in memory at register `base` + offset */
+		SAVED_IN_REGISTER, /* the value is register `base` + offset */
+	} kind : 8;
+	uint8_t base;
+	int32_t offset;
+};
+
+/* How to step from a frame at one pc to its caller. The cfa is the caller's sp. */
+struct frame_rule {
+	struct saved_value cfa; /* SAVED_IN_REGISTER or SAVED_AT_REGISTER */
+	struct saved_value return_address;
+	struct saved_value registers[REGISTER_COUNT];
+	bool is_signal_frame; /* the caller was interrupted: its pc is no return address */
+};
+
+/* What is known about the code around a pc. */
+struct code_site {
+	struct code code; /* the executable segment */
+	uint64_t pc;
+	bool is_return;			       /* the frame is in a call that returns to `pc` */
+	enum code_mode mode;		       /* from symbols, or from the return address */
+	uint64_t function_start, function_end; /* equal if unknown */
+	struct code exidx, extab; /* .ARM.exidx and its segment; empty if absent or not wanted */
+};
+
+/* A function's first instruction, found from the calls to it. */
+struct call_target {
+	uint64_t elf_vaddr;
+	uint64_t size; /* as far as its instructions show */
+	enum code_mode mode;
+};
+
+struct call_targets {
+	struct call_target *items;
+	size_t count, capacity;
+};
+
+struct arch {
+	enum arch_id id;
+	unsigned word_size;
+	unsigned sp; /* the stack pointer's number */
+
+	/* The registers that a kernel of this architecture is asked for. */
+	uint64_t perf_register_mask;
+
+	/* Converts the registers of a process of this architecture; false without pc or sp. */
+	bool (*read_registers)(const struct sampled_registers *sampled, enum arch_id kernel,
+			       struct registers *registers);
+
+	/* A saved run-time return address without its Thumb bit or signature. */
+	uint64_t (*strip_return_address)(uint64_t value, enum code_mode *mode);
+
+	/* Whether the instruction before site->pc is a call. */
+	bool (*follows_call)(const struct code_site *site);
+
+	/* The rule for a signal trampoline at site->pc, recognized by its instructions. */
+	bool (*signal_rule)(const struct code_site *site, struct frame_rule *rule);
+
+	/* The rule without DWARF: from exidx, the frame record or the instructions. False in doubt.
+	 */
+	bool (*code_rule)(const struct code_site *site, struct frame_rule *rule);
+
+	/* Adds the functions that those in `targets` reach, and fills in sizes. May be NULL. */
+	void (*find_functions)(const struct code *code, struct call_targets *targets);
+
+	/* If a PLT stub starts at `elf_vaddr`: its size, and the GOT slot that it jumps through. */
+	bool (*read_plt_stub)(const struct code *code, uint64_t elf_vaddr, unsigned *size,
+			      uint64_t *got_slot);
+};
+
+extern const struct arch arch_arm, arch_aarch64, arch_x86_64, arch_x86;
+
+/* NULL for ARCH_UNKNOWN. */
+const struct arch *arch_get(enum arch_id id);
+
+/* The architecture of a process with words of `word_size` on this kernel, or NULL. */
+const struct arch *arch_of_process(enum arch_id kernel, unsigned word_size);

@@ -1,0 +1,31 @@
+/* Files and descriptors. Every descriptor is close-on-exec. */
+#pragma once
+
+#include <stdint.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/buffer.h"
+
+void close_at_scope_end(const int *fd);
+
+/* On a local descriptor, which may be -1. */
+#define AUTO_CLOSE __attribute__((cleanup(close_at_scope_end)))
+
+/*
+ * Opens a regular file for reading. A FIFO, device or folder is refused without being opened, so
+ * a path from a recording or a target is safe. `flags` may hold O_NOFOLLOW; `status` may be NULL.
+ */
+struct error *file_open_regular(const char *path, int flags, int *fd, struct stat *status);
+
+/* Appends a whole regular file, as in /proc and /sys too. One over `limit` bytes is refused. */
+struct error *file_read(const char *path, size_t limit, struct buffer *contents);
+
+/* A short text file without its trailing white space, or NULL. The caller frees it. */
+char *file_read_text(const char *path);
+
+/* Writes everything. The error says only the cause. */
+struct error *file_write_all(int fd, const void *bytes, size_t size);
+
+/* What follows the last slash. */
+const char *path_base_name(const char *path);

@@ -1,0 +1,35 @@
+/* A sampled event, as a recording describes it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Recordings store these numbers. */
+enum event_scope {
+	SCOPE_ALL,
+	SCOPE_USER,
+	SCOPE_KERNEL
+};
+
+struct event_totals {
+	uint64_t count; /* what the counter read, unscaled */
+	uint64_t enabled_ns, running_ns;
+	uint64_t lost, throttles;
+};
+
+struct event {
+	const char *name; /* as the user typed it */
+	enum event_scope scope;
+	bool counts_ns;		    /* its unit is time */
+	bool imprecise;		    /* a hardware event whose pc may lie after the cause */
+	uint32_t type;		    /* as in perf_event_attr */
+	uint64_t config;	    /* likewise */
+	uint64_t period, frequency; /* one of them is 0 */
+	struct event_totals totals;
+};
+
+/* "all", "user" or "kernel". */
+const char *event_scope_name(enum event_scope scope);
+
+/* "ns" or "count". */
+const char *event_unit(const struct event *event);

@@ -1,0 +1,49 @@
+/* A piece of code or data that a target had mapped. */
+#pragma once
+
+#include "model/arch_id.h"
+#include "model/record.h"
+
+/* Recordings store these numbers. The comments say what a location's address is in each. */
+enum module_kind {
+	MODULE_UNKNOWN,	      /* run-time address */
+	MODULE_FILE,	      /* ELF virtual address */
+	MODULE_KERNEL,	      /* run-time address */
+	MODULE_KERNEL_MODULE, /* offset from its load address */
+	MODULE_VDSO,	      /* ELF virtual address */
+	MODULE_VECTORS,	      /* run-time address */
+	MODULE_SIGPAGE,	      /* offset in the page */
+	MODULE_JIT,	      /* run-time address; one module for each process image */
+	MODULE_MEMORY,	      /* run-time address in data: "[heap]", "[stack]", "[anon]" */
+	MODULE_KIND_COUNT
+};
+
+/* What makes two files the same build: the build ID or, without one, the code. */
+struct identity {
+	struct build_id build_id;
+	uint64_t code_hash; /* 0 if it was not taken */
+};
+
+struct module {
+	enum module_kind kind;
+	enum arch_id arch;
+	const char *path; /* as the target saw it; for what is not a file, the name */
+	const char *name; /* "libc.so.6", "[kernel]", "[ext4]"; derived from `path` */
+	struct identity identity;
+	bool has_file_offsets; /* the file could not be read, so addresses are offsets in it */
+	uint32_t pid;	       /* MODULE_JIT: its process */
+	uint64_t load_address; /* the kernel's `_text`; else where it was first seen, less its bias
+				*/
+	const uint8_t *image;  /* the bytes of a module that has no file, where they are known */
+	size_t image_size;
+};
+
+bool identity_is_known(const struct identity *identity);
+
+/* False if either is unknown. */
+bool identity_matches(const struct identity *a, const struct identity *b);
+
+static inline bool module_is_kernel(const struct module *module)
+{
+	return module->kind == MODULE_KERNEL || module->kind == MODULE_KERNEL_MODULE;
+}

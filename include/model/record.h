@@ -1,0 +1,88 @@
+/* What the kernel reports, decoded: the same from a ring, a perf.data and a stored stack copy. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define NO_CPU UINT32_MAX
+
+struct build_id {
+	uint8_t size; /* 0 if there is none */
+	uint8_t bytes[32];
+};
+
+/* User registers as the kernel numbers them for its own architecture (asm/perf_regs.h). */
+struct sampled_registers {
+	unsigned word_size;	/* the process's: 4 or 8; 0 if there is no user state */
+	uint64_t mask;		/* which registers are here */
+	const uint64_t *values; /* one for each bit of `mask`, lowest first */
+};
+
+/* The target's stack from its stack pointer up, in the target's byte order. */
+struct stack_copy {
+	const uint8_t *bytes;
+	size_t size;
+	size_t requested; /* above `size` where the copy stopped at an absent page */
+};
+
+/* Run-time addresses, innermost first, without the kernel's context markers. */
+struct chain {
+	const uint64_t *addresses;
+	size_t count;
+};
+
+struct raw_sample {
+	uint64_t ip, period;
+	uint64_t data_address; /* 0 if there is none */
+	bool in_kernel;
+	bool stack_dropped;	   /* the recorder was behind, and gave up the copy */
+	struct chain kernel_chain; /* starts at ip */
+	struct chain user_chain;   /* the kernel's frame-pointer walk; starts at the user pc */
+	struct sampled_registers registers;
+	struct stack_copy stack;
+};
+
+struct raw_mapping {
+	uint64_t start, size, file_offset; /* run-time address; bytes */
+	const char *path;		   /* as the kernel gives it: "//anon", "[vdso]" */
+	bool executable, in_kernel;
+	uint32_t device_major, device_minor; /* these four are 0 where the kernel did not say */
+	uint64_t inode, inode_generation;
+	struct build_id build_id;
+	uint32_t module; /* 0, but in a record that an armprof recording stored */
+};
+
+enum record_type {
+	RECORD_SAMPLE,
+	RECORD_MAPPING,
+	RECORD_COMM,
+	RECORD_FORK,
+	RECORD_EXIT,
+	RECORD_LOST,
+	RECORD_THROTTLE,
+};
+
+/* One allocation, together with all that it points to: free() ends it. */
+struct record {
+	enum record_type type;
+	uint64_t time; /* 0 for what existed before the recording began */
+	uint32_t pid, tid, cpu;
+	uint32_t event;	  /* index into the recording's events */
+	size_t footprint; /* bytes allocated, for bounded queues */
+	union {
+		struct raw_sample sample;
+		struct raw_mapping mapping;
+		struct {
+			const char *name;
+			bool is_exec;
+		} comm;
+		struct {
+			uint32_t parent_pid, parent_tid;
+		} fork;
+		uint64_t lost; /* records */
+	};
+};
+
+/* Copies a record whose pointers are borrowed into one allocation. */
+struct record *record_clone(const struct record *record);

@@ -1,0 +1,38 @@
+/* Call chains, stored once: a stack is a location and the stack of its caller. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Why a chain ends where it does. Recordings store these numbers. */
+enum stack_end {
+	STACK_LOST,	    /* its definition was in a damaged part of the recording */
+	STACK_COMPLETE,	    /* it reached the first frame */
+	STACK_NOT_RECORDED, /* no call chains were asked for */
+	STACK_COPY_ENDED,   /* the next frame lies beyond a copy that was filled */
+	STACK_DEPTH_LIMIT,  /* --max-stack, or the kernel's limit */
+	STACK_NO_RULE,	    /* nothing says how to leave the outermost frame */
+	STACK_BAD_FRAME,    /* the next frame failed a check of the safe walk */
+	STACK_DROPPED,	    /* the recorder was behind */
+	STACK_NO_REGISTERS, /* the kernel gave no user registers or no stack copy */
+	STACK_NO_FILE,	    /* the outermost frame's binary is not at hand */
+	STACK_PAGE_ABSENT,  /* the copy stopped early, at a page that was not in memory */
+	STACK_END_COUNT = 32
+};
+
+/* A stack id below STACK_END_COUNT is the empty stack that ends for that reason. */
+struct stack_node {
+	uint32_t caller; /* a stack id, always below this node's own */
+	uint32_t location;
+};
+
+static inline bool stack_is_empty(uint32_t stack)
+{
+	return stack < STACK_END_COUNT;
+}
+
+/* Whether outputs put [truncated] at the chain's root. */
+static inline bool stack_end_is_truncated(enum stack_end end)
+{
+	return end != STACK_COMPLETE && end != STACK_NOT_RECORDED;
+}

@@ -1,0 +1,49 @@
+/* One ELF file, with the debug files attached to it. Tables are built on first use. */
+#pragma once
+
+#include "model/code.h"
+#include "model/module.h"
+#include "model/symbol_table.h"
+
+struct object;
+
+/* Regular files only. */
+struct error *object_open(const char *path, struct object **object);
+
+/* `bytes` must outlive the object. */
+struct error *object_open_image(const char *name, const void *bytes, size_t size,
+				struct object **object);
+
+/*
+ * Opens the very file that process `pid` mapped, also in a chroot or a container, or after it was
+ * replaced or deleted. Fails rather than open another file of that path. Holds no descriptor.
+ */
+struct error *object_open_mapped(uint32_t pid, const struct raw_mapping *mapping,
+				 struct object **object);
+
+void object_destroy(struct object *object);
+DEFINE_AUTO(object)
+
+/* Where it is on this machine. */
+const char *object_path(const struct object *object);
+
+enum arch_id object_arch(const struct object *object);
+
+/* The code is hashed only where there is no build ID. */
+const struct identity *object_identity(struct object *object);
+
+/* The entry point, with its Thumb bit; 0 if there is none. */
+uint64_t object_entry(const struct object *object);
+
+/* The run-time address less the ELF virtual address in this mapping; false if no segment fits. */
+bool object_load_bias(const struct object *object, const struct raw_mapping *mapping,
+		      uint64_t *bias);
+
+/* The executable segment that holds the address. */
+bool object_code(const struct object *object, uint64_t elf_vaddr, struct code *code);
+
+/* The function there, named or not, PLT stubs included; NULL in a gap. */
+const struct symbol *object_find_function(struct object *object, uint64_t elf_vaddr);
+
+/* From mapping symbols, else from the function's Thumb bit. */
+enum code_mode object_code_mode(struct object *object, uint64_t elf_vaddr);

@@ -1,0 +1,31 @@
+/* Finds and owns the ELF file of each module of a recording. */
+#pragma once
+
+#include "model/recording.h"
+#include "object/object.h"
+
+/* Where to look besides a module's own path and the system's debug folders. */
+struct search_paths {
+	struct string_list sysroots, debug_dirs;
+	const char *vmlinux;
+	bool debuginfod;
+};
+
+struct object_store;
+
+/* Both must outlive the store. Its warnings go into the recording. */
+struct object_store *object_store_create(struct recording *recording,
+					 const struct search_paths *paths);
+
+/* Gives the store a module's file, opened from a live target. A second one is destroyed. */
+void object_store_adopt(struct object_store *store, uint32_t module, struct object *object);
+
+/*
+ * The module's file with its debug files attached, or its image; NULL if none of the same identity
+ * is at hand. Searches once. A module of unknown identity, as a perf.data can have, is taken by
+ * its path, and gets the identity and architecture of the file found.
+ */
+struct object *object_store_get(struct object_store *store, uint32_t module);
+
+void object_store_destroy(struct object_store *store);
+DEFINE_AUTO(object_store)

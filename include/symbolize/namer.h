@@ -1,0 +1,29 @@
+/* Gives locations their functions on the machine where the code runs, for the recording to keep. */
+#pragma once
+
+#include "object/store.h"
+
+struct namer;
+
+struct namer *namer_create(struct recording *recording, struct object_store *store);
+
+/* The module and the location's address for a run-time kernel address. Reads /proc on first use. */
+uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_t *address);
+
+/* Opens what it can of a JIT module's map while the process lives; it may not exist yet. */
+void namer_watch_jit(struct namer *namer, uint32_t module);
+
+/* Called for each location that gets a function. */
+struct naming_sink {
+	void (*named)(void *context, uint32_t location);
+	void *context;
+};
+
+/*
+ * Names the locations added since the last call, and JIT locations whose map has grown since.
+ * With `last`, also warns of what stays unnamed on this machine, such as a hidden kallsyms.
+ */
+void namer_run(struct namer *namer, bool last, struct naming_sink sink);
+
+void namer_destroy(struct namer *namer);
+DEFINE_AUTO(namer)

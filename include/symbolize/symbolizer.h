@@ -1,0 +1,55 @@
+/*
+ * A location's names for a report, each looked up once: from the recording, and where it has none
+ * from a file of the same identity. Strings come from the recording's pool and are not escaped.
+ */
+#pragma once
+
+#include "object/store.h"
+
+/* One row of a histogram by function. */
+struct symbol_info {
+	const char *
+		name; /* never NULL: "leaf", "libfoo.so+0x1230", "libfoo.so+0x1200?", "[unknown]" */
+	const char *bare_name; /* without a C++ parameter list, for stacks */
+	const char *mangled;   /* NULL if it has no name */
+	uint32_t module;
+	bool has_address; /* false for a card or [unknown] */
+	bool is_thumb;
+	uint64_t address, size;
+};
+
+/* A function at a source line. */
+struct source_frame {
+	const char *function; /* a bare name, never NULL */
+	const char *file;     /* NULL if unknown */
+	uint32_t line;	      /* 0 if unknown */
+	bool inlined;
+};
+
+struct symbolizer_options {
+	bool no_inline, no_demangle;
+};
+
+struct symbolizer;
+
+struct symbolizer *symbolizer_create(struct recording *recording, struct object_store *store,
+				     const struct symbolizer_options *options);
+
+/* A dense id, equal for locations in the same function or variable. Reads no DWARF. */
+uint32_t symbolizer_symbol_id(struct symbolizer *symbolizer, uint32_t location);
+
+/* It never moves. */
+const struct symbol_info *symbolizer_symbol(const struct symbolizer *symbolizer, uint32_t id);
+
+/*
+ * The inlined frames there, innermost first, and last the symbol's own; with `no_inline` that one
+ * alone. They never move. Without `lines`, no line table is read and file and line may be unknown.
+ */
+size_t symbolizer_frames(struct symbolizer *symbolizer, uint32_t location, bool lines,
+			 const struct source_frame **frames);
+
+/* Warns, with the remedy, of a module whose names or lines could not be had. */
+void symbolizer_explain_module(struct symbolizer *symbolizer, uint32_t module);
+
+void symbolizer_destroy(struct symbolizer *symbolizer);
+DEFINE_AUTO(symbolizer)

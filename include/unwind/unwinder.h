@@ -1,0 +1,33 @@
+/* Registers and a stack copy in, user frames and a stop reason out. Reads nothing of the target. */
+#pragma once
+
+#include "machine/address_space.h"
+#include "object/store.h"
+
+struct frame {
+	uint64_t address; /* the location's: the run-time address less the mapping's bias */
+	uint32_t module;  /* 0 only for a first frame outside every mapping */
+	bool is_return;	  /* false for the first frame, a signal trampoline and an interrupted frame
+			   */
+};
+
+struct frames {
+	struct frame *items; /* innermost first */
+	size_t count, capacity;
+};
+
+struct unwinder;
+
+/* Takes the architecture, byte order, method and depth limit from `run`, which it copies. */
+struct unwinder *unwinder_create(const struct recording *recording, struct object_store *store,
+				 const struct run *run);
+
+/*
+ * Replaces `frames` with the sample's user frames: at least the user pc, if the sample has one. A
+ * sample without a stack copy gets as much of the kernel's user chain as can be trusted.
+ */
+enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_space *space,
+			     const struct raw_sample *sample, struct frames *frames);
+
+void unwinder_destroy(struct unwinder *unwinder);
+DEFINE_AUTO(unwinder)
