@@ -1,0 +1,60 @@
+/* What to measure, and on what. Zero is the default of every field. */
+#pragma once
+
+#include "base/parse.h"
+#include "model/recording.h"
+
+#define DEFAULT_FREQUENCY 999
+#define FREQUENCY_MAX UINT64_MAX /* as fast as the kernel allows */
+
+struct sampling_options {
+	uint64_t frequency, period; /* at most one; for events that name neither */
+	enum call_graph call_graph;
+	uint32_t stack_copy_size;
+	uint64_t ring_pages, ring_bytes; /* at most one; rounded up to a power of two */
+	bool data_addresses;
+};
+
+enum count_split {
+	SPLIT_NONE,
+	SPLIT_BY_CPU,
+	SPLIT_BY_THREAD
+};
+
+/* With any of the first four, `command` only sets how long to measure. */
+struct target_options {
+	struct id_list pids, tids, cpus;
+	bool all_cpus;
+	char **command; /* as for execvp(), or NULL */
+	bool no_inherit;
+	bool output_to_stderr; /* the command's standard output */
+};
+
+struct schedule_options {
+	uint64_t delay_ns, duration_ns;
+	bool start_disabled;
+	const char *control; /* "fifo:CTL[,ACK]" or "fd:CTL[,ACK]" */
+};
+
+struct capture_options {
+	struct string_list events; /* each a value of -e */
+	struct target_options target;
+	struct schedule_options schedule;
+	bool strict;
+	const struct sampling_options *sampling; /* NULL to count only */
+
+	/* For counting only. */
+	enum count_split split;
+	bool default_events; /* add the usual ones that this machine has */
+	unsigned detail;     /* add cache events: levels 1 to 3 */
+};
+
+static inline bool target_is_cpus(const struct target_options *target)
+{
+	return target->all_cpus || target->cpus.count;
+}
+
+static inline bool target_is_attached(const struct target_options *target)
+{
+	return target->pids.count || target->tids.count || target_is_cpus(target);
+}
