@@ -79,6 +79,16 @@ as_user() {
 	"${AS_USER[@]}" "$@"
 }
 
+# Tests change no kernel setting, so the machine decides whether these two kinds can run.
+require_root() {
+	((EUID == 0)) || skip "needs root"
+}
+
+require_user_profiling() {
+	(($(</proc/sys/kernel/perf_event_paranoid) <= 2)) ||
+		skip "needs: sudo sysctl kernel.perf_event_paranoid=2"
+}
+
 # assert_true_stacks RECORDING SOURCE MIN_PERCENT [EXPORT_OPTION...]: scores the stacks against the
 # call tree that tests/workloads/SOURCE declares.
 assert_true_stacks() {
