@@ -1,0 +1,127 @@
+#include <string.h>
+
+#include "base/parse.h"
+#include "output/destination.h"
+#include "output/folded.h"
+#include "output/pprof.h"
+#include "reading.h"
+
+enum export_format {
+	EXPORT_UNSET,
+	EXPORT_FOLDED,
+	EXPORT_PPROF,
+};
+
+struct export_options {
+	struct reading *reading;
+	enum export_format format;
+	const char *output, *weight;
+};
+
+enum {
+	OPTION_FORMAT = 0x100,
+	OPTION_WEIGHT
+};
+
+static const struct argp_option options[] = {
+	{"format", OPTION_FORMAT, "FORMAT", 0, "folded, pprof or perf", 0},
+	{"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
+	{"weight", OPTION_WEIGHT, "WHAT", 0,
+	 "In folded stacks, sum `period' (the default) or count `samples'", 0},
+	{0},
+};
+
+static struct error *parse_format(const char *text, enum export_format *format)
+{
+	if (names_match(text, "folded"))
+		*format = EXPORT_FOLDED;
+	else if (names_match(text, "pprof"))
+		*format = EXPORT_PPROF;
+	else
+		return error_new("'%s' is not one of folded, pprof and perf", text);
+	return NULL;
+}
+
+static struct error *check_options(const struct export_options *export)
+{
+	if (export->format == EXPORT_UNSET)
+		return error_new("no format was given; use --format folded, pprof or perf");
+	if (!export->weight)
+		return NULL;
+	if (!names_match(export->weight, "samples") && !names_match(export->weight, "period"))
+		return error_new("--weight: '%s' is neither period nor samples", export->weight);
+	if (export->format != EXPORT_FOLDED)
+		return error_new("--weight is only for --format folded; the others hold both");
+	return NULL;
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+	struct export_options *export = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = export->reading;
+		return 0;
+	case OPTION_FORMAT:
+		command_check_option("--format", parse_format(value, &export->format));
+		return 0;
+	case OPTION_WEIGHT:
+		export->weight = value;
+		return 0;
+	case 'o':
+		export->output = value;
+		return 0;
+	case ARGP_KEY_ARG:
+		command_check_option(NULL,
+				     error_new("unexpected '%s'; name a recording with -i", value));
+		return 0;
+	case ARGP_KEY_END:
+		command_check_option(NULL, check_options(export));
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp export_argp = {
+	.options = options,
+	.parser = parse_option,
+	.doc = "Write a recording in another tool's format.",
+	.children = (const struct argp_child[]){{.argp = &reading_argp}, {0}},
+};
+
+static struct error *write_export(const struct export_options *export, struct profile *profile)
+{
+	AUTO(destination) *destination = NULL;
+
+	TRY(destination_open(export->output, export->format == EXPORT_FOLDED, profile->recording,
+			     &destination));
+
+	FILE *out = destination_stream(destination);
+
+	if (export->format == EXPORT_FOLDED)
+		export_folded(profile, reading_single_event(export->reading, profile),
+			      export->weight && names_match(export->weight, "samples"), out);
+	else
+		TRY(export_pprof(profile, out));
+	return destination_commit(destination);
+}
+
+static int run_export(int argc, char **argv)
+{
+	AUTO(reading) *reading = reading_create();
+	AUTO(profile) *profile = NULL;
+	struct export_options export = {.reading = reading};
+
+	argp_parse(&export_argp, argc, argv, 0, NULL, &export);
+
+	struct error *error = reading_load(reading, false, &profile);
+
+	if (!error)
+		error = write_export(&export, profile);
+	return error ? command_fail(error) : reading_finish(profile);
+}
+
+COMMAND(90, "export", "Write folded stacks, a pprof profile or a perf.data", run_export,
+	EXIT_NO_RESULT)
