@@ -9,8 +9,10 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 all: build/armprof ## Build build/armprof (CC, CFLAGS, LDFLAGS, CROSS_COMPILE; V=1 shows commands)
 
+include scripts/make/deps.mk
 include scripts/make/build.mk
 include scripts/make/cross.mk
+include scripts/make/install.mk
 include scripts/make/test.mk
 include scripts/make/lint.mk
 

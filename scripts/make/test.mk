@@ -21,7 +21,10 @@ build/tests/shims/%.so: tests/shims/%.c $(wildcard tests/shims/*.h) build/flags
 build/fuzz/%_fuzz: build/fuzz/obj/tests/fuzz/%_fuzz.o build/fuzz/libsupport.a build/fuzz/libarmprof.a
 	$(call link,build/fuzz,-fsanitize=fuzzer)
 
-TESTS ?= $(sort $(wildcard tests/*.bats)) $(sort $(wildcard tests/unit/*_test.c))
+# Suites in tests/project/ test the Makefile and the scripts, so no sanitizer has a part in them.
+TESTS ?= $(sort $(wildcard tests/*.bats tests/project/*.bats)) $(sort $(wildcard tests/unit/*_test.c))
+SANITIZED_TESTS = $(filter-out tests/project/%,$(TESTS))
+ARM_TESTS = $(shell grep -L '^// host only' $(filter %.c,$(TESTS)) </dev/null)
 SHIMS := $(patsubst %.c,build/%.so,$(wildcard tests/shims/*.c))
 FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 JOBS ?= $(patsubst tests/guest/%/host.bash,%,$(wildcard tests/guest/*/host.bash))
@@ -29,18 +32,33 @@ JOBS ?= $(patsubst tests/guest/%/host.bash,%,$(wildcard tests/guest/*/host.bash)
 # $(call programs,DIR): what $(TESTS) needs of a variant.
 programs = $(patsubst %.c,$1/%,$(filter %.c,$(TESTS))) \
 	$(if $(filter %.bats,$(TESTS)),$1/armprof build/armprof $(TOOLS:%=$1/%) $(SHIMS))
+ARM_PROGRAMS = $(ARM_TESTS:%.c=build/armel/%)
+# The folder is made first so that it is this user's even if sudo runs the tests.
+run_profiling = mkdir -p build/results/$1 && scripts/with-profiling env TEST_JOBS=$(TEST_JOBS) tests/run
 
-.PHONY: test-host test-sanitize test-guest fuzz
+.PHONY: test test-host test-sanitize test-arm test-guest fuzz
 
-test-host: $(call programs,build) ## Run the host suites (TESTS=FILES for some)
-	@tests/run $(TESTS)
+# One part after the other even under -j, because a busy machine disturbs sampling.
+test: $(call programs,build) $(call programs,build/sanitize) $(ARM_PROGRAMS) \
+		$(ARCHES:%=build/%/armprof)
+test: ## Run the four parts below
+	@rm -rf build/results/*/*.tap
+	+@status=0; for part in host sanitize arm guest; do \
+		$(MAKE) test-$$part TEST_JOBS=$(or $(TEST_JOBS),2) || status=1; \
+	done; printf 'In all: '; tests/total build/results/*/*.tap && exit $$status
 
-test-sanitize: $(call programs,build/sanitize) ## The same under ASan, UBSan and LSan
-	@tests/run --sanitize $(TESTS)
+test-host: $(call programs,build) ## Run the suites on this machine (TESTS=FILES)
+	@$(call run_profiling,plain) $(TESTS)
+
+test-sanitize: $(call programs,build/sanitize) ## Run them under ASan, UBSan and LSan
+	@$(call run_profiling,sanitize) --sanitize $(SANITIZED_TESTS)
+
+test-arm: $(ARM_PROGRAMS) ## Run the unit tests on an emulated XScale
+	@tests/run --xscale $(ARM_TESTS)
 
 test-guest: build/armprof ## Boot the ARM guests and run their suites (JOBS=NAMES, BOOTS=NAMES)
 	+@BOOTS='$(BOOTS)' tests/vm/run-jobs $(JOBS)
 	@tests/run $(JOBS:%=tests/guest/%.bats)
 
 fuzz: $(FUZZERS:%=build/fuzz/%_fuzz) ## Fuzz briefly with a fixed seed (FUZZERS=NAMES, FUZZ_SECONDS=N)
-	@FUZZ_SECONDS='$(FUZZ_SECONDS)' tests/run $(FUZZERS:%=tests/fuzz/%_fuzz.c)
+	@tests/run $(FUZZERS:%=tests/fuzz/%_fuzz.c)

@@ -1,0 +1,20 @@
+# `make deps GOAL` first installs the groups of scripts/packages that GOAL needs.
+
+# Tests build workloads for ARM on the host too.
+needs.test-host := clang cmocka test armel armhf arm64 fetch
+needs.test-sanitize := $(needs.test-host)
+needs.test-arm := $(needs.test-host)
+needs.test-guest := $(needs.test-host) guest
+needs.test := $(needs.test-guest)
+needs.cross := fetch $(ARCH)
+needs.fuzz := clang cmocka
+needs.lint := lint cmocka
+needs.tidy := $(needs.lint)
+needs.bench := bench fetch guest armhf
+
+.PHONY: deps
+deps: ## Install the packages that the goals beside it need, as in `make deps demo`
+	@scripts/deps build $(sort $(foreach goal,$(MAKECMDGOALS),$(needs.$(goal))))
+
+# Whatever runs a tool has this as an order-only prerequisite, so -j cannot overtake the install.
+PREREQUISITE_PACKAGES := $(filter deps,$(MAKECMDGOALS))
