@@ -11,6 +11,7 @@
 #include "model/record.h"
 
 #define REGISTER_COUNT 32
+#define NO_REGISTER 0xff
 
 struct registers {
 	uint64_t pc;	/* at run time */
@@ -23,9 +24,10 @@ struct saved_value {
 	enum {
 		SAVED_UNCHANGED, /* still in its own register */
 		SAVED_UNKNOWN,
-		SAVED_AT_CFA,	   /* in memory at cfa + offset */
-		SAVED_AT_REGISTER, /* in memory at register `base` + offset */
-		SAVED_IN_REGISTER, /* the value is register `base` + offset */
+		SAVED_AT_CFA,	     /* in memory at cfa + offset */
+		SAVED_AT_REGISTER,   /* in memory at register `base` + offset */
+		SAVED_IN_REGISTER,   /* the value is register `base` + offset */
+		SAVED_BY_EXPRESSION, /* only from CFI: `offset` says which expression */
 	} kind : 8;
 	uint8_t base;
 	int32_t offset;
@@ -36,7 +38,9 @@ struct frame_rule {
 	struct saved_value cfa; /* SAVED_IN_REGISTER or SAVED_AT_REGISTER */
 	struct saved_value return_address;
 	struct saved_value registers[REGISTER_COUNT];
-	bool is_signal_frame; /* the caller was interrupted: its pc is no return address */
+	bool is_signal_frame;	/* the caller was interrupted: its pc is no return address */
+	bool has_kernel_record; /* `fp` points to this frame's own record, as the kernel reads it */
+	bool cfa_is_bound; /* the frame's size is unknown: the caller's sp is at or above the cfa */
 };
 
 /* What is known about the code around a pc. */
@@ -64,7 +68,15 @@ struct call_targets {
 struct arch {
 	enum arch_id id;
 	unsigned word_size;
-	unsigned sp; /* the stack pointer's number */
+	unsigned sp;	    /* the stack pointer's number */
+	unsigned lr;	    /* the link register's, or NO_REGISTER */
+	uint32_t preserved; /* a bit for each register that a call preserves, sp and lr aside */
+
+	/* The kernel's walker follows register `fp`, and reads at these offsets from it. */
+	unsigned fp;
+	struct {
+		int caller_fp, return_address;
+	} kernel_record;
 
 	/* The registers that a kernel of this architecture is asked for. */
 	uint64_t perf_register_mask;
@@ -82,9 +94,15 @@ struct arch {
 	/* The rule for a signal trampoline at site->pc, recognized by its instructions. */
 	bool (*signal_rule)(const struct code_site *site, struct frame_rule *rule);
 
-	/* The rule without DWARF: from exidx, the frame record or the instructions. False in doubt.
+	/* Whether the instructions show a thread's or a coroutine's first frame. May be NULL. */
+	bool (*is_first_frame)(const struct code_site *site);
+
+	/* The rule without DWARF: from exidx, a frame record or the instructions. False in doubt.
 	 */
 	bool (*code_rule)(const struct code_site *site, struct frame_rule *rule);
+
+	/* Amends a rule from CFI that does not describe prologues and epilogues. May be NULL. */
+	void (*correct_cfi)(const struct code_site *site, struct frame_rule *rule);
 
 	/* Adds the functions that those in `targets` reach, and fills in sizes. May be NULL. */
 	void (*find_functions)(const struct code *code, struct call_targets *targets);
@@ -101,3 +119,6 @@ const struct arch *arch_get(enum arch_id id);
 
 /* The architecture of a process with words of `word_size` on this kernel, or NULL. */
 const struct arch *arch_of_process(enum arch_id kernel, unsigned word_size);
+
+/* One register by the kernel's number, cut to the process's word; false if it was not sampled. */
+bool sampled_register(const struct sampled_registers *sampled, unsigned number, uint64_t *value);
