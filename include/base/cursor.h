@@ -23,14 +23,20 @@ static inline struct cursor cursor_over(const void *bytes, size_t size, bool big
 	return (struct cursor){.at = bytes, .left = size, .big_endian = big_endian};
 }
 
+/* Also for a parser that finds a value it cannot accept. */
+static inline void cursor_fail(struct cursor *cursor)
+{
+	cursor->failed = true;
+	cursor->left = 0;
+}
+
 /* Steps over `size` bytes and returns the first, or NULL if there are fewer. */
 static inline const uint8_t *cursor_take(struct cursor *cursor, uint64_t size)
 {
 	const uint8_t *start = cursor->at;
 
 	if (cursor->failed || size > cursor->left) {
-		cursor->failed = true;
-		cursor->left = 0;
+		cursor_fail(cursor);
 		return NULL;
 	}
 	if (size) {

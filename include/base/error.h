@@ -14,6 +14,9 @@ __attribute__((returns_nonnull)) PRINTF_LIKE(1) struct error *error_new(const ch
 __attribute__((returns_nonnull))
 PRINTF_LIKE(2) struct error *error_errno(int code, const char *format, ...);
 
+/* strerror(code) alone, for a caller to wrap. */
+__attribute__((returns_nonnull)) struct error *error_cause(int code);
+
 /* Puts "CONTEXT: " before the message. NULL stays NULL, so a call can be wrapped as it is. */
 PRINTF_LIKE(2) struct error *error_wrap(struct error *error, const char *format, ...);
 

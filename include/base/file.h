@@ -18,6 +18,9 @@ void close_at_scope_end(const int *fd);
  */
 struct error *file_open_regular(const char *path, int flags, int *fd, struct stat *status);
 
+/* Appends what one read() gives; `got` is 0 at the end. The error says only the cause. */
+struct error *file_read_some(int fd, size_t most, struct buffer *contents, size_t *got);
+
 /* Appends a whole regular file, as in /proc and /sys too. One over `limit` bytes is refused. */
 struct error *file_read(const char *path, size_t limit, struct buffer *contents);
 

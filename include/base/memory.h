@@ -29,6 +29,16 @@ ALLOCATES PRINTF_LIKE(1) char *must_asprintf(const char *format, ...);
 ALLOCATES __attribute__((format(printf, 1, 0))) char *must_vasprintf(const char *format,
 								     va_list args);
 
+/* In a function that takes `format, ...`: the formatted text, for the caller to free. */
+#define FORMAT_ARGUMENTS(format)                                                                   \
+	({                                                                                         \
+		va_list args_;                                                                     \
+		va_start(args_, format);                                                           \
+		char *text_ = must_vasprintf(format, args_);                                       \
+		va_end(args_);                                                                     \
+		text_;                                                                             \
+	})
+
 #define NEW(type) ((type *)must_calloc(1, sizeof(type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
