@@ -33,3 +33,5 @@ const char *event_scope_name(enum event_scope scope);
 
 /* "ns" or "count". */
 const char *event_unit(const struct event *event);
+
+void event_totals_add(struct event_totals *sum, const struct event_totals *part);

@@ -95,6 +95,7 @@ struct recording {
 	struct warnings warnings;
 	struct string_pool strings;
 	struct map modules_by_key;
+	uint32_t first_module_of_run;
 };
 
 struct recording *recording_create(void);
@@ -103,7 +104,10 @@ DEFINE_AUTO(recording)
 
 const char *recording_string(struct recording *recording, const char *text);
 
-/* Each returns the id or index of a copy, or of the equal entry that was there. */
+/*
+ * Each returns the id or index of a copy, or of the equal entry that was there. A module equals an
+ * earlier run's of the same identity, whatever its path; a JIT module equals none.
+ */
 uint32_t recording_add_run(struct recording *recording, const struct run *run);
 uint32_t recording_add_module(struct recording *recording, const struct module *module);
 uint32_t recording_add_function(struct recording *recording, const struct function *function);
