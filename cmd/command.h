@@ -32,6 +32,9 @@ struct command {
 
 void command_register(unsigned rank, const struct command *command);
 
+/* For main(): sets what a usage error, lack of memory and a failed write lead to. */
+void command_begin(int status_on_failure);
+
 /* Prints and frees the error, and returns the running command's failure status. */
 int command_fail(struct error *error);
 

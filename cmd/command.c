@@ -1,0 +1,80 @@
+#include "command.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/parse.h"
+#include "base/text.h"
+
+static int failure_status = EXIT_NO_RESULT;
+
+/* Any thread can get here, in any state, so nothing is allocated or flushed. */
+static void exit_for_lack_of_memory(void)
+{
+	static const char message[] = "armprof: out of memory; free some, or raise `ulimit -v`\n";
+
+	(void)!write(STDERR_FILENO, message, sizeof(message) - 1);
+	_exit(failure_status);
+}
+
+/* A result that did not arrive is a failure, unless its reader simply had enough. */
+static void check_standard_output(void)
+{
+	errno = 0;
+	if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
+		return;
+	fprintf(stderr, "armprof: cannot write to standard output%s%s\n", errno ? ": " : "",
+		errno ? strerror(errno) : "");
+	_exit(failure_status);
+}
+
+void command_begin(int status_on_failure)
+{
+	failure_status = argp_err_exit_status = status_on_failure;
+	memory_on_exhaustion(exit_for_lack_of_memory);
+	if (atexit(check_standard_output))
+		memory_exhausted();
+}
+
+/* Messages quote users' text, which must not act on the terminal. */
+static void print_message(const char *label, const char *message)
+{
+	AUTO_FREE char *escaped = text_escape(message);
+
+	fprintf(stderr, "armprof: %s%s\n", label, escaped);
+}
+
+int command_fail(struct error *error)
+{
+	print_message("", error->message);
+	error_free(error);
+	return failure_status;
+}
+
+void command_check_option(const char *option, struct error *error)
+{
+	if (error)
+		exit(command_fail(option ? error_wrap(error, "%s", option) : error));
+}
+
+void command_print_warnings(const struct warnings *warnings, size_t first)
+{
+	for (size_t i = first; i < warnings->count; i++) {
+		AUTO_FREE char *text = must_asprintf("%s [%s]", warnings->items[i].message,
+						     warnings->items[i].code);
+
+		print_message("warning: ", text);
+	}
+}
+
+enum output_format command_parse_format(const char *text)
+{
+	if (names_match(text, "csv"))
+		return FORMAT_CSV;
+	if (names_match(text, "json"))
+		return FORMAT_JSON;
+	if (!names_match(text, "text"))
+		command_check_option("--format", error_new("'%s' is not text, csv or json", text));
+	return FORMAT_TEXT;
+}
