@@ -52,7 +52,7 @@ void array_sort_items(void *items, size_t count, size_t item_size,
 
 /* `item` points to each item in turn. */
 #define array_for_each(item, array)                                                                \
-	for (__typeof__((array)->items)(item) = (array)->items;                                    \
+	for (__typeof__((array)->items + 0)(item) = (array)->items;                                \
 	     (array)->count && (item) < (array)->items + (array)->count; (item)++)
 
 #define array_free(array)                                                                          \

@@ -6,17 +6,20 @@
 
 /* Why a chain ends where it does. Recordings store these numbers. */
 enum stack_end {
-	STACK_LOST,	    /* its definition was in a damaged part of the recording */
-	STACK_COMPLETE,	    /* it reached the first frame */
-	STACK_NOT_RECORDED, /* no call chains were asked for */
-	STACK_COPY_ENDED,   /* the next frame lies beyond a copy that was filled */
-	STACK_DEPTH_LIMIT,  /* --max-stack, or the kernel's limit */
-	STACK_NO_RULE,	    /* nothing says how to leave the outermost frame */
-	STACK_BAD_FRAME,    /* the next frame failed a check of the safe walk */
-	STACK_DROPPED,	    /* the recorder was behind */
-	STACK_NO_REGISTERS, /* the kernel gave no user registers or no stack copy */
-	STACK_NO_FILE,	    /* the outermost frame's binary is not at hand */
-	STACK_PAGE_ABSENT,  /* the copy stopped early, at a page that was not in memory */
+	STACK_LOST,	      /* its definition was in a damaged part of the recording */
+	STACK_COMPLETE,	      /* it reached the first frame */
+	STACK_NOT_RECORDED,   /* no call chains were asked for */
+	STACK_COPY_ENDED,     /* the next frame lies beyond a copy that was filled */
+	STACK_DEPTH_LIMIT,    /* --max-stack, or the kernel's limit */
+	STACK_NO_RULE,	      /* nothing says how to leave the outermost frame */
+	STACK_BAD_FRAME,      /* the next frame failed a check of the safe walk */
+	STACK_DROPPED,	      /* the recorder was behind */
+	STACK_NO_REGISTERS,   /* the kernel gave no user registers or no stack copy */
+	STACK_NO_FILE,	      /* the outermost frame's binary is not at hand */
+	STACK_PAGE_ABSENT,    /* the copy stopped early, at a page that was not in memory */
+	STACK_OTHER_STACK,    /* a signal handler ran on an alternate stack, and the copy holds only
+				 that */
+	STACK_CALLER_SKIPPED, /* the kernel's chain passed over a frameless function's caller */
 	STACK_END_COUNT = 32
 };
 
