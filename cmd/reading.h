@@ -18,6 +18,11 @@ struct error *reading_load(struct reading *reading, bool keep_samples, struct pr
 struct error *reading_load_paths(struct reading *reading, const struct string_list *paths,
 				 bool keep_samples, struct profile **profile);
 
+/* The values of -i, without the default. */
+const struct string_list *reading_inputs(const struct reading *reading);
+
+const struct filter *reading_filter(const struct reading *reading);
+
 /* The values of --source-dir, and of --source-map as OLD=NEW. */
 const struct string_list *reading_source_dirs(const struct reading *reading);
 const struct string_list *reading_source_maps(const struct reading *reading);
@@ -25,7 +30,13 @@ const struct string_list *reading_source_maps(const struct reading *reading);
 /* For a view of one event: that of --event, else the first, with a note if there are others. */
 uint32_t reading_single_event(const struct reading *reading, const struct profile *profile);
 
-/* Prints the warnings to standard error, and returns 0 or EXIT_PARTIAL. */
+/* 0, or EXIT_PARTIAL for a damaged recording. */
+int reading_status(const struct profile *profile);
+
+/*
+ * Prints the warnings to standard error, and returns reading_status(). A view that shows them
+ * itself calls quality_explain_modules() first, once it has looked up its source lines.
+ */
 int reading_finish(const struct profile *profile);
 
 void reading_destroy(struct reading *reading);

@@ -9,11 +9,13 @@ struct tally {
 	uint32_t run;
 	/* The key ends here. */
 	uint64_t samples, weight; /* weight sums the periods */
+	double weight_squares;	  /* sums their squares: the variance of `weight` */
 };
 
 struct profile_totals {
 	uint64_t samples, weight; /* what percentages refer to */
 	uint64_t kept_samples, kept_weight;
+	uint64_t recorded_samples;
 	bool selected; /* not left out by --event */
 };
 
@@ -24,7 +26,32 @@ struct profile {
 	ARRAY(struct tally) tallies;	     /* in order of first appearance */
 	ARRAY(struct sample) samples;	     /* in time order; only if they were asked for */
 	ARRAY(struct profile_totals) totals; /* one for each of the recording's events */
+	struct intake *intake;		     /* private, until profile_finish() */
 };
+
+#define TRUNCATED_FRAME "[truncated]"
+
+struct filter;
+
+/* With a new recording, store and symbolizer. All three arguments must outlive the profile. */
+struct profile *profile_create(const struct search_paths *paths,
+			       const struct symbolizer_options *naming, const struct filter *filter,
+			       bool keep_samples);
+
+/* Where the samples go. Each run's come in time order. */
+struct sample_sink profile_sink(struct profile *profile);
+
+/* After the last sample: applies the filter, and fills in the tallies and totals. */
+struct error *profile_finish(struct profile *profile);
+
+/* A weight as a share of the event's total. */
+double profile_percent(const struct profile *profile, uint32_t event, uint64_t weight);
+
+/* The location where a tally's samples landed. */
+static inline uint32_t profile_pc(const struct profile *profile, const struct tally *tally)
+{
+	return recording_stack(profile->recording, tally->stack)->location;
+}
 
 /* One frame of an expanded stack. */
 struct profile_frame {

@@ -1,0 +1,283 @@
+#include "reading.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "pipeline/read.h"
+#include "profile/filter.h"
+#include "profile/quality.h"
+
+#define DEFAULT_INPUT "armprof.data"
+
+struct reading {
+	struct string_list inputs, source_dirs, source_maps;
+	struct filter filter;
+	struct search_paths search;
+	struct symbolizer_options naming;
+};
+
+/* Apart from the keys of the commands that include these options. */
+enum {
+	OPTION_EVENT = 0x1000,
+	OPTION_PID,
+	OPTION_TID,
+	OPTION_TIME,
+	OPTION_FOCUS,
+	OPTION_IGNORE,
+	OPTION_PERCENTAGE,
+	OPTION_SYSROOT,
+	OPTION_DEBUG_DIR,
+	OPTION_SOURCE_DIR,
+	OPTION_SOURCE_MAP,
+	OPTION_DEBUGINFOD,
+	OPTION_NO_INLINE,
+	OPTION_NO_DEMANGLE,
+};
+
+#define PERF_SPELLING(name)                                                                        \
+	{                                                                                          \
+		name, 0, NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0                               \
+	}
+
+static const struct argp_option options[] = {
+	{NULL, 0, NULL, 0, "Input:", 10},
+	{"input", 'i', "FILE", 0,
+	 "An armprof.data (the default), a perf.data, or - for standard input; several are merged",
+	 0},
+	{"force", 'f', NULL, OPTION_HIDDEN, NULL, 0},
+	{NULL, 0, NULL, 0, "Filters:", 11},
+	{"event", OPTION_EVENT, "NAMES", 0, "Keep these events", 0},
+	{"comm", 'c', "NAMES", 0, "Keep threads of these names", 0},
+	PERF_SPELLING("comms"),
+	{"pid", OPTION_PID, "PIDS", 0, "Keep these processes", 0},
+	{"tid", OPTION_TID, "TIDS", 0, "Keep these threads", 0},
+	{"cpu", 'C', "CPUS", 0, "Keep these CPUs, such as 0-3,6", 0},
+	{"module", 'd', "NAMES", 0, "Keep samples that landed in these modules", 0},
+	PERF_SPELLING("dsos"),
+	{"symbol", 'S', "NAMES", 0, "Keep samples that landed in these functions", 0},
+	PERF_SPELLING("symbols"),
+	{"time", OPTION_TIME, "A,B", 0, "Keep this span: timestamps, or offsets as in +2s,+5s", 0},
+	{"focus", OPTION_FOCUS, "RE", 0, "Keep samples with a frame whose name matches", 0},
+	{"ignore", OPTION_IGNORE, "RE", 0, "Drop samples with a frame whose name matches", 0},
+	{"percentage", OPTION_PERCENTAGE, "HOW", 0,
+	 "absolute: of all samples (the default); relative: of those kept", 0},
+	{NULL, 0, NULL, 0, "Names and sources:", 12},
+	{"sysroot", OPTION_SYSROOT, "DIR", 0, "Look for the target's paths under DIR", 0},
+	PERF_SPELLING("symfs"),
+	{"debug-dir", OPTION_DEBUG_DIR, "DIR", 0, "Look at every file below DIR", 0},
+	{"source-dir", OPTION_SOURCE_DIR, "DIR", 0, "Look for source files below DIR", 0},
+	{"source-map", OPTION_SOURCE_MAP, "OLD=NEW", 0, "Look for sources of OLD in NEW", 0},
+	{"vmlinux", 'k', "FILE", 0, "The kernel's image", 0},
+	{"debuginfod", OPTION_DEBUGINFOD, NULL, 0, "Fetch debug files from $DEBUGINFOD_URLS", 0},
+	{"no-inline", OPTION_NO_INLINE, NULL, 0, "Leave out inlined frames", 0},
+	{"no-demangle", OPTION_NO_DEMANGLE, NULL, 0, "Show C++ and Rust names mangled", 0},
+	{0},
+};
+
+static struct error *check_path(const char *path, bool is_folder)
+{
+	struct stat status;
+
+	if (stat(path, &status))
+		return error_errno(errno, "%s", path);
+	if (is_folder != !!S_ISDIR(status.st_mode))
+		return error_new("%s is %s folder; give %s", path, is_folder ? "not a" : "a",
+				 is_folder ? "the one that holds it" : "the file itself");
+	return NULL;
+}
+
+static void add_folder(const char *option, const char *path, struct string_list *folders)
+{
+	command_check_option(option, check_path(path, true));
+	array_push(folders, path);
+}
+
+static struct error *add_source_map(const char *text, struct string_list *maps)
+{
+	if (!strchr(text, '='))
+		return error_new("'%s' has no '='; give OLD=NEW, as in /build=/home/me/src", text);
+	array_push(maps, text);
+	return NULL;
+}
+
+static struct error *parse_percentage(const char *text, bool *relative)
+{
+	*relative = names_match(text, "relative");
+	if (*relative || names_match(text, "absolute"))
+		return NULL;
+	return error_new("'%s' is unknown; give absolute or relative", text);
+}
+
+static error_t parse_filter_option(int key, const char *arg, struct filter *filter)
+{
+	switch (key) {
+	case OPTION_EVENT:
+		array_push(&filter->events, arg);
+		return 0;
+	case 'c':
+		array_push(&filter->comms, arg);
+		return 0;
+	case 'd':
+		array_push(&filter->modules, arg);
+		return 0;
+	case 'S':
+		array_push(&filter->symbols, arg);
+		return 0;
+	case OPTION_PID:
+		command_check_option("--pid", parse_id_list(arg, INT32_MAX, &filter->pids));
+		return 0;
+	case OPTION_TID:
+		command_check_option("--tid", parse_id_list(arg, INT32_MAX, &filter->tids));
+		return 0;
+	case 'C':
+		command_check_option("--cpu", parse_id_list(arg, LIMIT_CPUS - 1, &filter->cpus));
+		return 0;
+	case OPTION_TIME:
+		command_check_option("--time", filter_set_time(filter, arg));
+		return 0;
+	case OPTION_FOCUS:
+		command_check_option("--focus", filter_add_pattern(filter, arg, false));
+		return 0;
+	case OPTION_IGNORE:
+		command_check_option("--ignore", filter_add_pattern(filter, arg, true));
+		return 0;
+	case OPTION_PERCENTAGE:
+		command_check_option("--percentage", parse_percentage(arg, &filter->relative));
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct reading *reading = state->input;
+
+	switch (key) {
+	case 'i':
+		array_push(&reading->inputs, arg);
+		return 0;
+	case 'f':
+		return 0;
+	case OPTION_SYSROOT:
+		add_folder("--sysroot", arg, &reading->search.sysroots);
+		return 0;
+	case OPTION_DEBUG_DIR:
+		add_folder("--debug-dir", arg, &reading->search.debug_dirs);
+		return 0;
+	case OPTION_SOURCE_DIR:
+		add_folder("--source-dir", arg, &reading->source_dirs);
+		return 0;
+	case OPTION_SOURCE_MAP:
+		command_check_option("--source-map", add_source_map(arg, &reading->source_maps));
+		return 0;
+	case 'k':
+		command_check_option("-k", check_path(arg, false));
+		reading->search.vmlinux = arg;
+		return 0;
+	case OPTION_DEBUGINFOD:
+		reading->search.debuginfod = true;
+		return 0;
+	case OPTION_NO_INLINE:
+		reading->naming.no_inline = true;
+		return 0;
+	case OPTION_NO_DEMANGLE:
+		reading->naming.no_demangle = true;
+		return 0;
+	default:
+		return parse_filter_option(key, arg, &reading->filter);
+	}
+}
+
+const struct argp reading_argp = {.options = options, .parser = parse_option};
+
+struct reading *reading_create(void)
+{
+	return NEW(struct reading);
+}
+
+struct error *reading_load_paths(struct reading *reading, const struct string_list *paths,
+				 bool keep_samples, struct profile **profile)
+{
+	AUTO(profile) *loaded =
+		profile_create(&reading->search, &reading->naming, &reading->filter, keep_samples);
+
+	array_for_each(path, paths)
+		TRY(pipeline_read(*path, loaded->recording, loaded->store, profile_sink(loaded)));
+	TRY(profile_finish(loaded));
+	quality_add_warnings(loaded);
+	*profile = TAKE(loaded);
+	return NULL;
+}
+
+struct error *reading_load(struct reading *reading, bool keep_samples, struct profile **profile)
+{
+	const char *path = DEFAULT_INPUT;
+	struct string_list fallback = {&path, 1, 1};
+
+	return reading_load_paths(reading, reading->inputs.count ? &reading->inputs : &fallback,
+				  keep_samples, profile);
+}
+
+const struct string_list *reading_inputs(const struct reading *reading)
+{
+	return &reading->inputs;
+}
+
+const struct filter *reading_filter(const struct reading *reading)
+{
+	return &reading->filter;
+}
+
+const struct string_list *reading_source_dirs(const struct reading *reading)
+{
+	return &reading->source_dirs;
+}
+
+const struct string_list *reading_source_maps(const struct reading *reading)
+{
+	return &reading->source_maps;
+}
+
+uint32_t reading_single_event(const struct reading *reading, const struct profile *profile)
+{
+	uint32_t first = 0, count = 0;
+
+	for (uint32_t event = 0; event < profile->totals.count; event++)
+		if (profile->totals.items[event].selected && !count++)
+			first = event;
+	if (count > 1) {
+		AUTO_FREE char *name = text_escape(profile->recording->events.items[first].name);
+
+		fprintf(stderr,
+			"armprof: showing %s, the first of %u %sevents; --event picks one\n", name,
+			count, reading->filter.events.count ? "selected " : "");
+	}
+	return first;
+}
+
+int reading_status(const struct profile *profile)
+{
+	return recording_is_damaged(profile->recording) ? EXIT_PARTIAL : 0;
+}
+
+int reading_finish(const struct profile *profile)
+{
+	quality_explain_modules(profile);
+	command_print_warnings(&profile->recording->warnings, 0);
+	return reading_status(profile);
+}
+
+void reading_destroy(struct reading *reading)
+{
+	array_free(&reading->inputs);
+	array_free(&reading->source_dirs);
+	array_free(&reading->source_maps);
+	array_free(&reading->search.sysroots);
+	array_free(&reading->search.debug_dirs);
+	filter_free(&reading->filter);
+	free(reading);
+}

@@ -1,0 +1,57 @@
+/* Which samples a profile keeps. A zeroed filter keeps all. */
+#pragma once
+
+#include <regex.h>
+
+#include "base/parse.h"
+#include "profile/profile.h"
+
+struct time_bound {
+	enum {
+		TIME_OPEN,
+		TIME_STAMP,
+		TIME_OFFSET /* from the start of the sample's run */
+	} kind;
+	uint64_t ns;
+};
+
+struct pattern {
+	regex_t regex;
+	bool names_truncation; /* it is meant for the [truncated] frame too */
+	bool drops;
+};
+
+/*
+ * Names are kept as they were typed. A name can hold commas and spaces, so one is taken as a list
+ * only if the recording has nothing of that whole name.
+ */
+struct filter {
+	struct string_list events, comms, modules, symbols;
+	struct id_list pids, tids, cpus;
+	struct time_bound from, to;
+	ARRAY(struct pattern *) patterns;
+	bool relative; /* percentages refer to the samples that are kept */
+};
+
+/* "A,B": timestamps in seconds or offsets such as +2s. Either may be empty. */
+struct error *filter_set_time(struct filter *filter, const char *text);
+
+/* Keeps, or with `drops` leaves out, the samples with a frame whose name matches. */
+struct error *filter_add_pattern(struct filter *filter, const char *text, bool drops);
+
+bool filter_keeps_time(const struct filter *filter, uint64_t time, uint64_t run_start);
+
+/* Marks the events of `names` that the filter selects. Naming one that is absent is an error. */
+struct error *filter_select_events(const struct filter *filter, const struct string_list *names,
+				   bool *selected);
+
+void filter_free(struct filter *filter);
+
+/* The filter but for time and events, worked out for one recording that is completely read. */
+struct selection;
+
+struct selection *selection_create(const struct filter *filter, struct profile *profile);
+bool selection_keeps(const struct selection *selection, uint32_t thread, uint32_t cpu,
+		     uint32_t stack);
+void selection_destroy(struct selection *selection);
+DEFINE_AUTO(selection)

@@ -1,0 +1,137 @@
+#include "profile/filter.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/clock.h"
+#include "name_list.h"
+
+static struct error *parse_bound(const char *text, size_t length, struct time_bound *bound)
+{
+	AUTO_FREE char *word = must_strndup(text, length);
+	const char *start = word + strspn(word, " ");
+
+	*bound = (struct time_bound){TIME_OPEN, 0};
+	if (!*start)
+		return NULL;
+	bound->kind = *start == '+' ? TIME_OFFSET : TIME_STAMP;
+	return parse_duration(start + (*start == '+'), NS_PER_S, &bound->ns);
+}
+
+/* `script` prints whole microseconds, and a range includes the sample whose stamp ends it. */
+static uint64_t end_of_stamp(const char *text, uint64_t ns)
+{
+	const char *point = strchr(text, '.');
+
+	if (point && strspn(point + 1, "0123456789") == 6 && !point[7] &&
+	    ns < UINT64_MAX - NS_PER_US)
+		return ns + NS_PER_US - 1;
+	return ns;
+}
+
+struct error *filter_set_time(struct filter *filter, const char *text)
+{
+	const char *comma = strchr(text, ',');
+
+	if (!comma)
+		return error_new(
+			"'%s' is not a range; give A,B such as +2s,+5s, or leave out one end "
+			"as in +2s,",
+			text);
+	TRY(parse_bound(text, comma - text, &filter->from));
+	TRY(parse_bound(comma + 1, strlen(comma + 1), &filter->to));
+	if (filter->to.kind == TIME_STAMP)
+		filter->to.ns = end_of_stamp(comma, filter->to.ns);
+	if (filter->from.kind == filter->to.kind && filter->from.ns > filter->to.ns)
+		return error_new("'%s' ends before it starts; put the earlier time first", text);
+	return NULL;
+}
+
+bool filter_keeps_time(const struct filter *filter, uint64_t time, uint64_t run_start)
+{
+	const struct time_bound *from = &filter->from, *to = &filter->to;
+	uint64_t offset = time - MIN(time, run_start);
+
+	return (from->kind == TIME_OFFSET ? offset : time) >= from->ns &&
+	       (to->kind == TIME_OPEN || (to->kind == TIME_OFFSET ? offset : time) <= to->ns);
+}
+
+struct error *filter_add_pattern(struct filter *filter, const char *text, bool drops)
+{
+	AUTO_FREE struct pattern *pattern = NEW(struct pattern);
+	int code = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
+
+	if (code) {
+		char cause[128];
+
+		regerror(code, &pattern->regex, cause, sizeof(cause));
+		return error_new("'%s' is not an extended regular expression: %s; put \\ before a "
+				 "character that is meant as it stands",
+				 text, cause);
+	}
+	pattern->names_truncation = strstr(text, "truncated");
+	pattern->drops = drops;
+	array_push(&filter->patterns, TAKE(pattern));
+	return NULL;
+}
+
+struct event_choice {
+	const struct string_list *names;
+	bool *selected;
+};
+
+/* `cut_at` holds the characters at which the recorded names are taken to end. */
+static bool mark_events_cut(const struct event_choice *choice, const char *name, const char *cut_at)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < choice->names->count; i++) {
+		const char *recorded = choice->names->items[i];
+		AUTO_FREE char *stem = must_strndup(recorded, strcspn(recorded, cut_at));
+
+		if (names_match(stem, name))
+			found = choice->selected[i] = true;
+	}
+	return found;
+}
+
+/* "cycles" also means "cycles:u" or "cycles/period=1000/", unless there is a plain one. */
+static bool mark_events(void *context, const char *name)
+{
+	return mark_events_cut(context, name, "") || mark_events_cut(context, name, ":") ||
+	       mark_events_cut(context, name, ":/");
+}
+
+struct error *filter_select_events(const struct filter *filter, const struct string_list *names,
+				   bool *selected)
+{
+	struct event_choice choice = {names, selected};
+	AUTO_BUFFER struct buffer known = {0};
+
+	for (size_t i = 0; i < names->count; i++)
+		selected[i] = !filter->events.count;
+	AUTO_FREE char *unknown = name_list_mark(&filter->events, mark_events, &choice);
+
+	if (!unknown)
+		return NULL;
+	array_for_each(name, names)
+		buffer_printf(&known, "%s%s", known.size ? ", " : "", *name);
+	return error_new("--event: '%s' was not measured; choose from: %s", unknown,
+			 buffer_text(&known));
+}
+
+void filter_free(struct filter *filter)
+{
+	array_for_each(pattern, &filter->patterns) {
+		regfree(&(*pattern)->regex);
+		free(*pattern);
+	}
+	array_free(&filter->patterns);
+	array_free(&filter->events);
+	array_free(&filter->comms);
+	array_free(&filter->modules);
+	array_free(&filter->symbols);
+	array_free(&filter->pids);
+	array_free(&filter->tids);
+	array_free(&filter->cpus);
+}
