@@ -107,7 +107,10 @@ struct arch {
 	/* Adds the functions that those in `targets` reach, and fills in sizes. May be NULL. */
 	void (*find_functions)(const struct code *code, struct call_targets *targets);
 
-	/* If a PLT stub starts at `elf_vaddr`: its size, and the GOT slot that it jumps through. */
+	/*
+	 * If a PLT stub starts at `elf_vaddr`: its size, and the GOT slot that it jumps through.
+	 * In position-independent i386 code that is a 32-bit offset from DT_PLTGOT.
+	 */
 	bool (*read_plt_stub)(const struct code *code, uint64_t elf_vaddr, unsigned *size,
 			      uint64_t *got_slot);
 };

@@ -1,0 +1,123 @@
+/*
+ * A frame's rule from its instructions. Two readings check each other: from the function's start,
+ * which misleads in a part that was split off as cold, and on to the return, which misleads after
+ * a call that never returns.
+ */
+#include "arch/x86/trace.h"
+
+static struct saved_value saved(int kind, unsigned base, int64_t offset)
+{
+	if (offset != (int32_t)offset)
+		return (struct saved_value){.kind = SAVED_UNKNOWN};
+	return (struct saved_value){.kind = kind, .base = base, .offset = offset};
+}
+
+static struct saved_value relative_to(const struct arch *arch, int kind, struct x86_value value)
+{
+	if (value.origin != FROM_SP && value.origin != FROM_BP)
+		return saved(SAVED_UNKNOWN, 0, 0);
+	return saved(kind, value.origin == FROM_SP ? arch->sp : arch->fp, value.offset);
+}
+
+/* Only sp and bp are traced. */
+static bool make_rule(const struct arch *arch, struct saved_value cfa, struct saved_value bp,
+		      struct frame_rule *rule)
+{
+	*rule = (struct frame_rule){
+		.cfa = cfa,
+		.return_address = saved(SAVED_AT_CFA, 0, -(int)arch->word_size),
+	};
+	for (unsigned i = 0; i < REGISTER_COUNT; i++) {
+		if (arch->preserved & 1U << i)
+			rule->registers[i].kind = SAVED_UNKNOWN;
+	}
+	rule->registers[arch->fp] = bp;
+	return cfa.kind != SAVED_UNKNOWN;
+}
+
+static bool has_original_bp(const struct x86_state *state)
+{
+	return x86_same_address(state->bp, (struct x86_value){.origin = FROM_BP});
+}
+
+static bool rule_at_return(const struct arch *arch, const struct x86_state *state,
+			   struct frame_rule *rule)
+{
+	struct x86_value cfa = state->sp, pushed = state->top_write;
+	struct saved_value bp =
+		saved(has_original_bp(state) ? SAVED_UNCHANGED : SAVED_UNKNOWN, 0, 0);
+
+	if (!x86_is_address(cfa) || (cfa.origin == FROM_SP && cfa.offset < 0))
+		return false;
+	/* The code made up its own return address. */
+	if (pushed.origin == cfa.origin && pushed.offset >= cfa.offset)
+		return false;
+	if (state->bp.is_loaded)
+		bp = relative_to(arch, SAVED_AT_REGISTER, state->bp);
+	cfa.offset += arch->word_size;
+	return make_rule(arch, relative_to(arch, SAVED_IN_REGISTER, cfa), bp, rule);
+}
+
+static bool rule_since_start(const struct arch *arch, const struct x86_state *state,
+			     struct frame_rule *rule)
+{
+	int word = arch->word_size;
+	struct x86_value slot = state->bp_slot;
+	bool has_record = x86_same_address(state->bp, slot);
+	/* gcc realigns the stack first, then pushes a copy of the return address and the record. */
+	bool is_realigned =
+		has_record && slot.origin == FROM_ALIGNED_SP && slot.offset == -2 * word;
+	struct saved_value cfa = saved(SAVED_UNKNOWN, 0, 0), bp = cfa;
+
+	if (is_realigned)
+		slot = (struct x86_value){.origin = FROM_SP, .offset = -word};
+	if (has_record && slot.origin == FROM_SP)
+		cfa = saved(SAVED_IN_REGISTER, arch->fp, word - slot.offset);
+	else if (x86_is_address(state->sp) && state->sp.origin == FROM_SP && state->sp.offset <= 0)
+		cfa = saved(SAVED_IN_REGISTER, arch->sp, word - state->sp.offset);
+	if (x86_is_address(slot) && slot.origin == FROM_SP)
+		bp = saved(SAVED_AT_CFA, 0, slot.offset - word);
+	else if (has_original_bp(state))
+		bp.kind = SAVED_UNCHANGED;
+	if (!make_rule(arch, cfa, bp, rule))
+		return false;
+	rule->has_kernel_record = has_record && slot.offset == -word;
+	rule->cfa_is_bound = is_realigned;
+	return true;
+}
+
+/* Whether `cfa` can be the sp from before the call that entered the function. */
+static bool fits(const struct arch *arch, const struct x86_state *since_start,
+		 struct saved_value cfa)
+{
+	struct x86_value base = cfa.base == arch->sp ? since_start->sp : since_start->bp;
+
+	if (!x86_is_address(base))
+		return false;
+	return base.origin == FROM_SP && base.offset + cfa.offset == arch->word_size;
+}
+
+bool x86_code_rule(const struct arch *arch, const struct code_site *site, struct frame_rule *rule)
+{
+	struct x86_trace past = x86_trace_from_start(site, arch->word_size);
+	struct x86_trace future = x86_trace_to_return(site, arch->word_size);
+	/* Behind a jump table or far in: code that calls has the frame of the other calls. */
+	bool is_guess = !past.arrived && past.met_call && future.met_call;
+	const struct x86_state *since_start = is_guess ? &past.at_call : &past.state;
+	struct frame_rule ahead;
+	bool knows_past = (past.arrived || is_guess) && rule_since_start(arch, since_start, rule);
+	bool knows_future = future.arrived && rule_at_return(arch, &future.state, &ahead);
+
+	if (!knows_future)
+		return knows_past && (!is_guess || rule->has_kernel_record);
+	if (knows_past && fits(arch, since_start, ahead.cfa)) {
+		if (!is_guess || rule->has_kernel_record)
+			return true;
+	} else if (knows_past && !is_guess && future.state.calls) {
+		/* A prologue that was seen to run is no cold part. */
+		if (x86_is_address(since_start->bp_slot) || since_start->sp.offset)
+			return rule->has_kernel_record || !since_start->calls;
+	}
+	*rule = ahead;
+	return true;
+}
