@@ -14,6 +14,7 @@ include scripts/make/build.mk
 include scripts/make/cross.mk
 include scripts/make/install.mk
 include scripts/make/test.mk
+include scripts/make/bench.mk
 include scripts/make/lint.mk
 
 clean: ## Remove everything that was built

@@ -99,7 +99,6 @@ assert_true_stacks() {
 
 # assert_json [JQ_OPTION...] FILTER: the filter is true of $output.
 assert_json() {
-	# shellcheck disable=SC2154 # `run` sets it
 	[[ $output ]] && jq -e "$@" <<<"$output" >/dev/null && return
 	fail "not true: ${*: -1}"$'\n'"of: ${output:0:3000}"
 }
@@ -112,7 +111,6 @@ assert_between() {
 
 # assert_stderr ARG...: assert_output for the $stderr of `run --separate-stderr`.
 assert_stderr() {
-	# shellcheck disable=SC2154
 	output=$stderr assert_output "$@"
 }
 

@@ -1,0 +1,97 @@
+"""What recording costs."""
+import os
+import shlex
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from measure import interleave, output_of, run
+from session import (ARMPROF, CPUS, DEFAULT_RATE, ROOT, WHOLE_STACKS, Session, armprof_record,
+                     event_of, perf_record, python_workload, size_of)
+from table import Row, advantage, figure, growth, number
+
+AS_NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+
+
+def whole_stacks(measure: str, name: str) -> Row:
+    """Shows that no saving came from dropped frames."""
+    folded = output_of([ARMPROF, "export", "--format", "folded", "--weight", "samples",
+                        "--no-inline", "-i", f"{name}.data"])
+    stacks = [line.rpartition(" ") for line in folded.splitlines()]
+    total = sum(int(count) for _, _, count in stacks)
+    whole = sum(int(count) for stack, _, count in stacks if "[truncated]" not in stack)
+    return Row(measure, f"{whole:,} of {total:,}", "", [100 * whole / total], "%", ("≥", 99))
+
+
+def cpu(session: Session) -> Iterator[Row]:
+    for workload in session.workloads:
+        costs = session.recording_costs(workload)
+
+        def added(name: str, baseline: str = "bare", clock: str = "cpu") -> list[float]:
+            return [100 * (getattr(cost, clock) - getattr(base, clock)) / bare.cpu
+                    for cost, base, bare in zip(costs[name], costs[baseline], costs["bare"])]
+
+        ours = figure(added("armprof"), "%")
+        yield Row(f"CPU time added, less perf's: {workload}", ours,
+                  f"perf: {figure(added('perf'), '%')}", added("armprof", "perf"), "%", ("≤", 0))
+        yield Row(f"CPU time added, less `--call-graph none`'s: {workload}", ours,
+                  f"`none`: {figure(added('none'), '%')}", added("armprof", "none"), "%", ("≤", 2))
+        own = {name: figure((cost.own_cpu * 1e3 for cost in runs), " ms")
+               for name, runs in costs.items()}
+        yield Row(f"The recorder's own part of that: {workload}", own["armprof"],
+                  f"`none`: {own['none']}; perf: {own['perf']}",
+                  added("armprof", "none", "own_cpu"), "%")
+
+
+def size(session: Session) -> Iterator[Row]:
+    for workload in session.workloads:
+        ours, theirs = (session.recording(recorder, workload) for recorder in ("armprof", "perf-z"))
+        each = [size_of(name) / event_of(name)["samples"] for name in (ours, theirs)]
+        yield advantage(f"Recording size, a sample: {workload}", " B", each[:1], "perf `-z`",
+                        each[1:], ("≥", 50))
+        yield whole_stacks(f"Whole stacks in it: {workload}", ours)
+
+
+def memory(session: Session) -> Iterator[Row]:
+    short = run(session.recorders("python")["armprof"] + session.python).memory
+    yield Row("Recorder's own memory", values=[short], unit=" MB", required=("<", 16))
+    yield growth("The same after ten times as long", " MB", [short], [session.long_run.memory],
+                 ("<", 2))
+
+
+def lost(session: Session) -> Iterator[Row]:
+    measure = f"Samples lost by an ordinary user, {CPUS} cores busy"
+    if int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) > 2:
+        yield Row(measure, "not measured: `perf_event_paranoid` is above 2")
+        return
+    one = shlex.join(python_workload(session.python_rounds // 2))
+    run(AS_NOBODY * (os.geteuid() == 0) + armprof_record("busy", *DEFAULT_RATE)
+        + ["sh", "-c", f"{one} & " * CPUS + "wait"])
+    event = event_of("busy")
+    yield Row(measure, f"{event['samples']:,} kept", "", [event["lost"]], "", ("≤", 0))
+    yield whole_stacks("Whole stacks among them", "busy")
+
+
+def start(session: Session) -> Iterator[Row]:
+    costs = interleave(2 * session.rounds, {
+        "armprof": armprof_record("true", *DEFAULT_RATE) + ["true"],
+        "perf": perf_record("true-perf", *DEFAULT_RATE, *WHOLE_STACKS) + ["true"]}, run)
+    ours, theirs = ([cost.wall * 1e3 for cost in costs[name]] for name in ("armprof", "perf"))
+    yield advantage("`record -- true`", " ms", ours, "perf", theirs, ("≥", 3))
+
+
+def guest(_: Session) -> Iterator[Row]:
+    output_of(["make", "-C", str(ROOT), "cross", "ARCH=armhf"])
+    os.mkdir("guest")
+    shutil.copy(ROOT / "build/armhf/armprof", "guest")
+    shutil.copy(ROOT / "tests/bench/count-instructions", "guest")
+    lines = output_of(["env", "ARM_VM_ICOUNT=1", "ARM_VM_SECONDS=900", f"{ROOT}/tests/vm/arm-vm",
+                       "run", "armhf", "guest", "./count-instructions"]).splitlines()
+    # What the longer run has more than the shorter leaves out the cost of starting.
+    more = {name: (int(long) - int(short), int(many) - int(few))
+            for name, short, few, long, many in map(str.split, lines)}
+    each = {name: (instructions - more["bare"][0]) / samples
+            for name, (instructions, samples) in more.items() if name != "bare"}
+    yield Row("Instructions added a sample, armhf guest", number(each["armprof"]),
+              f"perf: {number(each['perf'])}; with `-z`: {number(each['perf-z'])}",
+              [each["perf"] / each["armprof"]])

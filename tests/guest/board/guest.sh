@@ -1,0 +1,26 @@
+# shellcheck shell=sh
+
+step record armprof record -o chain.data ./chain 150
+if [ "$BOOT" = armhf-nopmu ]; then
+	step named armprof record -e cycles -o named.data ./chain 1
+	step strict armprof record --strict -o strict.data ./chain 1
+	return
+fi
+step report armprof report -i chain.data --children --no-inline --format json
+[ "$BOOT" = armhf ] || return
+
+cp -r stripped /tmp/app
+for style in sha1 none; do
+	step "$style" armprof record -o "$style.data" "/tmp/app/$style" 100
+done
+
+mkdir /tmp/stream
+cd /tmp/stream || return
+step stream sh -c "armprof record -o - sh -c 'echo from the workload; exec /mnt/board/chain 100' | cat"
+step stream-files ls -A
+
+cd /tmp || return
+step paranoid3 as_user armprof record -o /tmp/user.data /mnt/board/chain 1
+echo 2 >/proc/sys/kernel/perf_event_paranoid
+step paranoid2 as_user armprof record -o /tmp/user.data /mnt/board/chain 100
+cp /tmp/user.data /mnt/board/
