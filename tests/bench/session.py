@@ -54,7 +54,7 @@ class Session:
         self.python = python_workload(self.python_rounds)
         self.workloads = {"python": self.python}
         if not quick:
-            self.workloads["clang++"] = ["clang++", "-std=c++17", "-O1", "-DCOUNT=8", "-c",
+            self.workloads["clang++"] = ["clang++", "-std=c++17", "-O1", "-DCOUNT=2", "-c",
                                          f"{ROOT}/tests/bench/templates.cpp"]
             self.workloads["build"] = ["make", "-s", "-B", f"-j{CPUS}", "-f", "many.mk"]
             self.write_build(100)
