@@ -70,7 +70,7 @@ static void read_chains(struct cursor *body, uint64_t *addresses, struct raw_sam
 	uint64_t count = cursor_u64(body);
 
 	if (count > body->left / sizeof(uint64_t)) {
-		body->failed = true;
+		cursor_fail(body);
 		return;
 	}
 	while (count--) {
@@ -105,7 +105,7 @@ static void read_registers(uint64_t mask, struct cursor *body, uint64_t *values,
 	if (abi == PERF_SAMPLE_REGS_ABI_NONE)
 		return;
 	if (abi != PERF_SAMPLE_REGS_ABI_32 && abi != PERF_SAMPLE_REGS_ABI_64)
-		body->failed = true;
+		cursor_fail(body);
 	*registers = (struct sampled_registers){
 		.word_size = abi == PERF_SAMPLE_REGS_ABI_32 ? 4 : 8,
 		.mask = mask,
@@ -122,7 +122,7 @@ static void read_stack(struct cursor *body, struct stack_copy *stack)
 	uint64_t filled = optional_u64(body, requested);
 
 	if (filled > requested)
-		body->failed = true;
+		cursor_fail(body);
 	if (!body->failed && requested)
 		*stack =
 			(struct stack_copy){.bytes = bytes, .size = filled, .requested = requested};
