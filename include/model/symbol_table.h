@@ -11,7 +11,13 @@
 struct symbol {
 	uint64_t address, size;
 	const char *name; /* NULL where only the extent is known */
+	uint32_t tag;	  /* for the table's user; of two with one extent, the higher is inside */
 	bool is_thumb;
+};
+
+struct symbols {
+	struct symbol *items;
+	size_t count, capacity;
 };
 
 struct symbol_table;
@@ -19,8 +25,14 @@ struct symbol_table;
 /* Takes over `symbols`, an allocated array in any order. The names must outlive the table. */
 struct symbol_table *symbol_table_create(struct symbol *symbols, size_t count);
 
-/* The innermost symbol there. NULL in a gap: the nearest name would be a wrong name. */
+/*
+ * The innermost symbol there: the one that starts last, then the shortest. NULL in a gap, where
+ * the nearest name would be a wrong name.
+ */
 const struct symbol *symbol_table_find(struct symbol_table *table, uint64_t address);
+
+/* All of them, by address, outer before inner. */
+const struct symbol *symbol_table_items(const struct symbol_table *table, size_t *count);
 
 void symbol_table_destroy(struct symbol_table *table);
 DEFINE_AUTO(symbol_table)

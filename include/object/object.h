@@ -27,6 +27,18 @@ DEFINE_AUTO(object)
 /* Where it is on this machine. */
 const char *object_path(const struct object *object);
 
+/* When the file was last written, in seconds since 1970; 0 for an image. */
+int64_t object_modified(const struct object *object);
+
+/*
+ * Whether the file was cut or rewritten in place since it was opened. Its bytes are then zeroes or
+ * another build's, and no further names or lines are taken from it. Hashes a few pages.
+ */
+bool object_has_changed(struct object *object);
+
+/* False for a debug file found alone: it has names and lines, but no instructions. */
+bool object_has_code(const struct object *object);
+
 enum arch_id object_arch(const struct object *object);
 
 /* The code is hashed only where there is no build ID. */
@@ -47,3 +59,34 @@ const struct symbol *object_find_function(struct object *object, uint64_t elf_va
 
 /* From mapping symbols, else from the function's Thumb bit. */
 enum code_mode object_code_mode(struct object *object, uint64_t elf_vaddr);
+
+/* The variable there; NULL in a gap. */
+const struct symbol *object_find_variable(struct object *object, uint64_t elf_vaddr);
+
+/* Whether a full symbol table is at hand, and not only the exported names. */
+bool object_has_symbol_table(const struct object *object);
+
+/* One level of inlining at an address. */
+struct object_frame {
+	const char *function; /* mangled if it has such a name; NULL in the outermost frame */
+	const char *file;     /* NULL if unknown */
+	uint32_t line;
+};
+
+struct object_frames {
+	struct object_frame *items; /* innermost first */
+	size_t count, capacity;
+};
+
+/*
+ * Replaces `frames` with at least the outermost one. Opens the DWARF on first use, and reads a line
+ * table only with `lines`. The strings last as long as the object.
+ */
+void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
+			struct object_frames *frames);
+
+/* Where the compiler ran for the code there, or NULL. */
+const char *object_compile_dir(struct object *object, uint64_t elf_vaddr);
+
+/* What was found damaged or missing in the file or its debug files so far, or NULL. */
+const char *object_problem(const struct object *object);

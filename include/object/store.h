@@ -27,5 +27,21 @@ void object_store_adopt(struct object_store *store, uint32_t module, struct obje
  */
 struct object *object_store_get(struct object_store *store, uint32_t module);
 
+/*
+ * Turns a location's address into an address in the module's file: they differ for a relocated
+ * kernel and for a module with file offsets. False without a file, or if nothing there fits.
+ */
+bool object_store_elf_vaddr(struct object_store *store, uint32_t module, uint64_t address,
+			    uint64_t *elf_vaddr);
+
+/* What the search for a module's files ran into. */
+struct search_outcome {
+	const char *refusals; /* "PATH is another build (...); ...", or NULL */
+	bool path_changed;    /* the module's own path now holds another build */
+	bool worth_telling; /* a damaged file, or one that was meant for the module, was refused */
+};
+
+struct search_outcome object_store_outcome(struct object_store *store, uint32_t module);
+
 void object_store_destroy(struct object_store *store);
 DEFINE_AUTO(object_store)

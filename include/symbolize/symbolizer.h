@@ -8,8 +8,8 @@
 
 /* One row of a histogram by function. */
 struct symbol_info {
-	const char *
-		name; /* never NULL: "leaf", "libfoo.so+0x1230", "libfoo.so+0x1200?", "[unknown]" */
+	/* Never NULL: "leaf", "libfoo.so+0x1230", "libfoo.so+0x1200?" or "[unknown]". */
+	const char *name;
 	const char *bare_name; /* without a C++ parameter list, for stacks */
 	const char *mangled;   /* NULL if it has no name */
 	uint32_t module;
@@ -21,7 +21,7 @@ struct symbol_info {
 /* A function at a source line. */
 struct source_frame {
 	const char *function; /* a bare name, never NULL */
-	const char *file;     /* NULL if unknown */
+	const char *file;     /* as addr2line prints it; NULL if unknown */
 	uint32_t line;	      /* 0 if unknown */
 	bool inlined;
 };
@@ -47,6 +47,13 @@ const struct symbol_info *symbolizer_symbol(const struct symbolizer *symbolizer,
  */
 size_t symbolizer_frames(struct symbolizer *symbolizer, uint32_t location, bool lines,
 			 const struct source_frame **frames);
+
+/* The same with lines, for the instruction at an address as the module's locations have it. */
+size_t symbolizer_frames_at(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
+			    const struct source_frame **frames);
+
+/* The address to show: the location's own, or for a file offset its address if the file is here. */
+uint64_t symbolizer_address(struct symbolizer *symbolizer, uint32_t location);
 
 /* Warns, with the remedy, of a module whose names or lines could not be had. */
 void symbolizer_explain_module(struct symbolizer *symbolizer, uint32_t module);
