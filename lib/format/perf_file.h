@@ -58,5 +58,3 @@ enum perf_attr_flag {
 	ATTR_SAMPLE_ID_ALL = 18,
 	ATTR_MMAP2 = 23,
 };
-
-#define PERF_ATTR_SIZE_WITH_MAX_STACK 112

@@ -1,0 +1,43 @@
+/* Writes perf.data, little-endian on any host, and without seeking. */
+#pragma once
+
+#include <stdio.h>
+
+#include "model/recording.h"
+
+struct perf_listed_file {
+	const char *path;
+	struct build_id build_id;
+	bool in_kernel;
+};
+
+/* What is known before the first record. A record's `event` indexes `events`. */
+struct perf_summary {
+	const struct run *run; /* for the machine and the command */
+	ARRAY(struct event) events;
+	ARRAY(struct perf_listed_file) files;
+	uint32_t cpu_count; /* 0 if no sample has a CPU */
+	bool has_chains, has_data_addresses;
+	uint64_t first_time, last_time;
+};
+
+/* The name of the kernel's mapping, whose file offset is the address of `_text`. */
+#define PERF_KERNEL_MAPPING "[kernel.kallsyms]_text"
+
+struct perf_writer;
+
+/*
+ * Records must come in time order. Registers and stack copies are not written, and a chain is cut
+ * at the 8,000 or so frames that fit a record.
+ */
+void perf_writer_put(struct perf_writer *writer, const struct record *record);
+
+struct perf_source {
+	/* Puts all the records. File mode calls it twice, first to learn their size. */
+	void (*produce)(void *context, struct perf_writer *writer);
+	void *context;
+};
+
+/* perf reads only pipe mode from a pipe. A failed write is left in the stream's error flag. */
+void perf_data_write(const struct perf_summary *summary, struct perf_source source, bool pipe_mode,
+		     FILE *out);

@@ -1,0 +1,226 @@
+/* A recording keeps no mappings, forks or renames, so each is made up just before it is needed. */
+#include "output/perf_export.h"
+
+#include <sys/stat.h>
+
+#include "base/limits.h"
+#include "machine/address_space.h"
+#include "perf_placement.h"
+
+#define KERNEL_PID UINT32_MAX
+
+struct exporter {
+	const struct profile *profile;
+	struct perf_placement *placement;
+	struct perf_summary summary;
+	ARRAY(uint32_t) event_numbers; /* in the export, of each of the recording's events */
+	ARRAY(uint64_t) kernel_chain, user_chain;
+	/* What a reader has been told so far. */
+	struct perf_writer *writer;
+	struct address_space kernel_space;
+	struct map spaces_by_pid, threads_by_tid;
+};
+
+static void free_space(void *space)
+{
+	address_space_free(space);
+	free(space);
+}
+
+static struct address_space *process_space(struct exporter *exporter, uint32_t pid)
+{
+	struct address_space *space = map_get_pointer(&exporter->spaces_by_pid, pid);
+
+	if (!space) {
+		space = NEW(struct address_space);
+		map_set_pointer(&exporter->spaces_by_pid, pid, space);
+	}
+	return space;
+}
+
+static struct record record_before(const struct record *sample, enum record_type type)
+{
+	return (struct record){
+		.type = type,
+		.time = sample->time,
+		.pid = sample->pid,
+		.tid = sample->tid,
+		.cpu = sample->cpu,
+	};
+}
+
+/* A fork also makes a reader forget an earlier thread that had this id in another process. */
+static void announce_thread(struct exporter *exporter, const struct record *sample, uint32_t id)
+{
+	const struct recording *recording = exporter->profile->recording;
+	const struct thread *thread = recording_thread(recording, id);
+	uint32_t known = map_get(&exporter->threads_by_tid, thread->tid);
+	bool is_leader = thread->tid == thread->pid;
+
+	if (known == id)
+		return;
+	map_set(&exporter->threads_by_tid, thread->tid, id);
+	if (known ? recording_thread(recording, known)->pid != thread->pid : !is_leader) {
+		struct record fork = record_before(sample, RECORD_FORK);
+
+		fork.fork.parent_pid = fork.fork.parent_tid = is_leader ? 0 : thread->pid;
+		perf_writer_put(exporter->writer, &fork);
+		process_space(exporter, thread->tid)->count = 0;
+	}
+	if (thread->comm) {
+		struct record comm = record_before(sample, RECORD_COMM);
+
+		comm.comm.name = thread->comm;
+		perf_writer_put(exporter->writer, &comm);
+	}
+}
+
+static void announce_mapping(struct exporter *exporter, const struct record *sample,
+			     const struct location *location, struct address_space *space)
+{
+	struct record record = record_before(sample, RECORD_MAPPING);
+	const struct raw_mapping *mapping = &record.mapping;
+
+	if (!perf_placement_mapping(exporter->placement, location, &record.mapping))
+		return;
+	if (mapping->in_kernel) {
+		record.pid = KERNEL_PID;
+		record.tid = 0;
+	}
+	perf_writer_put(exporter->writer, &record);
+	address_space_map(space, &(struct mapping){.start = mapping->start,
+						   .end = mapping->start + mapping->size,
+						   .module = location->module});
+}
+
+static void fill_chains(struct exporter *exporter, struct record *record, uint32_t stack)
+{
+	const struct recording *recording = exporter->profile->recording;
+	struct address_space *user_space = process_space(exporter, record->pid);
+	struct raw_sample *sample = &record->sample;
+
+	exporter->kernel_chain.count = exporter->user_chain.count = 0;
+	for (; !stack_is_empty(stack); stack = recording_stack(recording, stack)->caller) {
+		const struct location *location =
+			recording_location(recording, recording_stack(recording, stack)->location);
+		uint64_t address = perf_placement_address(exporter->placement, location);
+		bool in_kernel = module_is_kernel(recording_module(recording, location->module));
+		struct address_space *space = in_kernel ? &exporter->kernel_space : user_space;
+		const struct mapping *mapped =
+			address_space_find(space, address - (location->kind == LOCATION_RETURN));
+
+		if (!mapped || mapped->module != location->module)
+			announce_mapping(exporter, record, location, space);
+		if (!exporter->kernel_chain.count && !exporter->user_chain.count) {
+			sample->ip = address;
+			sample->in_kernel = in_kernel;
+		}
+		if (in_kernel)
+			array_push(&exporter->kernel_chain, address);
+		else
+			array_push(&exporter->user_chain, address);
+	}
+	sample->kernel_chain =
+		(struct chain){exporter->kernel_chain.items, exporter->kernel_chain.count};
+	sample->user_chain = (struct chain){exporter->user_chain.items, exporter->user_chain.count};
+}
+
+static void put_sample(struct exporter *exporter, const struct sample *sample)
+{
+	const struct thread *thread =
+		recording_thread(exporter->profile->recording, sample->thread);
+	struct record record = {
+		.type = RECORD_SAMPLE,
+		.time = sample->time,
+		.pid = thread->pid,
+		.tid = thread->tid,
+		.cpu = sample->cpu,
+		.event = exporter->event_numbers.items[sample->event],
+		.sample = {.period = sample->period, .data_address = sample->data_address},
+	};
+
+	announce_thread(exporter, &record, sample->thread);
+	fill_chains(exporter, &record, sample->stack);
+	perf_writer_put(exporter->writer, &record);
+}
+
+static void put_losses(struct exporter *exporter)
+{
+	for (uint32_t event = 0; event < exporter->summary.events.count; event++) {
+		struct record record = {
+			.type = RECORD_LOST,
+			.time = exporter->summary.last_time,
+			.event = event,
+			.lost = exporter->summary.events.items[event].totals.lost,
+		};
+
+		if (record.lost)
+			perf_writer_put(exporter->writer, &record);
+	}
+}
+
+static void produce(void *context, struct perf_writer *writer)
+{
+	struct exporter *exporter = context;
+
+	exporter->writer = writer;
+	array_for_each(sample, &exporter->profile->samples)
+		put_sample(exporter, sample);
+	put_losses(exporter);
+	address_space_free(&exporter->kernel_space);
+	map_free(&exporter->spaces_by_pid, free_space);
+	map_free(&exporter->threads_by_tid, NULL);
+}
+
+static void summarize(struct exporter *exporter)
+{
+	const struct profile *profile = exporter->profile;
+	const struct recording *recording = profile->recording;
+	struct perf_summary *summary = &exporter->summary;
+
+	summary->run = recording->runs.items;
+	array_for_each(run, &recording->runs)
+		summary->has_chains |= run->call_graph != CALL_GRAPH_NONE;
+	for (size_t i = 0; i < recording->events.count; i++) {
+		array_push(&exporter->event_numbers, summary->events.count);
+		if (profile->totals.items[i].selected)
+			array_push(&summary->events, recording->events.items[i]);
+	}
+	array_for_each(sample, &profile->samples) {
+		if (sample->cpu < LIMIT_CPUS)
+			summary->cpu_count = MAX(summary->cpu_count, sample->cpu + 1);
+		summary->has_data_addresses |= sample->data_address != 0;
+	}
+	if (profile->samples.count) {
+		summary->first_time = profile->samples.items[0].time;
+		summary->last_time = array_last(&profile->samples)->time;
+	}
+	perf_placement_list_files(exporter->placement, summary);
+}
+
+static bool is_pipe(FILE *stream)
+{
+	struct stat status;
+
+	return fstat(fileno(stream), &status) == 0 &&
+	       (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+}
+
+struct error *export_perf(struct profile *profile, FILE *out)
+{
+	if (!profile->recording->events.count)
+		return error_new("the recording has no event, and a perf.data needs one");
+
+	AUTO(perf_placement) *placement = perf_placement_create(profile->recording, profile->store);
+	struct exporter exporter = {.profile = profile, .placement = placement};
+
+	summarize(&exporter);
+	perf_data_write(&exporter.summary, (struct perf_source){produce, &exporter}, is_pipe(out),
+			out);
+	array_free(&exporter.summary.events);
+	array_free(&exporter.summary.files);
+	array_free(&exporter.event_numbers);
+	array_free(&exporter.kernel_chain);
+	array_free(&exporter.user_chain);
+	return NULL;
+}
