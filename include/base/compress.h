@@ -24,6 +24,9 @@ struct error *compress_gzip(const void *bytes, size_t size, struct buffer *out);
 struct error *decompress(enum compression kind, const void *bytes, size_t size, size_t limit,
 			 struct buffer *out);
 
+/* The CRC-32 of gzip. */
+uint32_t checksum_crc32(const void *bytes, size_t size);
+
 /* Undoes streams that arrive in pieces, one after another. */
 struct decompressor;
 

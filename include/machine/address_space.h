@@ -1,24 +1,16 @@
-/* A process's mappings at one moment. A zeroed address space is empty. */
+/* Keeps and searches a process's mappings. */
 #pragma once
 
-#include "model/module.h"
-
-struct mapping {
-	uint64_t start, end; /* at run time */
-	uint64_t bias;	     /* a run-time address less this is the location's address */
-	uint32_t module;
-	bool executable;
-};
-
-struct address_space {
-	struct mapping *items; /* sorted, without overlap */
-	size_t count, capacity;
-};
+#include "model/mapping.h"
 
 /* Replaces whatever the range held. */
 void address_space_map(struct address_space *space, const struct mapping *mapping);
 
 /* NULL where nothing is mapped. */
 const struct mapping *address_space_find(const struct address_space *space, uint64_t runtime_addr);
+
+/* The last mapping that ends at or below the address, or NULL. */
+const struct mapping *address_space_find_below(const struct address_space *space,
+					       uint64_t runtime_addr);
 
 void address_space_free(struct address_space *space);

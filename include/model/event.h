@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "model/warning.h"
+
 /* Recordings store these numbers. */
 enum event_scope {
 	SCOPE_ALL,
@@ -35,3 +37,6 @@ const char *event_scope_name(enum event_scope scope);
 const char *event_unit(const struct event *event);
 
 void event_totals_add(struct event_totals *sum, const struct event_totals *part);
+
+/* Warns of what the totals show to be missing beside the `samples` that were kept. */
+void event_warn_of_losses(const struct event *event, uint64_t samples, struct warnings *warnings);

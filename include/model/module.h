@@ -47,3 +47,14 @@ static inline bool module_is_kernel(const struct module *module)
 {
 	return module->kind == MODULE_KERNEL || module->kind == MODULE_KERNEL_MODULE;
 }
+
+/*
+ * What to add to the addresses of a run that had the module at `load_address`. Only the kernel's
+ * depend on it: each boot places the same image elsewhere.
+ */
+static inline uint64_t module_shift(const struct module *module, uint64_t load_address)
+{
+	if (module->kind != MODULE_KERNEL || !module->load_address || !load_address)
+		return 0;
+	return module->load_address - load_address;
+}

@@ -37,6 +37,7 @@ struct run {
 	uint64_t user_ns, system_ns; /* CPU time that the target used; both 0 if unknown */
 	int exit_status;	     /* the workload's, 128+N for signal N, or NO_EXIT_STATUS */
 	bool damaged;		     /* or unfinished; not stored */
+	bool from_perf;		     /* a perf.data; not stored */
 };
 
 /* CPUs of one core type on a hybrid system. */

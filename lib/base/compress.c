@@ -75,6 +75,11 @@ struct error *compress_gzip(const void *bytes, size_t size, struct buffer *out)
 	return result == Z_STREAM_END ? NULL : error_new("gzip: %s", zError(result));
 }
 
+uint32_t checksum_crc32(const void *bytes, size_t size)
+{
+	return crc32_z(0, bytes, size);
+}
+
 static void start_xz(lzma_stream *stream)
 {
 	if (lzma_stream_decoder(stream, LIMIT_COMPRESSION_WINDOW, 0) != LZMA_OK)

@@ -56,6 +56,14 @@ const struct mapping *address_space_find(const struct address_space *space, uint
 	return &space->items[index];
 }
 
+const struct mapping *address_space_find_below(const struct address_space *space,
+					       uint64_t runtime_addr)
+{
+	size_t index = first_ending_after(space, runtime_addr);
+
+	return index ? &space->items[index - 1] : NULL;
+}
+
 void address_space_free(struct address_space *space)
 {
 	array_free(space);
