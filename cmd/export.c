@@ -3,6 +3,7 @@
 #include "base/parse.h"
 #include "output/destination.h"
 #include "output/folded.h"
+#include "output/perf_export.h"
 #include "output/pprof.h"
 #include "reading.h"
 
@@ -10,6 +11,7 @@ enum export_format {
 	EXPORT_UNSET,
 	EXPORT_FOLDED,
 	EXPORT_PPROF,
+	EXPORT_PERF,
 };
 
 struct export_options {
@@ -37,6 +39,8 @@ static struct error *parse_format(const char *text, enum export_format *format)
 		*format = EXPORT_FOLDED;
 	else if (names_match(text, "pprof"))
 		*format = EXPORT_PPROF;
+	else if (names_match(text, "perf"))
+		*format = EXPORT_PERF;
 	else
 		return error_new("'%s' is not one of folded, pprof and perf", text);
 	return NULL;
@@ -103,8 +107,10 @@ static struct error *write_export(const struct export_options *export, struct pr
 	if (export->format == EXPORT_FOLDED)
 		export_folded(profile, reading_single_event(export->reading, profile),
 			      export->weight && names_match(export->weight, "samples"), out);
-	else
+	else if (export->format == EXPORT_PPROF)
 		TRY(export_pprof(profile, out));
+	else
+		TRY(export_perf(profile, out));
 	return destination_commit(destination);
 }
 
@@ -116,7 +122,7 @@ static int run_export(int argc, char **argv)
 
 	argp_parse(&export_argp, argc, argv, 0, NULL, &export);
 
-	struct error *error = reading_load(reading, false, &profile);
+	struct error *error = reading_load(reading, export.format == EXPORT_PERF, &profile);
 
 	if (!error)
 		error = write_export(&export, profile);

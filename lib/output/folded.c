@@ -42,7 +42,7 @@ static const char *fold(struct folder *folder, const struct tally *tally)
 	folder->text.size = 0;
 	put_name(folder, recording_thread(folder->profile->recording, tally->thread)->comm);
 	if (stack_end_is_truncated(end))
-		put_name(folder, "[truncated]");
+		put_name(folder, TRUNCATED_FRAME);
 	for (size_t i = folder->frames.count; i--;)
 		put_name(folder, folder->frames.items[i].source->function);
 	return string_pool_add(&folder->stacks, buffer_text(&folder->text));

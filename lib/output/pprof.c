@@ -148,7 +148,7 @@ static void describe_location(struct pprof *pprof, uint32_t id, struct buffer *m
 		symbolizer_symbol(symbolizer, symbolizer_symbol_id(symbolizer, id));
 	const struct source_frame *frames;
 	size_t count = symbolizer_frames(symbolizer, id, true, &frames);
-	uint64_t address = location_lookup_address(&location);
+	uint64_t address = symbolizer_address(symbolizer, id) - (location.kind == LOCATION_RETURN);
 	uint32_t index = intern(&pprof->mappings, &location.module);
 	struct mapping *mapping = intern_item(&pprof->mappings, index);
 
@@ -171,7 +171,8 @@ static uint32_t location_id(struct pprof *pprof, uint32_t location)
 		return id;
 	put_number(&message, LOCATION_ID, id);
 	if (location == TRUNCATION)
-		put_line(pprof, &message, &(struct source_frame){.function = "[truncated]"}, NULL);
+		put_line(pprof, &message, &(struct source_frame){.function = TRUNCATED_FRAME},
+			 NULL);
 	else
 		describe_location(pprof, location, &message);
 	put_message(&pprof->encoded, PROFILE_LOCATION, &message);

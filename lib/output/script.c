@@ -113,7 +113,8 @@ static void put_names(const struct script *script, uint32_t id, const char *inli
 		buffer_printf(text, " ");
 		put_escaped(text, inlined ? inlined : symbol->bare_name);
 		if (script->fields & FIELD_SYMOFF && symbol->has_address)
-			buffer_printf(text, "+0x%" PRIx64, location->address - symbol->address);
+			buffer_printf(text, "+0x%" PRIx64,
+				      symbolizer_address(symbolizer, id) - symbol->address);
 	}
 	if (script->fields & FIELD_DSO && !inlined)
 		put_module(text, recording_module(recording, location->module));
@@ -134,7 +135,7 @@ static const char *chain_text(struct script *script, uint32_t id)
 		return known;
 
 	bool lines = script->fields & FIELD_SRCLINE;
-	uint64_t address = recording_location(script->profile->recording, id)->address;
+	uint64_t address = symbolizer_address(script->profile->symbolizer, id);
 	const struct source_frame *frames;
 	size_t count = symbolizer_frames(script->profile->symbolizer, id, lines, &frames);
 	AUTO_BUFFER struct buffer text = {0};
@@ -159,7 +160,7 @@ static void print_chain(struct script *script, uint32_t stack)
 	for (; !stack_is_empty(stack); stack = recording_stack(recording, stack)->caller)
 		fputs(chain_text(script, recording_stack(recording, stack)->location), script->out);
 	if (stack_end_is_truncated(stack) && script->fields & FIELD_SYM)
-		fprintf(script->out, "\t%16x [truncated]%s%s\n", 0,
+		fprintf(script->out, "\t%16x " TRUNCATED_FRAME "%s%s\n", 0,
 			script->fields & FIELD_DSO ? " ([unknown])" : "",
 			script->fields & FIELD_SRCLINE ? "\n  ??:0" : "");
 }
@@ -170,7 +171,7 @@ static void put_pc(const struct script *script, uint32_t stack, struct buffer *t
 	uint32_t id = recording_stack(recording, stack)->location;
 	const struct source_frame *frames;
 
-	buffer_printf(text, " %16" PRIx64, recording_location(recording, id)->address);
+	buffer_printf(text, " %16" PRIx64, symbolizer_address(script->profile->symbolizer, id));
 	put_names(script, id, NULL, text);
 	if (script->fields & FIELD_SRCLINE) {
 		symbolizer_frames(script->profile->symbolizer, id, true, &frames);

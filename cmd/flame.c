@@ -1,0 +1,160 @@
+#include <string.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/parse.h"
+#include "output/destination.h"
+#include "output/flame.h"
+#include "reading.h"
+
+struct flame_command {
+	struct reading *reading;
+	const char *output, *format, *old_path;
+	struct flame_options options;
+};
+
+enum {
+	OPTION_DIFF = 0x100,
+	OPTION_FORMAT,
+	OPTION_TITLE,
+};
+
+static const struct argp_option options[] = {
+	{"output", 'o', "FILE", 0, "FILE.svg for the graph alone, or FILE.html for a whole page",
+	 0},
+	{"format", OPTION_FORMAT, "FORMAT", 0, "svg or html, where the file's name does not say",
+	 0},
+	{"diff", OPTION_DIFF, "OLD", 0, "Colour frames by their change since the recording OLD", 0},
+	{"title", OPTION_TITLE, "TEXT", 0, "The heading, instead of the recorded command", 0},
+	{0},
+};
+
+static struct error *choose_format(struct flame_command *flame)
+{
+	if (flame->format) {
+		if (names_match(flame->format, "svg") || names_match(flame->format, "html"))
+			return NULL;
+		return error_new("--format: '%s' is neither svg nor html", flame->format);
+	}
+	if (!flame->output || !strcmp(flame->output, "-")) {
+		flame->format = "svg";
+		return NULL;
+	}
+
+	const char *ending = strrchr(path_base_name(flame->output), '.') ?: "";
+
+	if (!strcasecmp(ending, ".svg"))
+		flame->format = "svg";
+	else if (!strcasecmp(ending, ".html") || !strcasecmp(ending, ".htm"))
+		flame->format = "html";
+	else
+		return error_new("%s: the name must end in .svg or .html, unless --format is given",
+				 flame->output);
+	return NULL;
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+	struct flame_command *flame = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = flame->reading;
+		return 0;
+	case 'o':
+		flame->output = value;
+		return 0;
+	case OPTION_FORMAT:
+		flame->format = value;
+		return 0;
+	case OPTION_DIFF:
+		flame->old_path = value;
+		return 0;
+	case OPTION_TITLE:
+		flame->options.title = value;
+		return 0;
+	case ARGP_KEY_ARG:
+		command_check_option(NULL,
+				     error_new("unexpected '%s'; name a recording with -i", value));
+		return 0;
+	case ARGP_KEY_END:
+		command_check_option(NULL, choose_format(flame));
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static const struct argp flame_argp = {
+	.options = options,
+	.parser = parse_option,
+	.args_doc = "-o FILE.svg|FILE.html",
+	.doc = "Draw an interactive flame graph, in one file that works offline.",
+	.children = (const struct argp_child[]){{.argp = &reading_argp}, {0}},
+};
+
+static struct error *find_old_event(struct flame_command *flame, const struct event *event)
+{
+	struct recording *old = flame->options.old->recording;
+
+	array_for_each(candidate, &old->events) {
+		if (names_match(candidate->name, event->name) && candidate->scope == event->scope) {
+			flame->options.old_event = candidate - old->events.items;
+			return NULL;
+		}
+	}
+	return error_new("%s: has no event %s of scope '%s' to compare with; record both alike",
+			 flame->old_path, event->name, event_scope_name(event->scope));
+}
+
+/* The old recording's warnings bear on the colours, so they join those of the new one. */
+static struct error *load_old(struct flame_command *flame, struct recording *new)
+{
+	struct string_list paths = {.items = &flame->old_path, .count = 1};
+
+	TRY(reading_load_paths(flame->reading, &paths, false, &flame->options.old));
+	TRY(destination_check_inputs(flame->output, flame->options.old->recording));
+	array_for_each(warning, &flame->options.old->recording->warnings) {
+		if (!warnings_have(&new->warnings, warning->code))
+			warnings_add(&new->warnings, warning->code, "in %s: %s", flame->old_path,
+				     warning->message);
+	}
+	return find_old_event(flame, &new->events.items[flame->options.event]);
+}
+
+static struct error *write_flame(struct flame_command *flame, struct profile *profile)
+{
+	AUTO(destination) *destination = NULL;
+
+	flame->options.event = reading_single_event(flame->reading, profile);
+	if (flame->old_path)
+		TRY(load_old(flame, profile->recording));
+	TRY(destination_open(flame->output, false, profile->recording, &destination));
+	if (names_match(flame->format, "html"))
+		flame_write_page(profile, &flame->options, destination_stream(destination));
+	else
+		flame_write_svg(profile, &flame->options, destination_stream(destination));
+	return destination_commit(destination);
+}
+
+static int run_flame(int argc, char **argv)
+{
+	AUTO(reading) *reading = reading_create();
+	AUTO(profile) *profile = NULL;
+	struct flame_command flame = {.reading = reading};
+
+	argp_parse(&flame_argp, argc, argv, 0, NULL, &flame);
+
+	struct error *error = reading_load(reading, false, &profile);
+
+	if (!error)
+		error = write_flame(&flame, profile);
+
+	AUTO(profile) *old = flame.options.old;
+
+	if (error)
+		return command_fail(error);
+	return reading_finish(profile) ?: old ? reading_status(old) : 0;
+}
+
+COMMAND(70, "flame", "Draw a flame graph as SVG or HTML", run_flame, EXIT_NO_RESULT)
