@@ -128,9 +128,10 @@ static void check_sources(const struct listing *listing, struct listing_printer 
 				     file->named);
 		missed_one |= !file->path;
 		if (file->path && built && file->modified > built)
-			terminal_paragraph(printer->terminal, STYLE_WARNING,
-					   "%s is newer than the binary: its lines may have moved.",
-					   file->path);
+			terminal_paragraph(
+				printer->terminal, STYLE_WARNING,
+				"Source is newer than the binary, so its lines may have moved: %s",
+				file->path);
 	}
 	map_free(&seen, NULL);
 }
