@@ -16,6 +16,9 @@ extern const struct argp measure_argp;
 	"[--] COMMAND [ARG...]\n"                                                                  \
 	"{-p PID,... | -t TID,... | -a | -C CPUS} [[--] COMMAND [ARG...]]"
 
+/* A time above 0. */
+struct error *measure_parse_span(const char *text, uint64_t bare_unit_ns, uint64_t *ns);
+
 /* Prints and frees an error of capture_start(), and returns 125, 126 or 127. */
 int measure_fail_start(const struct capture *capture, struct error *error);
 

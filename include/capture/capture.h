@@ -24,6 +24,8 @@ struct capture_info {
 	size_t core_type_count;
 	bool monotonic_clock; /* records are timed by CLOCK_MONOTONIC */
 	bool counts_lost;     /* the totals' `lost` is filled in; else add up RECORD_LOST */
+	bool narrowed;	      /* for lack of permission, an event sees user code alone */
+	const char *narrowed_remedy; /* a clause that says why, and what to do */
 };
 
 /*

@@ -45,7 +45,7 @@ struct capture_options {
 
 	/* For counting only. */
 	enum count_split split;
-	bool default_events; /* add the usual ones that this machine has */
+	bool default_events; /* add the usual ones */
 	unsigned detail;     /* add cache events: levels 1 to 3 */
 };
 

@@ -1,0 +1,145 @@
+#include "measure.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/limits.h"
+
+enum {
+	OPTION_DURATION = 0x4000,
+	OPTION_CONTROL,
+	OPTION_STRICT
+};
+
+static const struct argp_option option_table[] = {
+	{.doc = "What to measure:"},
+	{"event", 'e', "LIST", 0,
+	 "Events: NAME, rHEX, PMU/TERM=N/, NAME/period=N/, NAME/freq=N/, groups {A,B}; with :u, :k, "
+	 ":p or :P. See `armprof list`",
+	 0},
+	{"pid", 'p', "PID,...", 0, "Attach to running processes", 0},
+	{"tid", 't', "TID,...", 0, "Attach to running threads", 0},
+	{"all-cpus", 'a', NULL, 0, "Everything on every CPU", 0},
+	{"cpu", 'C', "CPUS", 0, "Everything on these CPUs, such as 0-3,6", 0},
+	{"no-inherit", 'i', NULL, 0, "Leave out later threads and children", 0},
+	{"strict", OPTION_STRICT, NULL, 0,
+	 "Fail if an event falls back, goes uncounted or is narrowed to user code", 0},
+	{.doc = "When to measure:"},
+	{"duration", OPTION_DURATION, "TIME", 0, "End after this long, and terminate COMMAND", 0},
+	{"delay", 'D', "MS", 0, "Start this much later, or with -1 start disabled", 0},
+	{"control", OPTION_CONTROL, "fifo:CTL[,ACK]", 0,
+	 "Take enable, disable and stop from a FIFO, and answer on another", 0},
+	{0},
+};
+
+static struct error *parse_ids(const char *text, uint32_t min, uint32_t max, struct id_list *ids)
+{
+	if (!text[strspn(text, ", \t\n")])
+		return error_new("the list is empty");
+	TRY(parse_id_list(text, max, ids));
+	return ids->items[0] < min ? error_new("%" PRIu32 " is no task's number", ids->items[0])
+				   : NULL;
+}
+
+static struct error *parse_delay(const char *text, struct schedule_options *schedule)
+{
+	schedule->delay_ns = 0;
+	schedule->start_disabled = !strcmp(text, "-1");
+	return schedule->start_disabled ? NULL : parse_duration(text, NS_PER_MS, &schedule->delay_ns);
+}
+
+struct error *measure_parse_span(const char *text, uint64_t bare_unit_ns, uint64_t *ns)
+{
+	TRY(parse_duration(text, bare_unit_ns, ns));
+	return *ns ? NULL : error_new("'%s' is no time at all; give more than 0", text);
+}
+
+static struct error *check_target(const struct target_options *target)
+{
+	if (!target->command && !target_is_attached(target))
+		return error_new("nothing to measure; give a command, or one of -p, -t, -a and -C");
+	if (target_is_cpus(target) && (target->pids.count || target->tids.count))
+		return error_new("-p and -t measure tasks, -a and -C whole CPUs; give one kind");
+	return NULL;
+}
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+	struct capture_options *options = state->input;
+	struct target_options *target = &options->target;
+	struct schedule_options *schedule = &options->schedule;
+
+	switch (key) {
+	case 'e':
+		array_push(&options->events, value);
+		break;
+	case 'p':
+		command_check_option("-p", parse_ids(value, 1, INT32_MAX, &target->pids));
+		break;
+	case 't':
+		command_check_option("-t", parse_ids(value, 1, INT32_MAX, &target->tids));
+		break;
+	case 'a':
+		target->all_cpus = true;
+		break;
+	case 'C':
+		command_check_option("-C", parse_ids(value, 0, LIMIT_CPUS - 1, &target->cpus));
+		break;
+	case 'i':
+		target->no_inherit = true;
+		break;
+	case 'D':
+		command_check_option("-D", parse_delay(value, schedule));
+		break;
+	case OPTION_DURATION:
+		command_check_option("--duration",
+				     measure_parse_span(value, NS_PER_S, &schedule->duration_ns));
+		break;
+	case OPTION_CONTROL:
+		schedule->control = value;
+		break;
+	case OPTION_STRICT:
+		options->strict = true;
+		break;
+	case ARGP_KEY_ARG:
+		target->command = &state->argv[state->next - 1];
+		state->next = state->argc;
+		break;
+	case ARGP_KEY_END:
+		command_check_option(NULL, check_target(target));
+		break;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+const struct argp measure_argp = {.options = option_table, .parser = parse_option};
+
+int measure_fail_start(const struct capture *capture, struct error *error)
+{
+	int failure = command_fail(error), status = capture_outcome(capture).exit_status;
+
+	return status ? status : failure;
+}
+
+int measure_finish(const struct capture *capture)
+{
+	struct capture_outcome outcome = capture_outcome(capture);
+
+	if (outcome.left_running)
+		fprintf(stderr,
+			"armprof: the command did not end on signal %d, and still runs as pid "
+			"%" PRIu32 "\n",
+			outcome.signal, capture_info(capture)->workload_pid);
+	return outcome.exit_status;
+}
+
+void measure_options_free(struct capture_options *options)
+{
+	array_free(&options->events);
+	array_free(&options->target.pids);
+	array_free(&options->target.tids);
+	array_free(&options->target.cpus);
+}

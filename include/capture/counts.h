@@ -1,0 +1,49 @@
+/* What `stat` reads. */
+#pragma once
+
+#include "capture/capture.h"
+
+/* From best to worst. */
+enum count_status {
+	COUNT_OK,
+	COUNT_SCALED,
+	COUNT_NOT_COUNTED,
+	COUNT_NOT_SUPPORTED,
+	COUNT_NOT_PERMITTED
+};
+
+/* One event: in all, on one CPU or in one thread. */
+struct count {
+	const char *name;
+	const char *canonical; /* "cycles" for "cpu-cycles:u"; NULL if it has no name */
+	enum event_scope scope;
+	bool counts_ns;
+	enum count_status status;
+	const char *reason; /* why there is no value */
+	uint32_t cpu, tid;  /* as the counts are split */
+	const char *comm;
+	const char *core_type; /* if set, this row is one part of the last row without it */
+	uint64_t value, enabled_ns, running_ns;
+	double mean, squared_error; /* of the value over `runs` */
+	unsigned runs;		    /* that gave a value */
+};
+
+/* Zeroed is empty. It owns its strings. Rows are in order of CPU or thread, then of event. */
+struct counts {
+	ARRAY(struct count) rows;
+	enum count_split split;
+	struct string_pool strings;
+};
+
+static inline bool count_has_value(const struct count *count)
+{
+	return count->status <= COUNT_SCALED;
+}
+
+/* "ok", "scaled", "not-counted", "not-supported" or "not-permitted". */
+const char *count_status_name(enum count_status status);
+
+/* Replaces `counts` by what was counted since the last call. It warns of shared counters. */
+struct error *capture_read_counts(struct capture *capture, struct counts *counts);
+
+void counts_free(struct counts *counts);

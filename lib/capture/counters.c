@@ -1,0 +1,174 @@
+/* Opens the chosen events on one task, or on whole CPUs. */
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "private.h"
+#include "procfs.h"
+
+/* Where a set of events is opened. */
+struct slot {
+	uint32_t tid, cpu;
+	const char *comm;
+	struct cpu_context *context;
+};
+
+static struct error *open_error(int code, const struct slot *slot, const char *event)
+{
+	if ((code == EACCES || code == EPERM) && slot->tid)
+		return error_new("not permitted to measure task %" PRIu32 ", which is another "
+				 "user's or has changed its privileges; run as root or with "
+				 "CAP_PERFMON and CAP_SYS_PTRACE",
+				 slot->tid);
+	return error_wrap(kernel_open_error(code), "cannot open %s", event);
+}
+
+static struct error *open_counter(struct capture *capture, const struct slot *slot,
+				  const struct perf_event_attr *attr, struct counter counter,
+				  int leader)
+{
+	counter.fd = kernel_open(&capture->kernel, attr, slot->tid ? (pid_t)slot->tid : -1,
+				 slot->cpu, leader);
+	if (counter.fd < 0)
+		return open_error(-counter.fd, slot,
+				  counter.selector == TRACKER
+					  ? "the event that reports mappings"
+					  : capture->selectors.items[counter.selector].name);
+	counter.tid = slot->tid;
+	counter.cpu = slot->cpu;
+	counter.comm = slot->comm;
+	counter.is_leader = leader < 0;
+	array_push(&capture->counters, counter);
+	if (slot->context)
+		TRY(cpu_context_join(slot->context, counter.fd));
+	array_last(&capture->counters)->context = slot->context;
+	return NULL;
+}
+
+static struct error *open_tracker(struct capture *capture, const struct slot *slot)
+{
+	struct perf_event_attr attr = attr_for_dummy(&capture->kernel, capture->sampling);
+
+	attr_add_tracking(&attr, &capture->kernel, capture->sampling->data_addresses);
+	/* Even with --no-inherit: what a later thread maps, the measured one may run. */
+	attr.inherit = slot->tid != 0;
+	attr.enable_on_exec = !target_is_attached(&capture->options->target);
+	return open_counter(capture, slot, &attr, (struct counter){.selector = TRACKER}, -1);
+}
+
+/* Whether the events cannot do the tracking themselves, which saves a descriptor on each slot. */
+static bool needs_tracker(const struct capture_options *options)
+{
+	return options->schedule.delay_ns || options->schedule.start_disabled ||
+	       options->schedule.control || options->target.no_inherit;
+}
+
+static struct error *open_events(struct capture *capture, const struct slot *slot, bool *tracked)
+{
+	const struct capture_options *options = capture->options;
+	size_t group = SIZE_MAX;
+	int leader = -1;
+
+	for (uint32_t i = 0; i < capture->selectors.count; i++) {
+		const struct selector *selector = &capture->selectors.items[i];
+		struct counter counter = {.selector = i,
+					  .encoding = selector_encoding(selector, slot->cpu)};
+
+		if (!counter.encoding)
+			continue;
+
+		struct perf_event_attr attr = attr_for_event(&capture->kernel, selector,
+							     counter.encoding, capture->sampling);
+		bool leads = selector->group != group;
+
+		attr.disabled = leads;
+		attr.enable_on_exec = leads && enables_on_exec(options);
+		attr.inherit = slot->tid && !options->target.no_inherit;
+		attr.inherit_stat = attr.inherit && options->split == SPLIT_BY_THREAD;
+		if (capture->sampling && !*tracked && !needs_tracker(options)) {
+			attr_add_tracking(&attr, &capture->kernel, capture->sampling->data_addresses);
+			*tracked = true;
+		}
+		TRY(open_counter(capture, slot, &attr, counter, leads ? -1 : leader));
+		if (leads)
+			leader = array_last(&capture->counters)->fd;
+		group = selector->group;
+	}
+	return NULL;
+}
+
+static struct error *open_slot(struct capture *capture, const struct slot *slot, bool track_only)
+{
+	size_t first = capture->counters.count;
+	bool tracked = false;
+	struct error *error = track_only ? NULL : open_events(capture, slot, &tracked);
+
+	if (!error && capture->sampling && !tracked)
+		error = open_tracker(capture, slot);
+	if (!error || error->code != ENODEV || slot->cpu == NO_CPU)
+		return error;
+	/* The CPU has gone offline. */
+	counters_close_from(capture, first);
+	error_free(error);
+	return NULL;
+}
+
+static struct error *open_slots(struct capture *capture, struct slot slot, bool track_only)
+{
+	const struct id_list *measured = &capture->target.cpus;
+
+	if (capture->sampling) {
+		/* A task may map its code on a CPU that is not measured. */
+		array_for_each(context, &capture->contexts) {
+			slot.context = *context;
+			slot.cpu = slot.context->cpu;
+			TRY(open_slot(capture, &slot, track_only || !id_list_has(measured, slot.cpu)));
+		}
+		return NULL;
+	}
+	/* On a hybrid system the CPU is what picks the PMU. */
+	if (slot.tid && capture->options->split != SPLIT_BY_CPU && capture->pmus.core_count < 2)
+		return open_slot(capture, &slot, false);
+	array_for_each(cpu, measured) {
+		slot.cpu = *cpu;
+		TRY(open_slot(capture, &slot, false));
+	}
+	return NULL;
+}
+
+struct error *counters_open(struct capture *capture, uint32_t tid, bool track_only)
+{
+	struct slot slot = {.tid = tid, .cpu = NO_CPU};
+	size_t first = capture->counters.count;
+
+	if (capture->options->split == SPLIT_BY_THREAD) {
+		AUTO_FREE char *name = read_thread_name(tid, tid);
+
+		slot.comm = name ? arena_printf(&capture->arena, "%s", name) : NULL;
+	}
+
+	struct error *error = open_slots(capture, slot, track_only);
+
+	if (error)
+		counters_close_from(capture, first);
+	return error;
+}
+
+void counters_close_from(struct capture *capture, size_t first)
+{
+	while (capture->counters.count > first) {
+		const struct counter *counter = array_last(&capture->counters);
+
+		close(counter->fd);
+		cpu_context_release(counter->context);
+		capture->counters.count--;
+	}
+}
+
+void counters_switch(struct capture *capture, bool trackers, bool on)
+{
+	array_for_each(counter, &capture->counters)
+		if (counter->is_leader && (counter->selector == TRACKER) == trackers)
+			ioctl(counter->fd, on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+}

@@ -1,0 +1,44 @@
+/*
+ * One CPU's ring, which all events on that CPU write to. An event of its own holds the ring, so
+ * that it can be sized before the others are opened and outlives any thread of the target.
+ */
+#pragma once
+
+#include "ring.h"
+
+struct cpu_context {
+	uint32_t cpu;
+	int fd; /* readable when the ring is a quarter full */
+	struct ring ring;
+	unsigned references;
+};
+
+struct cpu_contexts {
+	struct cpu_context **items;
+	size_t count, capacity;
+};
+
+/*
+ * `attr` is from attr_for_dummy(). With NO_CPU it serves the events of task `pid`, else `pid` is 0.
+ * The error's code is EPERM or ENOMEM if a smaller ring may do, and ENODEV if the CPU is offline.
+ */
+struct error *cpu_context_create(const struct kernel *kernel, struct perf_event_attr attr,
+				 pid_t pid, uint32_t cpu, size_t ring_size,
+				 struct cpu_context **context);
+
+/* Sends an event's records to the ring, and takes a reference for it. */
+struct error *cpu_context_join(struct cpu_context *context, int fd);
+
+void cpu_context_release(struct cpu_context *context);
+
+/* One for each online CPU of `cpus`, halving `*ring_size` as far as `smallest` until all fit. */
+struct error *cpu_contexts_create(const struct kernel *kernel, struct perf_event_attr attr,
+				  const struct id_list *cpus, size_t *ring_size, size_t smallest,
+				  struct cpu_contexts *contexts);
+
+struct error *cpu_contexts_drain(const struct cpu_contexts *contexts,
+				 const struct ring_reader *reader);
+
+void cpu_contexts_release(struct cpu_contexts *contexts);
+
+size_t page_size(void);

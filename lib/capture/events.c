@@ -1,0 +1,220 @@
+/* Decides what is measured: defaults, rates, the fallback, and what --strict refuses. */
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "private.h"
+#include "probe.h"
+#include "procfs.h"
+
+/* The kernel raises a clock's shorter period to this without a word. */
+#define SHORTEST_CLOCK_PERIOD 10000
+
+static const char usual_events[] = "task-clock,context-switches,cpu-migrations,page-faults,"
+				   "cycles,instructions,branches,branch-misses";
+
+static const char *const detailed_events[] = {
+	"L1-dcache-loads,L1-dcache-load-misses,LLC-loads,LLC-load-misses",
+	"L1-icache-loads,L1-icache-load-misses,dTLB-loads,dTLB-load-misses,iTLB-loads,"
+	"iTLB-load-misses",
+	"L1-dcache-prefetches,L1-dcache-prefetch-misses",
+};
+
+static struct error *add_events(struct capture *capture, const char *text)
+{
+	size_t first = capture->selectors.count;
+
+	TRY(selectors_parse(text, &capture->arena, &capture->selectors));
+	for (size_t i = first; i < capture->selectors.count; i++)
+		TRY(selector_resolve(&capture->selectors.items[i], &capture->pmus));
+	return NULL;
+}
+
+static struct error *add_all_events(struct capture *capture)
+{
+	const struct capture_options *options = capture->options;
+
+	if (options->sampling && !options->events.count)
+		return add_events(capture, "cycles");
+	if (!options->sampling && (options->default_events || !options->events.count))
+		TRY(add_events(capture, usual_events));
+	array_for_each(text, &options->events)
+		TRY(add_events(capture, *text));
+	for (size_t i = 0; i < MIN(options->detail, COUNT_OF(detailed_events)); i++)
+		TRY(add_events(capture, detailed_events[i]));
+	return NULL;
+}
+
+static void limit_frequency(struct selector *selector, struct warnings *warnings)
+{
+	uint64_t allowed = (uint64_t)MAX(kernel_setting("perf_event_max_sample_rate", 100000), 1);
+	uint64_t wanted = selector->frequency, limit = allowed;
+
+	if (selector_is_clock(selector))
+		limit = MIN(limit, NS_PER_S / SHORTEST_CLOCK_PERIOD);
+	selector->frequency = MIN(wanted, limit);
+	if (wanted <= limit || wanted == FREQUENCY_MAX)
+		return;
+	warnings_add(warnings, WARNING_RATE_LIMITED,
+		     "%s is sampled at %" PRIu64 " Hz, the kernel's limit, not at %" PRIu64 " Hz; %s",
+		     selector->name, limit, wanted,
+		     limit < allowed ? "its timer is no faster"
+				     : "raise it with `sudo sysctl kernel.perf_event_max_sample_rate=N`");
+}
+
+static void settle_rate(struct selector *selector, const struct sampling_options *sampling,
+			struct warnings *warnings)
+{
+	if (!selector->period && !selector->frequency) {
+		selector->period = sampling->period;
+		if (!sampling->period)
+			selector->frequency = sampling->frequency ?: DEFAULT_FREQUENCY;
+	}
+	if (selector->frequency) {
+		limit_frequency(selector, warnings);
+	} else if (selector_is_clock(selector) && selector->period < SHORTEST_CLOCK_PERIOD) {
+		warnings_add(warnings, WARNING_RATE_LIMITED,
+			     "%s is sampled every %d ns, the kernel's shortest period, not every "
+			     "%" PRIu64 " ns; give a longer period",
+			     selector->name, SHORTEST_CLOCK_PERIOD, selector->period);
+		selector->period = SHORTEST_CLOCK_PERIOD;
+	}
+}
+
+/* Warnings about the rate are kept only for an event that will be used. */
+static struct error *probe_with_rate(struct capture *capture, const struct probe *probe,
+				     struct selector *selector)
+{
+	struct warnings warnings = {0};
+
+	if (capture->sampling)
+		settle_rate(selector, capture->sampling, &warnings);
+
+	struct error *error = probe_selector(probe, selector);
+
+	array_for_each(warning, &warnings)
+		if (selector->status == COUNT_OK)
+			warnings_add(capture->warnings, warning->code, "%s", warning->message);
+	warnings_free(&warnings);
+	return error;
+}
+
+static struct error *fall_back(struct capture *capture, const struct probe *probe)
+{
+	const char *reason = capture->selectors.items[0].reason;
+
+	if (capture->options->strict)
+		return error_new("--strict: cycles would fall back to cpu-clock: %s", reason);
+	warnings_add(capture->warnings, WARNING_EVENT_FALLBACK,
+		     "sampling cpu-clock instead of cycles: %s", reason);
+	capture->selectors.count = 0;
+	TRY(add_events(capture, "cpu-clock"));
+	return probe_with_rate(capture, probe, &capture->selectors.items[0]);
+}
+
+static struct error *check_usable(const struct capture *capture)
+{
+	const struct selector *refused = NULL;
+	bool any_usable = false;
+
+	array_for_each(selector, &capture->selectors) {
+		any_usable |= selector->status == COUNT_OK;
+		if (!refused && selector->status != COUNT_OK)
+			refused = selector;
+	}
+	if (!refused || (any_usable && !capture->sampling && !capture->options->strict))
+		return NULL;
+	return error_new("%scannot %s '%s': %s", any_usable && !capture->sampling ? "--strict: " : "",
+			 capture->sampling ? "sample" : "count", refused->name, refused->reason);
+}
+
+static struct error *check_groups(const struct capture *capture, const struct probe *probe)
+{
+	const struct selectors *selectors = &capture->selectors;
+
+	for (size_t first = 0, end = 0; first < selectors->count; first = end) {
+		while (end < selectors->count && selectors->items[end].group == first)
+			end++;
+		if (end - first > 1)
+			TRY(probe_group(probe, &selectors->items[first], end - first));
+	}
+	return NULL;
+}
+
+static struct error *note_narrowing(struct capture *capture, const struct selector *selector)
+{
+	if (!selector->narrowed || capture->info.narrowed)
+		return NULL;
+
+	AUTO_FREE char *remedy = kernel_permission_remedy(1);
+
+	if (capture->options->strict)
+		return error_new("--strict: %s would be narrowed to user code (as with %s:u): %s",
+				 selector->name, selector->head, remedy);
+	capture->info.narrowed = true;
+	capture->info.narrowed_remedy = arena_printf(&capture->arena, "%s", remedy);
+	/* A recorder can say more, once it knows how much went unseen. */
+	if (!capture->sampling)
+		warnings_add(capture->warnings, WARNING_USER_ONLY,
+			     "only user code is counted, but for the clocks: %s", remedy);
+	return NULL;
+}
+
+/* An event that the user tied to one PMU is where it was meant to be. */
+static struct error *note_missing_cores(struct capture *capture, const struct selector *selector)
+{
+	const struct pmu *pmu = selector->encodings[0].pmu;
+
+	if (!selector->misses_core_type || !pmu->is_core || names_match(pmu->name, selector->head))
+		return NULL;
+
+	AUTO_FREE char *message = must_asprintf(
+		"%s sees nothing of what runs on some cores: %s", selector->name,
+		selector->reason ?: "they do not have the event; pin the workload with taskset");
+
+	if (capture->options->strict)
+		return error_new("--strict: %s", message);
+	warnings_add(capture->warnings, WARNING_LOW_COVERAGE, "%s", message);
+	return NULL;
+}
+
+static void note_data_addresses(struct capture *capture, const struct selector *selector)
+{
+	const struct encoding *encoding = &selector->encodings[0];
+
+	if (selector_is_page_fault(selector) ||
+	    (selector_is_hardware(selector) && encoding->precise &&
+	     !pmus_cpu(&capture->pmus)->is_arm))
+		return;
+	warnings_add(capture->warnings, WARNING_NO_DATA_ADDRESS,
+		     "%s supplies no data addresses%s; use -e page-faults", selector->name,
+		     selector_is_hardware(selector) && pmus_cpu(&capture->pmus)->is_arm
+			     ? ", like every event of an ARM core's PMU"
+			     : "");
+}
+
+struct error *events_choose(struct capture *capture)
+{
+	struct target *target = &capture->target;
+	struct probe probe = {&capture->kernel, &capture->pmus, capture->sampling, &target->cpus,
+			      target->whole_cpus};
+
+	TRY(add_all_events(capture));
+	TRY(kernel_probe(target->whole_cpus ? target->cpus.items[0] : NO_CPU, &capture->kernel));
+	array_for_each(selector, &capture->selectors)
+		TRY(probe_with_rate(capture, &probe, selector));
+	if (capture->sampling && !capture->options->events.count &&
+	    capture->selectors.items[0].status != COUNT_OK)
+		TRY(fall_back(capture, &probe));
+	TRY(check_usable(capture));
+	TRY(check_groups(capture, &probe));
+	array_for_each(selector, &capture->selectors) {
+		if (selector->status != COUNT_OK)
+			continue;
+		TRY(note_narrowing(capture, selector));
+		TRY(note_missing_cores(capture, selector));
+		if (capture->sampling && capture->sampling->data_addresses)
+			note_data_addresses(capture, selector);
+	}
+	return NULL;
+}

@@ -1,0 +1,111 @@
+/* The state of a capture, and the steps that work on it. */
+#pragma once
+
+#include <poll.h>
+
+#include "control.h"
+#include "cpu_context.h"
+#include "target.h"
+#include "workload.h"
+
+#define TRACKER UINT32_MAX
+
+/* One descriptor: an event in one task or on one CPU, or both. */
+struct counter {
+	int fd;
+	uint32_t selector; /* its index, or TRACKER for one that only reports on tasks */
+	uint32_t tid;	   /* 0 for a whole CPU */
+	uint32_t cpu;	   /* or NO_CPU */
+	const char *comm;  /* where counts are split by thread */
+	const struct encoding *encoding;
+	bool is_leader;
+	struct cpu_context *context; /* NULL when counting */
+	struct readout last;	     /* at the last capture_read_counts() */
+};
+
+enum phase {
+	PHASE_OPEN,
+	PHASE_MEASURING,
+	PHASE_ENDING, /* the events are off, and the command has been told to end */
+	PHASE_ENDED
+};
+
+/* Times are CLOCK_MONOTONIC, and 0 for never. */
+struct supervision {
+	enum phase phase;
+	int signal_fd;
+	struct control control;
+	bool enabled, saw_all; /* the events have been on since exec */
+	uint64_t enable_time, end_time, kill_time, give_up_time;
+	uint64_t enabled_since;
+	struct cpu_time cpu_time_then;
+	struct capture_outcome outcome; /* up to `enabled_since` */
+};
+
+struct capture {
+	const struct capture_options *options;
+	struct warnings *warnings;
+	struct capture_info info;
+	struct arena arena;
+
+	struct kernel kernel;
+	struct pmus pmus;
+	struct selectors selectors;
+	struct sampling_options settled;	 /* with the stack copy's real size */
+	const struct sampling_options *sampling; /* `settled`, or NULL */
+
+	struct target target;
+	struct workload workload;
+	ARRAY(struct counter) counters; /* those of one task are together */
+	struct supervision supervision;
+	struct thread_counts *thread_counts; /* for a started command that is split by thread */
+
+	struct cpu_contexts contexts;
+	struct perf_decoder *decoder;
+	ARRAY(struct pollfd) polled;
+	int wake_fd;
+};
+
+/* A started command is measured from exec on. */
+static inline bool enables_on_exec(const struct capture_options *options)
+{
+	return !target_is_attached(&options->target) && !options->schedule.delay_ns &&
+	       !options->schedule.start_disabled;
+}
+
+/* events.c: from the options to selectors that are known to open. */
+struct error *events_choose(struct capture *capture);
+
+/* rings.c: maps the rings, and settles the size of the stack copy to suit them. */
+struct error *rings_create(struct capture *capture);
+
+/* rings.c: once the counters are open. */
+struct error *rings_prepare_reading(struct capture *capture);
+
+/* counters.c. A `tid` of 0 means whole CPUs. The error's code is ESRCH if the task is gone. */
+struct error *counters_open(struct capture *capture, uint32_t tid, bool track_only);
+void counters_close_from(struct capture *capture, size_t first);
+void counters_switch(struct capture *capture, bool trackers, bool on);
+
+/* attach.c: opens counters for each thread of the target's tasks. */
+struct error *attach_to_tasks(struct capture *capture);
+
+/* thread_counts.c: learns what each of a started command's threads counted when it exits. */
+struct thread_reading {
+	uint32_t tid;
+	uint32_t counter; /* its index */
+	struct readout reading;
+};
+
+struct thread_readings {
+	struct thread_reading *items;
+	size_t count, capacity;
+};
+
+struct error *thread_counts_create(struct capture *capture);
+struct error *thread_counts_update(struct thread_counts *counts);
+
+/* The threads that have exited, but the first. `names` maps tids to strings of `counts`. */
+struct error *thread_counts_read(struct thread_counts *counts,
+				 const struct thread_readings **readings, struct map *names);
+void thread_counts_destroy(struct thread_counts *counts);

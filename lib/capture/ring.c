@@ -1,0 +1,52 @@
+#include "ring.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+static struct error *take_record(const struct ring *ring, size_t offset, size_t size,
+				 const struct ring_reader *reader)
+{
+	size_t before_end = ring->size - offset;
+
+	if (size <= before_end)
+		return reader->take(reader->context, ring->data + offset, size);
+
+	AUTO_FREE uint8_t *joined = must_malloc(size);
+
+	memcpy(joined, ring->data + offset, before_end);
+	memcpy(joined + before_end, ring->data, size - before_end);
+	return reader->take(reader->context, joined, size);
+}
+
+struct error *ring_drain(const struct ring *ring, const struct ring_reader *reader)
+{
+	volatile struct perf_event_mmap_page *shared = ring->header;
+	uint64_t tail = shared->data_tail;
+	/*
+	 * Only the low word counts. A 32-bit kernel's head wraps there, and a 32-bit reader cannot
+	 * load both words at once.
+	 */
+	uint32_t left = (uint32_t)(shared->data_head - tail);
+
+	atomic_thread_fence(memory_order_acquire);
+	while (left) {
+		size_t offset = (size_t)(tail & (ring->size - 1));
+		struct perf_event_header header;
+
+		/* Records are aligned to their header's size, so it never wraps. */
+		memcpy(&header, ring->data + offset, sizeof(header));
+		if (!header.size || header.size % sizeof(header) || header.size > left ||
+		    left > ring->size)
+			return error_new("the kernel's ring holds a malformed record of %u bytes",
+					 header.size);
+
+		struct error *error = take_record(ring, offset, header.size, reader);
+
+		tail += header.size;
+		left -= header.size;
+		atomic_thread_fence(memory_order_release);
+		shared->data_tail = tail;
+		TRY(error);
+	}
+	return NULL;
+}
