@@ -15,7 +15,8 @@ enum {
 static const struct argp_option option_table[] = {
 	{.doc = "What to measure:"},
 	{"event", 'e', "LIST", 0,
-	 "Events: NAME, rHEX, PMU/TERM=N/, NAME/period=N/, NAME/freq=N/, groups {A,B}; with :u, :k, "
+	 "Events: NAME, rHEX, PMU/TERM=N/, NAME/period=N/, NAME/freq=N/, groups {A,B}; with :u, "
+	 ":k, "
 	 ":p or :P. See `armprof list`",
 	 0},
 	{"pid", 'p', "PID,...", 0, "Attach to running processes", 0},
@@ -46,7 +47,8 @@ static struct error *parse_delay(const char *text, struct schedule_options *sche
 {
 	schedule->delay_ns = 0;
 	schedule->start_disabled = !strcmp(text, "-1");
-	return schedule->start_disabled ? NULL : parse_duration(text, NS_PER_MS, &schedule->delay_ns);
+	return schedule->start_disabled ? NULL
+					: parse_duration(text, NS_PER_MS, &schedule->delay_ns);
 }
 
 struct error *measure_parse_span(const char *text, uint64_t bare_unit_ns, uint64_t *ns)

@@ -112,4 +112,5 @@ static const struct core_table armv8 = {"armv8", "ARMv8", EVENTS(architected_eve
 static const struct core_table cortex_a9 = {"cortex-a9", "Cortex-A9", EVENTS(cortex_a9_events),
 					    .base = &armv7, .counters = 6};
 
-const struct core_table *const core_tables[] = {&xscale, &xscale1, &armv7, &cortex_a9, &armv8, NULL};
+const struct core_table *const core_tables[] = {&xscale,    &xscale1, &armv7,
+						&cortex_a9, &armv8,   NULL};

@@ -22,9 +22,9 @@ struct capture_info {
 	const char *kernel_release;
 	const struct core_type *core_types; /* none unless there are several types */
 	size_t core_type_count;
-	bool monotonic_clock; /* records are timed by CLOCK_MONOTONIC */
-	bool counts_lost;     /* the totals' `lost` is filled in; else add up RECORD_LOST */
-	bool narrowed;	      /* for lack of permission, an event sees user code alone */
+	bool monotonic_clock;	     /* records are timed by CLOCK_MONOTONIC */
+	bool counts_lost;	     /* the totals' `lost` is filled in; else add up RECORD_LOST */
+	bool narrowed;		     /* for lack of permission, an event sees user code alone */
 	const char *narrowed_remedy; /* a clause that says why, and what to do */
 };
 
@@ -85,7 +85,7 @@ DEFINE_AUTO(capture)
 /* For the draining thread. */
 
 /* The record is borrowed until the call returns. An error ends the pass. */
-struct record_sink {
+struct drain_sink {
 	struct error *(*take)(void *context, struct record *record);
 	void *context;
 };
@@ -94,7 +94,7 @@ struct record_sink {
  * Names and mappings, at time 0, of what ran before the start; nothing for a started command. Call
  * it after capture_start(). The kernel's own mappings are not among them.
  */
-struct error *capture_synthesize(struct capture *capture, const struct record_sink *sink);
+struct error *capture_synthesize(struct capture *capture, const struct drain_sink *sink);
 
 /* Sleeps until a ring is a quarter full, capture_wake() is called or the time is over. */
 void capture_poll(struct capture *capture, uint64_t timeout_ns);
@@ -103,4 +103,4 @@ void capture_poll(struct capture *capture, uint64_t timeout_ns);
 void capture_wake(struct capture *capture);
 
 /* One pass over what each ring holds now. Records are not in time order. */
-struct error *capture_drain(struct capture *capture, const struct record_sink *sink);
+struct error *capture_drain(struct capture *capture, const struct drain_sink *sink);

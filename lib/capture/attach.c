@@ -144,9 +144,10 @@ static struct error *attach_processes(struct attachment *attachment)
 		TRY(visit_processes(attachment, 1, &settled));
 	}
 	if (!settled)
-		warnings_add(capture->warnings, WARNING_LOW_COVERAGE,
-			     "threads that started while armprof was attaching may be missing; raise "
-			     "`ulimit -n` and `ulimit -l`, or start the program under armprof");
+		warnings_add(
+			capture->warnings, WARNING_LOW_COVERAGE,
+			"threads that started while armprof was attaching may be missing; raise "
+			"`ulimit -n` and `ulimit -l`, or start the program under armprof");
 	return NULL;
 }
 

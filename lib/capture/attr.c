@@ -25,7 +25,8 @@ static struct perf_event_attr base_attr(const struct kernel *kernel,
 		return attr;
 	attr.sample_id_all = 1;
 	attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU;
-	attr.sample_type |= has(kernel, FEATURE_IDENTIFIER) ? PERF_SAMPLE_IDENTIFIER : PERF_SAMPLE_ID;
+	attr.sample_type |=
+		has(kernel, FEATURE_IDENTIFIER) ? PERF_SAMPLE_IDENTIFIER : PERF_SAMPLE_ID;
 	if (sampling->data_addresses)
 		attr.sample_type |= PERF_SAMPLE_ADDR;
 	if (has(kernel, FEATURE_LOST_COUNT))

@@ -70,7 +70,8 @@ static void describe_core_types(struct capture *capture)
 		array_for_each(pmu, &capture->pmus.all) {
 			if (!pmu->is_core || !id_list_has(&pmu->cpus, *cpu))
 				continue;
-			types[capture->info.core_type_count++] = (struct core_type){*cpu, pmu->name};
+			types[capture->info.core_type_count++] =
+				(struct core_type){*cpu, pmu->name};
 			break;
 		}
 	}
@@ -112,8 +113,9 @@ struct error *capture_open(const struct capture_options *options, struct warning
 
 	TRY(process_prepare(&capture->supervision.signal_fd));
 	if (options->schedule.control)
-		TRY(error_wrap(control_open(options->schedule.control, &capture->supervision.control),
-			       "--control"));
+		TRY(error_wrap(
+			control_open(options->schedule.control, &capture->supervision.control),
+			"--control"));
 	TRY(target_find(target, &capture->target));
 	TRY(events_choose(capture));
 	if (target->command)

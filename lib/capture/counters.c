@@ -87,7 +87,8 @@ static struct error *open_events(struct capture *capture, const struct slot *slo
 		attr.inherit = slot->tid && !options->target.no_inherit;
 		attr.inherit_stat = attr.inherit && options->split == SPLIT_BY_THREAD;
 		if (capture->sampling && !*tracked && !needs_tracker(options)) {
-			attr_add_tracking(&attr, &capture->kernel, capture->sampling->data_addresses);
+			attr_add_tracking(&attr, &capture->kernel,
+					  capture->sampling->data_addresses);
 			*tracked = true;
 		}
 		TRY(open_counter(capture, slot, &attr, counter, leads ? -1 : leader));
@@ -123,7 +124,8 @@ static struct error *open_slots(struct capture *capture, struct slot slot, bool 
 		array_for_each(context, &capture->contexts) {
 			slot.context = *context;
 			slot.cpu = slot.context->cpu;
-			TRY(open_slot(capture, &slot, track_only || !id_list_has(measured, slot.cpu)));
+			TRY(open_slot(capture, &slot,
+				      track_only || !id_list_has(measured, slot.cpu)));
 		}
 		return NULL;
 	}

@@ -232,9 +232,9 @@ static size_t add_rows(struct capture *capture, struct counts *counts, const str
 
 	if (counts->split == SPLIT_BY_THREAD) {
 		place.tid = first->tid;
-		place.comm = string_pool_add(&counts->strings, capture->thread_counts
-								       ? map_get_pointer(names, place.tid)
-								       : first->counter->comm);
+		place.comm = string_pool_add(
+			&counts->strings, capture->thread_counts ? map_get_pointer(names, place.tid)
+								 : first->counter->comm);
 	}
 	for (uint32_t i = 0; i < capture->selectors.count; i++) {
 		const struct selector *selector = &capture->selectors.items[i];
@@ -243,8 +243,9 @@ static size_t add_rows(struct capture *capture, struct counts *counts, const str
 		while (at < pieces->count && pieces->items[at].row == first->row &&
 		       pieces->items[at].counter->selector == i)
 			at++;
-		add_event_rows(capture, counts, selector, blank_row(capture, counts, selector, place),
-			       &pieces->items[start], at - start);
+		add_event_rows(capture, counts, selector,
+			       blank_row(capture, counts, selector, place), &pieces->items[start],
+			       at - start);
 	}
 	return at;
 }
@@ -262,7 +263,8 @@ struct error *capture_read_counts(struct capture *capture, struct counts *counts
 	scale_pieces(capture, &pieces);
 	array_for_each(piece, &pieces)
 		if (counts->split != SPLIT_NONE)
-			piece->row = counts->split == SPLIT_BY_CPU ? piece->counter->cpu : piece->tid;
+			piece->row =
+				counts->split == SPLIT_BY_CPU ? piece->counter->cpu : piece->tid;
 	array_sort(&pieces, compare_pieces);
 	for (size_t at = 0; at < pieces.count;)
 		at = add_rows(capture, counts, &pieces, at, &names);

@@ -56,7 +56,8 @@ struct error *cpu_context_create(const struct kernel *kernel, struct perf_event_
 		return error;
 	}
 	*context = NEW(struct cpu_context);
-	**context = (struct cpu_context){cpu, fd, {(void *)pages, pages + page_size(), ring_size}, 1};
+	**context =
+		(struct cpu_context){cpu, fd, {(void *)pages, pages + page_size(), ring_size}, 1};
 	return NULL;
 }
 
@@ -83,7 +84,8 @@ static struct error *create_all(const struct kernel *kernel, struct perf_event_a
 {
 	array_for_each(cpu, cpus) {
 		struct cpu_context *context = NULL;
-		struct error *error = cpu_context_create(kernel, attr, 0, *cpu, ring_size, &context);
+		struct error *error =
+			cpu_context_create(kernel, attr, 0, *cpu, ring_size, &context);
 
 		if (!error)
 			array_push(contexts, context);

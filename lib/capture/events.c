@@ -56,10 +56,12 @@ static void limit_frequency(struct selector *selector, struct warnings *warnings
 	if (wanted <= limit || wanted == FREQUENCY_MAX)
 		return;
 	warnings_add(warnings, WARNING_RATE_LIMITED,
-		     "%s is sampled at %" PRIu64 " Hz, the kernel's limit, not at %" PRIu64 " Hz; %s",
+		     "%s is sampled at %" PRIu64 " Hz, the kernel's limit, not at %" PRIu64
+		     " Hz; %s",
 		     selector->name, limit, wanted,
-		     limit < allowed ? "its timer is no faster"
-				     : "raise it with `sudo sysctl kernel.perf_event_max_sample_rate=N`");
+		     limit < allowed
+			     ? "its timer is no faster"
+			     : "raise it with `sudo sysctl kernel.perf_event_max_sample_rate=N`");
 }
 
 static void settle_rate(struct selector *selector, const struct sampling_options *sampling,
@@ -124,7 +126,8 @@ static struct error *check_usable(const struct capture *capture)
 	}
 	if (!refused || (any_usable && !capture->sampling && !capture->options->strict))
 		return NULL;
-	return error_new("%scannot %s '%s': %s", any_usable && !capture->sampling ? "--strict: " : "",
+	return error_new("%scannot %s '%s': %s",
+			 any_usable && !capture->sampling ? "--strict: " : "",
 			 capture->sampling ? "sample" : "count", refused->name, refused->reason);
 }
 

@@ -40,9 +40,12 @@ static const struct generic_event plain_events[] = {
 static const struct {
 	const char *name, *title;
 } caches[] = {
-	{"L1-dcache", "Level 1 data cache"}, {"L1-icache", "Level 1 instruction cache"},
-	{"LLC", "Last-level cache"},	     {"dTLB", "Data TLB"},
-	{"iTLB", "Instruction TLB"},	     {"branch", "Branch predictor"},
+	{"L1-dcache", "Level 1 data cache"},
+	{"L1-icache", "Level 1 instruction cache"},
+	{"LLC", "Last-level cache"},
+	{"dTLB", "Data TLB"},
+	{"iTLB", "Instruction TLB"},
+	{"branch", "Branch predictor"},
 	{"node", "Local memory"},
 };
 

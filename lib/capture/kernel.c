@@ -17,8 +17,8 @@ int kernel_open(const struct kernel *kernel, const struct perf_event_attr *attr,
 	/* The kernel writes to the attributes when it finds them too large. */
 	struct perf_event_attr sent = *attr;
 	unsigned long flags = kernel->features & FEATURE_CLOSE_ON_EXEC ? PERF_FLAG_FD_CLOEXEC : 0;
-	int fd = (int)syscall(SYS_perf_event_open, &sent, pid, cpu == NO_CPU ? -1 : (int)cpu, leader,
-			      flags);
+	int fd = (int)syscall(SYS_perf_event_open, &sent, pid, cpu == NO_CPU ? -1 : (int)cpu,
+			      leader, flags);
 
 	if (fd < 0)
 		return -errno;

@@ -72,7 +72,8 @@ static bool cannot_exclude(const struct probe *probe, const struct selector *sel
 	/* That cannot be tried without permission, but every core can count cycles. */
 	if (code != EOPNOTSUPP && code != EINVAL && code != EPERM)
 		return false;
-	return (encoding->pmu && !encoding->pmu->is_core) || try_cycles(probe, encoding->pmu) == code;
+	return (encoding->pmu && !encoding->pmu->is_core) ||
+	       try_cycles(probe, encoding->pmu) == code;
 }
 
 static void explain_absence(const struct probe *probe, struct selector *selector,
@@ -120,7 +121,8 @@ static void explain(const struct probe *probe, struct selector *selector, struct
 			refuse_for_permission(probe, selector, "the kernel refuses the event");
 		else
 			refuse(probe, selector, COUNT_NOT_SUPPORTED, "perf_event_open failed: %s%s",
-			       strerror(code), code == EBUSY ? "; another program holds the PMU" : "");
+			       strerror(code),
+			       code == EBUSY ? "; another program holds the PMU" : "");
 	} else if (probe->kernel->allows_kernel_mode)
 		refuse(probe, selector, COUNT_NOT_SUPPORTED,
 		       "the PMU cannot exclude kernel mode or user mode; drop :u or :k");
@@ -163,10 +165,12 @@ static void settle_scope(const struct probe *probe, struct selector *selector)
 	if (!allowed && selector->kernel)
 		refuse_for_permission(probe, selector, "this user may not measure kernel code");
 	else if (!allowed && selector_is_kernel_only(selector))
-		refuse_for_permission(probe, selector,
-				      "it occurs only in the kernel, which this user may not measure");
+		refuse_for_permission(
+			probe, selector,
+			"it occurs only in the kernel, which this user may not measure");
 	else if (selector_scope(selector) == SCOPE_USER && selector_is_kernel_only(selector))
-		refuse(probe, selector, COUNT_NOT_PERMITTED, "it occurs only in the kernel; drop :u");
+		refuse(probe, selector, COUNT_NOT_PERMITTED,
+		       "it occurs only in the kernel; drop :u");
 	else if (pmu && pmu->is_uncore && !probe->whole_cpus)
 		refuse(probe, selector, COUNT_NOT_SUPPORTED,
 		       "%s counts for the whole machine, not for a process; add -a", pmu->name);
@@ -231,11 +235,12 @@ static struct error *group_error(const struct selector *members, size_t count,
 	for (size_t i = 0; i < count; i++)
 		buffer_printf(&names, "%s%s", i ? "," : "", members[i].name);
 	if (table && table->counters)
-		buffer_printf(&core, " (%s has a cycle counter and %u event counters)", table->title,
-			      table->counters);
-	return error_new("group {%s} needs %zu counters, but this core has only %zu for it%s; split "
-			 "the group, or drop the braces to share the counters",
-			 buffer_text(&names), needed, fitted, buffer_text(&core));
+		buffer_printf(&core, " (%s has a cycle counter and %u event counters)",
+			      table->title, table->counters);
+	return error_new(
+		"group {%s} needs %zu counters, but this core has only %zu for it%s; split "
+		"the group, or drop the braces to share the counters",
+		buffer_text(&names), needed, fitted, buffer_text(&core));
 }
 
 static struct error *probe_group_on(const struct probe *probe, const struct selector *members,

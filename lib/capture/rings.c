@@ -57,8 +57,8 @@ static size_t default_ring_size(const struct capture *capture)
 {
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * page_size();
 	uint64_t budget = MIN(memory / 16, ALL_RINGS_BUDGET) / capture->target.online.count;
-	size_t size = round_up_to_ring(
-		MAX(bytes_to_hold(capture, capture->settled.stack_copy_size), SMALLEST_DEFAULT_RING));
+	size_t size = round_up_to_ring(MAX(bytes_to_hold(capture, capture->settled.stack_copy_size),
+					   SMALLEST_DEFAULT_RING));
 
 	while (size > MIN(budget, LARGEST_DEFAULT_RING) && size > SMALLEST_DEFAULT_RING)
 		size /= 2;
@@ -94,7 +94,8 @@ static void drop_stack_copy(struct capture *capture)
 struct error *rings_create(struct capture *capture)
 {
 	const struct sampling_options *asked = capture->options->sampling;
-	uint64_t asked_size = asked->ring_bytes ?: MIN(asked->ring_pages, LARGEST_RING) * page_size();
+	uint64_t asked_size =
+		asked->ring_bytes ?: MIN(asked->ring_pages, LARGEST_RING) * page_size();
 
 	if (!(capture->kernel.features & FEATURE_USER_STATE))
 		drop_stack_copy(capture);
@@ -147,7 +148,8 @@ struct error *rings_prepare_reading(struct capture *capture)
 		return error_errno(errno, "cannot wait for samples");
 	array_push(&capture->polled, (struct pollfd){.fd = capture->wake_fd, .events = POLLIN});
 	array_for_each(context, &capture->contexts)
-		array_push(&capture->polled, (struct pollfd){.fd = (*context)->fd, .events = POLLIN});
+		array_push(&capture->polled,
+			   (struct pollfd){.fd = (*context)->fd, .events = POLLIN});
 	return NULL;
 }
 
@@ -168,7 +170,7 @@ void capture_wake(struct capture *capture)
 
 struct decoding {
 	struct perf_decoder *decoder;
-	const struct record_sink *sink;
+	const struct drain_sink *sink;
 };
 
 static struct error *decode_record(void *context, const uint8_t *bytes, size_t size)
@@ -180,9 +182,10 @@ static struct error *decode_record(void *context, const uint8_t *bytes, size_t s
 	return record ? decoding->sink->take(decoding->sink->context, record) : NULL;
 }
 
-struct error *capture_drain(struct capture *capture, const struct record_sink *sink)
+struct error *capture_drain(struct capture *capture, const struct drain_sink *sink)
 {
 	struct decoding decoding = {capture->decoder, sink};
 
-	return cpu_contexts_drain(&capture->contexts, &(struct ring_reader){decode_record, &decoding});
+	return cpu_contexts_drain(&capture->contexts,
+				  &(struct ring_reader){decode_record, &decoding});
 }

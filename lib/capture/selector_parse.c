@@ -54,7 +54,8 @@ static struct error *parse_rate(struct selector *selector, struct term term)
 	if (selector->period || selector->frequency)
 		return error_new("give an event one period or one freq");
 	return parse_count(term.value, 1, INT64_MAX,
-			   names_match(term.key, "freq") ? &selector->frequency : &selector->period);
+			   names_match(term.key, "freq") ? &selector->frequency
+							 : &selector->period);
 }
 
 static struct error *parse_terms(struct parser *parser, struct selector *selector,
@@ -90,7 +91,8 @@ static const char *take_head(struct parser *parser)
 	const char *start = parser->at, *stops = SEPARATORS "{}/:";
 
 	parser->at += strcspn(parser->at, stops);
-	if (*parser->at == ':' && strcspn(parser->at + 1, stops) > strspn(parser->at + 1, MODIFIERS))
+	if (*parser->at == ':' &&
+	    strcspn(parser->at + 1, stops) > strspn(parser->at + 1, MODIFIERS))
 		parser->at += 1 + strcspn(parser->at + 1, stops);
 	return arena_string(parser->arena, start, (size_t)(parser->at - start));
 }

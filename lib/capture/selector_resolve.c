@@ -137,7 +137,8 @@ static bool is_resolved(const struct selector *selector)
 static struct error *resolve_on_cores(struct selector *selector, struct pmus *pmus,
 				      const struct cores *cores, const char *name)
 {
-	if (resolve_generic(selector, pmus, cores, name) || resolve_raw(selector, pmus, cores, name))
+	if (resolve_generic(selector, pmus, cores, name) ||
+	    resolve_raw(selector, pmus, cores, name))
 		return NULL;
 	for (size_t i = 0; i < cores->count; i++)
 		TRY(resolve_on_pmu(selector, pmus, cores->pmus[i], name));

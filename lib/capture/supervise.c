@@ -101,7 +101,8 @@ static void stop_measuring(struct capture *capture, enum phase next)
 
 	disable(capture);
 	counters_switch(capture, true, false);
-	state->outcome.cpu_time_is_comparable = state->outcome.has_cpu_time && is_comparable(capture);
+	state->outcome.cpu_time_is_comparable =
+		state->outcome.has_cpu_time && is_comparable(capture);
 	state->enable_time = state->end_time = state->give_up_time = 0;
 	state->phase = next;
 }

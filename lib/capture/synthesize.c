@@ -45,29 +45,31 @@ static bool parse_mapping(char *line, struct raw_mapping *mapping)
 }
 
 static struct error *send_mappings(uint32_t pid, const struct id_list *tids, bool with_data,
-				   const struct record_sink *sink)
+				   const struct drain_sink *sink)
 {
 	AUTO_BUFFER struct buffer maps = {0};
 
 	/* Once the first thread has exited, only the others show the mappings. */
 	for (size_t i = 0; i < tids->count && !maps.size; i++) {
-		AUTO_FREE char *path =
-			must_asprintf("/proc/%" PRIu32 "/task/%" PRIu32 "/maps", pid, tids->items[i]);
+		AUTO_FREE char *path = must_asprintf("/proc/%" PRIu32 "/task/%" PRIu32 "/maps", pid,
+						     tids->items[i]);
 
 		error_free(file_read(path, LARGEST_MAPS, &maps));
 	}
 	buffer_put_u8(&maps, 0);
 	for (char *rest = (char *)maps.bytes, *line; (line = strsep(&rest, "\n"));) {
-		struct record record = {.type = RECORD_MAPPING, .pid = pid, .tid = pid, .cpu = NO_CPU};
+		struct record record = {
+			.type = RECORD_MAPPING, .pid = pid, .tid = pid, .cpu = NO_CPU};
 
-		if (parse_mapping(line, &record.mapping) && (record.mapping.executable || with_data))
+		if (parse_mapping(line, &record.mapping) &&
+		    (record.mapping.executable || with_data))
 			TRY(sink->take(sink->context, &record));
 	}
 	return NULL;
 }
 
 static struct error *send_name(uint32_t pid, uint32_t tid, const char *name,
-			       const struct record_sink *sink)
+			       const struct drain_sink *sink)
 {
 	struct record record = {
 		.type = RECORD_COMM, .pid = pid, .tid = tid, .cpu = NO_CPU, .comm.name = name};
@@ -75,7 +77,7 @@ static struct error *send_name(uint32_t pid, uint32_t tid, const char *name,
 	return name ? sink->take(sink->context, &record) : NULL;
 }
 
-static struct error *send_process(uint32_t pid, bool with_data, const struct record_sink *sink)
+static struct error *send_process(uint32_t pid, bool with_data, const struct drain_sink *sink)
 {
 	AUTO_ARRAY struct id_list tids = {0};
 
@@ -88,7 +90,7 @@ static struct error *send_process(uint32_t pid, bool with_data, const struct rec
 	return send_mappings(pid, &tids, with_data, sink);
 }
 
-struct error *capture_synthesize(struct capture *capture, const struct record_sink *sink)
+struct error *capture_synthesize(struct capture *capture, const struct drain_sink *sink)
 {
 	AUTO_ARRAY struct id_list pids = {0};
 

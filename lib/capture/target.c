@@ -62,8 +62,8 @@ static void refresh_task(struct watched_task *task, bool with_children)
 		read_numbers(name_end + 3, fields, STAT_FIELDS);
 		task->time.user_ns =
 			ticks_ns(fields[STAT_USER] + with_children * fields[STAT_CHILDREN_USER]);
-		task->time.system_ns =
-			ticks_ns(fields[STAT_SYSTEM] + with_children * fields[STAT_CHILDREN_SYSTEM]);
+		task->time.system_ns = ticks_ns(fields[STAT_SYSTEM] +
+						with_children * fields[STAT_CHILDREN_SYSTEM]);
 		/* A process outlives its first thread. */
 		if (!strchr("ZX", name_end[2]) || (!task->tid && fields[STAT_THREADS] > 1))
 			return;

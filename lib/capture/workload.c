@@ -145,7 +145,8 @@ static struct error *exec_error(const char *name, int code)
 	bool is_path = strchr(name, '/'), exists = !access(name, F_OK);
 
 	if (code == ENOENT && !is_path)
-		return exists ? error_new("%s: command not found in PATH; run it as ./%s", name, name)
+		return exists ? error_new("%s: command not found in PATH; run it as ./%s", name,
+					  name)
 			      : error_new("%s: command not found; check its name and PATH", name);
 	if (code == ENOENT && exists)
 		return error_new("cannot run '%s': its interpreter or loader was not found; check "
