@@ -4,7 +4,7 @@
  */
 #include "arch/x86/decode.h"
 
-#define EFFECT(...) ((struct x86_effect){__VA_ARGS__})
+#define EFFECT(...) ((struct x86_effect){.kind = __VA_ARGS__})
 
 /* The operations of opcodes 00 to 3F, 81 and 83. */
 enum {

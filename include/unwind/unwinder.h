@@ -6,9 +6,8 @@
 
 struct frame {
 	uint64_t address; /* the location's: the run-time address less the mapping's bias */
-	uint32_t module;  /* 0 only for a first frame outside every mapping */
-	bool is_return;	  /* false for the first frame, a signal trampoline and an interrupted frame
-			   */
+	uint32_t module;  /* 0 for a pc outside every mapping, and for a caller that was skipped */
+	bool is_return; /* false for the innermost, a signal trampoline and an interrupted frame */
 };
 
 struct frames {

@@ -1,0 +1,199 @@
+/* One step of the safe walk. All of the target's memory is read here. */
+#include "lib/unwind/walk.h"
+#include "object/cfi.h"
+
+/* No stack is deeper: an address further from the copy is not in this stack. */
+#define MAX_STACK_SIZE (256U << 20)
+
+/* How far an epilogue can have moved sp past a slot that the tables still name. */
+#define MAX_POPPED (64U << 10)
+
+static enum stack_end why_not_in_copy(const struct walk *walk, uint64_t offset)
+{
+	const struct stack_copy *copy = &walk->sample->stack;
+
+	if (walk->left_the_stack)
+		return STACK_OTHER_STACK;
+	if (offset > MAX_STACK_SIZE)
+		return STACK_BAD_FRAME;
+	return copy->size < copy->requested ? STACK_PAGE_ABSENT : STACK_COPY_ENDED;
+}
+
+bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *value)
+{
+	const struct stack_copy *copy = &walk->sample->stack;
+	struct cursor cursor = cursor_over(copy->bytes, copy->size, walk->cache->big_endian);
+
+	if (!size || (size & (size - 1)) || (address & (size - 1))) {
+		walk->read_failure = STACK_BAD_FRAME;
+		return false;
+	}
+	cursor_take(&cursor, address - walk->copy_start);
+	*value = size >= 4   ? cursor_word(&cursor, size)
+		 : size == 2 ? cursor_u16(&cursor)
+			     : cursor_u8(&cursor);
+	if (cursor.failed)
+		walk->read_failure = why_not_in_copy(walk, address - walk->copy_start);
+	return !cursor.failed;
+}
+
+static bool read_for_expression(void *walk, uint64_t address, unsigned size, uint64_t *value)
+{
+	return walk_read(walk, address, size, value);
+}
+
+static bool read_register(struct walk *walk, unsigned number, int64_t offset, uint64_t *value)
+{
+	if (!register_is_known(&walk->registers, number)) {
+		walk->read_failure = STACK_NO_RULE;
+		return false;
+	}
+	*value = walk_offset(walk, walk->registers.value[number], offset);
+	return true;
+}
+
+static uint64_t own_sp(const struct walk *walk)
+{
+	return walk->registers.value[walk->arch->sp];
+}
+
+/* Late in an epilogue, tables still name the slot of a register that has been restored. */
+static bool read_slot(struct walk *walk, uint64_t address, unsigned owner, uint64_t *value)
+{
+	if (address >= own_sp(walk))
+		return walk_read(walk, address, walk->arch->word_size, value);
+	if (!walk->place.key.is_return && own_sp(walk) - address <= MAX_POPPED &&
+	    read_register(walk, owner, 0, value))
+		return true;
+	walk->read_failure = STACK_BAD_FRAME;
+	return false;
+}
+
+static bool evaluate(struct walk *walk, const struct step *step, int32_t index, const uint64_t *cfa,
+		     uint64_t *value)
+{
+	struct cfi_machine machine = {&walk->registers, walk->arch->word_size, cfa,
+				      read_for_expression, walk};
+
+	walk->read_failure = STACK_NO_RULE;
+	return step->object &&
+	       cfi_evaluate(object_cfi_expression(step->object, index), &machine, value);
+}
+
+/* `owner` is the register whose value this is. `cfa` is NULL for the cfa itself. */
+static bool recover(struct walk *walk, const struct step *step, struct saved_value saved,
+		    const uint64_t *cfa, unsigned owner, uint64_t *value)
+{
+	uint64_t address;
+
+	switch (saved.kind) {
+	case SAVED_AT_CFA:
+		if (cfa)
+			return read_slot(walk, walk_offset(walk, *cfa, saved.offset), owner, value);
+		break;
+	case SAVED_IN_REGISTER:
+		return read_register(walk, saved.base, saved.offset, value);
+	case SAVED_AT_REGISTER:
+		if (!read_register(walk, saved.base, saved.offset, &address))
+			return false;
+		/* After a realigned frame's epilogue, gcc still has the frame pointer at itself. */
+		if (saved.base == owner && cfa && address >= *cfa && !step->is_signal_frame)
+			return read_register(walk, owner, 0, value);
+		return read_slot(walk, address, owner, value);
+	case SAVED_BY_EXPRESSION:
+		return evaluate(walk, step, saved.offset, cfa, value);
+	default:
+		break;
+	}
+	walk->read_failure = STACK_NO_RULE;
+	return false;
+}
+
+static bool find_cfa(struct walk *walk, const struct step *step, uint64_t *cfa)
+{
+	const struct arch *arch = walk->arch;
+
+	if (!walk->sp_is_bound ||
+	    (step->cfa.kind != SAVED_BY_EXPRESSION && step->cfa.base != arch->sp))
+		return recover(walk, step, step->cfa, NULL, NO_REGISTER, cfa);
+
+	/* Without an exact sp, the frame is placed by its record. */
+	const struct saved_value *fp = step_saved_register(step, arch->fp);
+
+	walk->read_failure = STACK_NO_RULE;
+	return fp && fp->kind == SAVED_AT_CFA && walk_has_kernel_record(walk, &walk->place) &&
+	       read_register(walk, arch->fp, (int64_t)arch->kernel_record.caller_fp - fp->offset,
+			     cfa);
+}
+
+static bool is_in_copy(const struct walk *walk, uint64_t address)
+{
+	return address - walk->copy_start <= walk->sample->stack.size;
+}
+
+static bool moves_up(const struct walk *walk, const struct caller *caller)
+{
+	uint64_t sp = own_sp(walk);
+
+	if (caller->by->is_signal_frame)
+		return caller->sp > sp || !is_in_copy(walk, caller->sp);
+	if (caller->sp % walk->arch->word_size)
+		return false;
+	return caller->sp > sp || (caller->sp == sp && !walk->place.key.is_return);
+}
+
+enum stack_end walk_find_caller(struct walk *walk, const struct step *step, struct caller *caller)
+{
+	const struct arch *arch = walk->arch;
+	uint64_t saved;
+	bool is_code;
+
+	caller->by = step;
+	if (!find_cfa(walk, step, &caller->cfa))
+		return walk->read_failure;
+	caller->sp = caller->cfa;
+	if (step->sp.kind != SAVED_UNCHANGED &&
+	    !recover(walk, step, step->sp, &caller->cfa, NO_REGISTER, &caller->sp))
+		return walk->read_failure;
+	if (!moves_up(walk, caller))
+		return STACK_BAD_FRAME;
+	if (!recover(walk, step, step->return_address, &caller->cfa, arch->lr, &saved))
+		return walk->read_failure;
+	if (step->is_signal_frame) {
+		caller->pc = saved;
+		is_code = walk_locate(walk, saved, MODE_UNKNOWN, false, &caller->place);
+	} else {
+		is_code = walk_locate_return(walk, saved, &caller->place, &caller->pc);
+	}
+	return is_code ? STACK_GOES_ON : STACK_BAD_FRAME;
+}
+
+/* A kernel's signal frame lies within a few pages of the sp that it interrupted. */
+static bool is_on_another_stack(const struct walk *walk, const struct caller *caller)
+{
+	return !is_in_copy(walk, caller->sp) && caller->sp - own_sp(walk) > (16U << 10);
+}
+
+void walk_restore_registers(struct walk *walk, const struct caller *caller)
+{
+	const struct step *step = caller->by;
+	struct registers *registers = &walk->registers;
+	const struct saved_value *saved = step->values;
+	uint64_t values[REGISTER_COUNT];
+	uint32_t found = 0;
+
+	for (uint32_t left = step->restored; left; left &= left - 1) {
+		unsigned number = __builtin_ctz(left);
+
+		if (recover(walk, step, *saved++, &caller->cfa, number, &values[number]))
+			found |= 1U << number;
+	}
+	for (uint32_t left = found; left; left &= left - 1)
+		registers->value[__builtin_ctz(left)] = values[__builtin_ctz(left)];
+	if (step->is_signal_frame && is_on_another_stack(walk, caller))
+		walk->left_the_stack = true;
+	registers->known = (registers->known & step->unchanged) | found | 1U << walk->arch->sp;
+	registers->value[walk->arch->sp] = caller->sp;
+	registers->pc = caller->pc;
+	walk->sp_is_bound = step->cfa_is_bound;
+}

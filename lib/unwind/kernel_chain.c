@@ -1,0 +1,149 @@
+/*
+ * The kernel's own walk of the user stack. It follows the frame pointer blindly, so an entry is a
+ * frame's caller only if that frame has a record where the kernel looks for one.
+ */
+#include "lib/unwind/walk.h"
+
+/* The default of kernel.perf_event_max_stack, which counts kernel frames too. */
+#define KERNEL_MAX_STACK 127
+
+static enum stack_end why_chain_ended(const struct raw_sample *sample)
+{
+	return sample->kernel_chain.count + sample->user_chain.count >= KERNEL_MAX_STACK
+		       ? STACK_DEPTH_LIMIT
+		       : STACK_BAD_FRAME;
+}
+
+static bool locate_entry(struct walk *walk, size_t index, struct place *place)
+{
+	const struct chain *chain = &walk->sample->user_chain;
+	uint64_t pc;
+
+	return index < chain->count &&
+	       walk_locate_return(walk, chain->addresses[index], place, &pc);
+}
+
+/* Entry `index` is what the kernel took for the outermost frame's return address. */
+static enum stack_end add_entries(struct walk *walk, size_t index)
+{
+	struct place caller;
+
+	for (;; index++) {
+		if (walk->place.step->kind == STEP_FIRST_FRAME)
+			return STACK_COMPLETE;
+		if (walk->place.step->kind == STEP_NO_FILE)
+			return STACK_NO_FILE;
+		if (!walk_has_kernel_record(walk, &walk->place))
+			return STACK_CALLER_SKIPPED;
+		if (index >= walk->sample->user_chain.count)
+			return why_chain_ended(walk->sample);
+		if (!locate_entry(walk, index, &caller))
+			return STACK_BAD_FRAME;
+		if (!walk_add_frame(walk, &caller))
+			return STACK_DEPTH_LIMIT;
+	}
+}
+
+static bool is_whole(const struct walk *walk, enum stack_end end)
+{
+	return end == STACK_COMPLETE || walk->reached_start_up;
+}
+
+/*
+ * Repeats the kernel's walk in the copy up to the record at `target`, and gives the entry read
+ * there. 0 if the kernel never came to it or saw other contents.
+ */
+static size_t entry_read_at(struct walk *walk, uint64_t fp, uint64_t target)
+{
+	const struct arch *arch = walk->arch;
+	const struct chain *chain = &walk->sample->user_chain;
+	enum code_mode mode;
+
+	for (size_t index = 1; index < chain->count; index++) {
+		uint64_t saved;
+
+		if (fp == target)
+			return index;
+		if (!walk_read(walk, walk_offset(walk, fp, arch->kernel_record.return_address),
+			       arch->word_size, &saved) ||
+		    !walk_read(walk, walk_offset(walk, fp, arch->kernel_record.caller_fp),
+			       arch->word_size, &fp) ||
+		    arch->strip_return_address(saved, &mode) !=
+			    arch->strip_return_address(chain->addresses[index], &mode))
+			break;
+	}
+	return 0;
+}
+
+bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled)
+{
+	const struct registers *registers = &walk->registers;
+	unsigned fp = walk->arch->fp;
+
+	if (!register_is_known(sampled, fp) || !register_is_known(registers, fp) ||
+	    registers->value[fp] < registers->value[walk->arch->sp] ||
+	    !walk_has_kernel_record(walk, &walk->place))
+		return false;
+
+	size_t index = entry_read_at(walk, sampled->value[fp], registers->value[fp]);
+
+	return index && is_whole(walk, add_entries(walk, index));
+}
+
+/* Without the binaries nothing can be checked but that the addresses are code. */
+static enum stack_end add_unchecked_entries(struct walk *walk, size_t index)
+{
+	struct place caller;
+
+	/* Few 32-bit ARM programs have the records that the kernel expects. */
+	if (walk->arch->id == ARCH_ARM)
+		return STACK_NO_FILE;
+	while (locate_entry(walk, index++, &caller) && walk_add_frame(walk, &caller))
+		;
+	return STACK_NO_FILE;
+}
+
+/* Perf samples the link register on AArch64 for this purpose. */
+static bool add_caller_in_lr(struct walk *walk)
+{
+	const struct saved_value *saved = &walk->place.step->return_address;
+	struct place caller;
+	uint64_t pc;
+
+	return saved->kind == SAVED_IN_REGISTER &&
+	       register_is_known(&walk->registers, saved->base) &&
+	       walk_locate_return(walk, walk->registers.value[saved->base], &caller, &pc) &&
+	       walk_add_frame(walk, &caller);
+}
+
+/* The kernel began at the record of the leaf's caller, which is thus missing from its chain. */
+static void add_entries_after_gap(struct walk *walk)
+{
+	struct place place;
+
+	if (walk->frames->count + 2 > walk->max_frames || !locate_entry(walk, 1, &place) ||
+	    !walk_has_kernel_record(walk, &place))
+		return;
+	array_push(walk->frames, (struct frame){0});
+	walk_add_frame(walk, &place);
+	add_entries(walk, 2);
+}
+
+enum stack_end walk_chain_alone(struct walk *walk)
+{
+	const struct step *step = walk->place.step;
+	bool keeps_callers_fp = step->kind == STEP_RULE && (step->unchanged & 1U << walk->arch->fp);
+
+	if (keeps_callers_fp && !add_caller_in_lr(walk)) {
+		add_entries_after_gap(walk);
+		return STACK_CALLER_SKIPPED;
+	}
+
+	size_t known = walk->frames->count;
+	enum stack_end end = add_entries(walk, 1);
+
+	if (is_whole(walk, end))
+		return STACK_COMPLETE;
+	return end == STACK_NO_FILE ? add_unchecked_entries(walk, 1 + walk->frames->count - known)
+				    : end;
+}

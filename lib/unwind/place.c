@@ -1,0 +1,86 @@
+/* From addresses to frames. */
+#include "lib/unwind/walk.h"
+
+bool walk_locate(struct walk *walk, uint64_t pc, enum code_mode mode, bool is_return,
+		 struct place *place)
+{
+	const struct mapping *mapping = walk->last_mapping;
+
+	if (!mapping || pc < mapping->start || pc >= mapping->end) {
+		mapping = address_space_find(walk->space, pc);
+		if (!mapping || !mapping->executable || !mapping->module)
+			return false;
+		walk->last_mapping = mapping;
+	}
+	place->key = (struct step_key){.arch = walk->arch,
+				       .module = mapping->module,
+				       .address = pc - mapping->bias,
+				       .mode = mode,
+				       .is_return = is_return};
+	place->step = step_cache_find(walk->cache, &place->key);
+	return true;
+}
+
+bool walk_locate_return(struct walk *walk, uint64_t saved, struct place *place, uint64_t *pc)
+{
+	enum code_mode mode = MODE_UNKNOWN;
+
+	*pc = walk->arch->strip_return_address(saved, &mode);
+	if (!walk_locate(walk, *pc, mode, true, place))
+		return false;
+
+	const struct step *step = place->step;
+
+	return step->is_return_site || step->is_signal_frame || step->kind == STEP_FIRST_FRAME ||
+	       step->kind == STEP_NO_FILE;
+}
+
+const struct step *walk_step_as(struct walk *walk, const struct place *place, enum code_mode mode,
+				bool ignores_cfi)
+{
+	struct step_key key = place->key;
+
+	key.mode = mode;
+	key.ignores_cfi = ignores_cfi;
+	return step_cache_find(walk->cache, &key);
+}
+
+static bool has_kernel_record_as(struct walk *walk, const struct place *place, enum code_mode mode)
+{
+	const struct step *step = walk_step_as(walk, place, mode, false);
+
+	/* CFI that counts from sp does not say where the frame pointer points. */
+	if (step->is_from_cfi && !step->has_kernel_record)
+		step = walk_step_as(walk, place, mode, true);
+	return step->has_kernel_record;
+}
+
+bool walk_has_kernel_record(struct walk *walk, const struct place *place)
+{
+	switch (place->step->kind) {
+	case STEP_JIT:
+		return walk->arch->kernel_record.caller_fp == 0;
+	case STEP_EITHER_MODE:
+		/* Thumb code never has the kernel's layout. */
+		return has_kernel_record_as(walk, place, MODE_ARM) &&
+		       walk_step_as(walk, place, MODE_THUMB, false)->kind == STEP_NO_RULE;
+	default:
+		return has_kernel_record_as(walk, place, place->key.mode);
+	}
+}
+
+bool walk_add_frame(struct walk *walk, const struct place *place)
+{
+	const struct step *step = place->step;
+
+	if (walk->frames->count >= walk->max_frames)
+		return false;
+	array_push(walk->frames,
+		   (struct frame){.address = place->key.address,
+				  .module = place->key.module,
+				  .is_return = place->key.is_return && step->is_return_site &&
+					       !step->is_signal_frame});
+	walk->place = *place;
+	walk->reached_start_up |= step->is_start_up;
+	return true;
+}

@@ -1,0 +1,85 @@
+/* How to leave the frame at one address: worked out once, and kept in a form that is quick to use.
+ */
+#pragma once
+
+#include "arch/arch.h"
+#include "base/arena.h"
+#include "base/hash.h"
+#include "object/store.h"
+
+enum step_kind {
+	STEP_RULE,
+	STEP_FIRST_FRAME,
+	STEP_NO_RULE,
+	STEP_NO_FILE,
+	STEP_JIT,
+	STEP_EITHER_MODE, /* ask again as ARM and as Thumb */
+};
+
+/* Equal steps are one, so a large program has a few thousand. */
+struct step {
+	enum step_kind kind;
+	bool is_return_site; /* it follows a call, or nothing can show that it does not */
+	bool is_start_up; /* in main, or in the C library's code that starts a program or thread */
+
+	/* The rest is for STEP_RULE. */
+	bool is_from_cfi, is_signal_frame, has_kernel_record, cfa_is_bound;
+	struct object *object; /* only if a value is SAVED_BY_EXPRESSION */
+	struct saved_value cfa, return_address;
+	struct saved_value sp; /* SAVED_UNCHANGED where it is the cfa */
+	uint32_t unchanged;    /* a bit for each register that the caller has as it is */
+	uint32_t restored;     /* and for each that is in `values`, lowest first */
+	struct saved_value values[];
+};
+
+struct step_key {
+	const struct arch *arch;
+	uint32_t module;
+	uint64_t address; /* the location's */
+	enum code_mode mode;
+	bool is_return;
+	bool ignores_cfi;
+};
+
+struct step_cache {
+	const struct recording *recording;
+	struct object_store *store;
+	bool big_endian, uses_tables;
+	ARRAY(struct map) by_module;
+	size_t count;
+	struct map by_contents;
+	struct arena steps;
+	const struct step *jit_records[ARCH_COUNT]; /* NULL until needed */
+};
+
+/* Valid until the cache is trimmed or freed. */
+const struct step *step_cache_find(struct step_cache *cache, const struct step_key *key);
+
+/* The step for a rule. */
+const struct step *step_cache_compile(struct step_cache *cache, const struct arch *arch,
+				      const struct frame_rule *rule);
+
+/* Empties a cache that has grown large. */
+void step_cache_trim(struct step_cache *cache);
+
+void step_cache_free(struct step_cache *cache);
+
+/* The rule for a register; NULL if it is unchanged or unknown. */
+static inline const struct saved_value *step_saved_register(const struct step *step,
+							    unsigned number)
+{
+	if (!(step->restored & 1U << number))
+		return NULL;
+	return &step->values[__builtin_popcount(step->restored & ((1U << number) - 1))];
+}
+
+/* What a step is made from. */
+struct step_plan {
+	enum step_kind kind;
+	bool is_return_site, is_start_up, is_from_cfi;
+	struct object *object;
+	struct frame_rule rule;
+};
+
+/* Chooses the method that fits the address, and applies it. */
+void step_plan(const struct step_cache *cache, const struct step_key *key, struct step_plan *plan);

@@ -1,0 +1,146 @@
+#include "lib/unwind/step.h"
+
+/* At most 4 MB of map slots. A compiler's or an interpreter's hot code needs a third of it. */
+#define MAX_CACHED_ADDRESSES 120000
+
+/* The low bits of a key, under the address. */
+#define KEY_FLAG_BITS 7
+
+static const struct step jit_step = {.kind = STEP_JIT, .is_return_site = true};
+
+/* Field by field, since steps are compared as bytes. */
+static void copy_value(struct step *step, struct saved_value *to, struct saved_value from,
+		       struct object *object)
+{
+	to->kind = from.kind;
+	to->base = from.base;
+	to->offset = from.offset;
+	if (from.kind == SAVED_BY_EXPRESSION)
+		step->object = object;
+}
+
+static bool is_at_fp(const struct arch *arch, const struct frame_rule *rule,
+		     struct saved_value value, int offset)
+{
+	if (value.kind == SAVED_AT_REGISTER)
+		return value.base == arch->fp && value.offset == offset;
+	return value.kind == SAVED_AT_CFA && rule->cfa.kind == SAVED_IN_REGISTER &&
+	       rule->cfa.base == arch->fp && (int64_t)rule->cfa.offset + value.offset == offset;
+}
+
+static bool has_kernel_record(const struct arch *arch, const struct frame_rule *rule)
+{
+	return rule->has_kernel_record ||
+	       (is_at_fp(arch, rule, rule->return_address, arch->kernel_record.return_address) &&
+		is_at_fp(arch, rule, rule->registers[arch->fp], arch->kernel_record.caller_fp));
+}
+
+/* Returns how many values the step has. */
+static size_t compile_rule(const struct arch *arch, const struct step_plan *plan, struct step *step)
+{
+	const struct frame_rule *rule = &plan->rule;
+	struct saved_value return_address = rule->return_address;
+	size_t count = 0;
+
+	if (return_address.kind == SAVED_UNCHANGED)
+		return_address = (struct saved_value){.kind = SAVED_IN_REGISTER, .base = arch->lr};
+	step->is_from_cfi = plan->is_from_cfi;
+	step->is_signal_frame = rule->is_signal_frame;
+	step->has_kernel_record = has_kernel_record(arch, rule);
+	step->cfa_is_bound = rule->cfa_is_bound;
+	copy_value(step, &step->cfa, rule->cfa, plan->object);
+	copy_value(step, &step->return_address, return_address, plan->object);
+	if (plan->is_from_cfi)
+		copy_value(step, &step->sp, rule->registers[arch->sp], plan->object);
+	for (unsigned i = 0; i < REGISTER_COUNT; i++) {
+		uint32_t bit = 1U << i;
+
+		if (i == arch->sp || rule->registers[i].kind == SAVED_UNKNOWN)
+			continue;
+		if (rule->registers[i].kind == SAVED_UNCHANGED) {
+			step->unchanged |= arch->preserved & bit;
+		} else if (rule->is_signal_frame || (arch->preserved & bit)) {
+			step->restored |= bit;
+			copy_value(step, &step->values[count++], rule->registers[i], plan->object);
+		}
+	}
+	return count;
+}
+
+static const struct step *compile(struct step_cache *cache, const struct arch *arch,
+				  const struct step_plan *plan)
+{
+	union {
+		struct step step;
+		char bytes[sizeof(struct step) + REGISTER_COUNT * sizeof(struct saved_value)];
+	} made;
+	size_t size = sizeof(struct step);
+
+	memset(&made, 0, sizeof(made));
+	made.step.kind = plan->kind;
+	made.step.is_return_site = plan->is_return_site;
+	made.step.is_start_up = plan->is_start_up;
+	if (plan->kind == STEP_RULE)
+		size += compile_rule(arch, plan, &made.step) * sizeof(struct saved_value);
+
+	uint64_t hash = hash_bytes(made.bytes, size, 0);
+	const struct step *step = map_get_pointer(&cache->by_contents, hash);
+
+	if (!step || step->restored != made.step.restored ||
+	    memcmp((const void *)step, made.bytes, size) != 0) {
+		step = arena_copy(&cache->steps, made.bytes, size);
+		map_set_pointer(&cache->by_contents, hash, step);
+	}
+	return step;
+}
+
+const struct step *step_cache_compile(struct step_cache *cache, const struct arch *arch,
+				      const struct frame_rule *rule)
+{
+	return compile(cache, arch, &(struct step_plan){.kind = STEP_RULE, .rule = *rule});
+}
+
+static const struct step *add(struct step_cache *cache, const struct step_key *key, uint64_t packed)
+{
+	struct step_plan plan;
+
+	/* Generated code has no end of addresses, and nothing to tell them apart. */
+	if (recording_module(cache->recording, key->module)->kind == MODULE_JIT)
+		return &jit_step;
+	step_plan(cache, key, &plan);
+
+	const struct step *step = compile(cache, key->arch, &plan);
+
+	array_extend(&cache->by_module, (size_t)key->module + 1);
+	map_set_pointer(&cache->by_module.items[key->module], packed, step);
+	cache->count++;
+	return step;
+}
+
+const struct step *step_cache_find(struct step_cache *cache, const struct step_key *key)
+{
+	uint64_t packed = key->address << KEY_FLAG_BITS | key->arch->id << 4 | key->mode << 2 |
+			  key->ignores_cfi << 1 | key->is_return;
+	const struct step *step = NULL;
+
+	if (key->module < cache->by_module.count)
+		step = map_get_pointer(&cache->by_module.items[key->module], packed);
+	return step ? step : add(cache, key, packed);
+}
+
+void step_cache_trim(struct step_cache *cache)
+{
+	if (cache->count > MAX_CACHED_ADDRESSES)
+		step_cache_free(cache);
+}
+
+void step_cache_free(struct step_cache *cache)
+{
+	array_for_each(steps, &cache->by_module)
+		map_free(steps, NULL);
+	array_free(&cache->by_module);
+	map_free(&cache->by_contents, NULL);
+	arena_free(&cache->steps);
+	memset(cache->jit_records, 0, sizeof(cache->jit_records));
+	cache->count = 0;
+}

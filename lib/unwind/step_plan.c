@@ -1,0 +1,211 @@
+#include "lib/unwind/step.h"
+#include "object/cfi.h"
+
+/* How far an entry function of unknown extent reaches. The loaders' are under 100 bytes. */
+#define ENTRY_REACH 128
+
+#define FUNCTION_ALIGNMENT 16
+
+/* The kernel's helpers from here on use no stack. */
+#define VECTORS_FIRST_LEAF 0xffff0fa0
+#define VECTORS_PAGE 0xffff0000
+
+/* The address that stands for the frame: for a return address, one inside the call. */
+static uint64_t own_address(const struct code_site *site)
+{
+	return site->pc - site->is_return;
+}
+
+static bool is_one_of(const struct symbol *function, const char *const *names)
+{
+	for (; function && function->name && *names; names++) {
+		if (!strcmp(function->name, *names))
+			return true;
+	}
+	return false;
+}
+
+static bool in_entry_function(struct object *object, const struct code_site *site,
+			      const struct symbol *function)
+{
+	uint64_t entry = object_entry(object);
+
+	if (object_arch(object) == ARCH_ARM)
+		entry &= ~UINT64_C(1);
+	if (!entry || own_address(site) < entry)
+		return false;
+	/* The loader's entry runs on into this label. */
+	if (function && function->address > entry &&
+	    !is_one_of(function, (const char *[]){"_dl_start_user", NULL}))
+		return false;
+	if (!(function && function->address == entry) && own_address(site) - entry >= ENTRY_REACH)
+		return false;
+	return object_can_start_process(object);
+}
+
+static bool is_start_up(struct object *object, const struct symbol *function)
+{
+	static const char *const names[] = {"main",
+					    "__libc_start_main",
+					    "__libc_start_main_impl",
+					    "__libc_start_call_main",
+					    "start_thread",
+					    "__uClibc_main",
+					    "libc_start_main_stage2",
+					    NULL};
+	/* In a stripped glibc, the function that calls main or a thread comes just before these. */
+	static const char *const exported[] = {"__libc_start_main", "pthread_create", NULL};
+
+	if (!function || function->name)
+		return is_one_of(function, names);
+
+	uint64_t last = function->address + function->size + FUNCTION_ALIGNMENT - 1;
+	const struct symbol *next = object_find_function(object, last);
+
+	/* A PLT stub is not the function. */
+	return is_one_of(next, exported) && next->size > FUNCTION_ALIGNMENT;
+}
+
+/* What gcc splits off as cold is entered with its frame already built. */
+static bool is_cold_part(const struct symbol *function)
+{
+	return function->name && strstr(function->name, ".cold");
+}
+
+static bool describe_object(const struct step_cache *cache, const struct step_key *key,
+			    struct code_site *site, struct step_plan *plan)
+{
+	struct object *object = plan->object;
+	bool is_file = recording_module(cache->recording, key->module)->kind == MODULE_FILE;
+
+	if (object_arch(object) != key->arch->id)
+		return false;
+	if (!object_code(object, own_address(site), &site->code) &&
+	    !object_code(object, site->pc, &site->code))
+		return false;
+
+	const struct symbol *function = object_find_function(object, own_address(site));
+
+	if (function && !is_cold_part(function)) {
+		site->function_start = function->address;
+		site->function_end = function->address + function->size;
+	}
+	if (key->arch->id == ARCH_ARM && site->mode == MODE_UNKNOWN)
+		site->mode = object_code_mode(object, site->pc);
+	if (cache->uses_tables)
+		object_exception_tables(object, site);
+	if (is_file && in_entry_function(object, site, function))
+		plan->kind = STEP_FIRST_FRAME;
+	plan->is_start_up = is_file && is_start_up(object, function);
+	return true;
+}
+
+/* False if the code's bytes are not at hand. */
+static bool describe_site(const struct step_cache *cache, const struct step_key *key,
+			  struct code_site *site, struct step_plan *plan)
+{
+	const struct module *module = recording_module(cache->recording, key->module);
+
+	switch (module->kind) {
+	case MODULE_FILE:
+	case MODULE_VDSO:
+		if (!module->has_file_offsets)
+			plan->object = object_store_get(cache->store, key->module);
+		return plan->object && describe_object(cache, key, site, plan);
+	case MODULE_VECTORS:
+	case MODULE_SIGPAGE:
+		site->code = (struct code){
+			.bytes = module->image,
+			.size = module->image_size,
+			.elf_vaddr = module->kind == MODULE_VECTORS ? VECTORS_PAGE : 0,
+			.big_endian_data = cache->big_endian,
+			.big_endian_instructions = cache->big_endian,
+		};
+		if (module->kind == MODULE_VECTORS)
+			site->mode = MODE_ARM;
+		return module->image_size > 0;
+	default:
+		return false;
+	}
+}
+
+static bool plan_vectors_leaf(const struct step_key *key, struct step_plan *plan)
+{
+	if (key->is_return || key->address < VECTORS_FIRST_LEAF)
+		return false;
+	plan->kind = STEP_RULE;
+	plan->rule.cfa = (struct saved_value){.kind = SAVED_IN_REGISTER, .base = key->arch->sp};
+	return true;
+}
+
+static enum step_kind plan_from_cfi(const struct arch *arch, const struct code_site *site,
+				    struct step_plan *plan)
+{
+	/* A return address that follows no call was planted, and may be a function's first. */
+	uint64_t address = plan->is_return_site ? own_address(site) : site->pc;
+
+	switch (object_cfi_rule(plan->object, arch, address, &plan->rule)) {
+	case CFI_OUTERMOST:
+		return STEP_FIRST_FRAME;
+	case CFI_RULE:
+		plan->is_from_cfi = true;
+		if (arch->correct_cfi && !plan->rule.is_signal_frame)
+			arch->correct_cfi(site, &plan->rule);
+		return STEP_RULE;
+	default:
+		return STEP_NO_RULE;
+	}
+}
+
+static enum step_kind choose_method(const struct step_cache *cache, const struct step_key *key,
+				    const struct code_site *site, struct step_plan *plan)
+{
+	const struct arch *arch = key->arch;
+
+	if (arch->signal_rule(site, &plan->rule))
+		return STEP_RULE;
+	if (arch->is_first_frame && arch->is_first_frame(site))
+		return STEP_FIRST_FRAME;
+	if (plan->object && cache->uses_tables && !key->ignores_cfi) {
+		enum step_kind kind = plan_from_cfi(arch, site, plan);
+
+		if (kind != STEP_NO_RULE)
+			return kind;
+	}
+	if (site->is_return && !plan->is_return_site)
+		return STEP_NO_RULE;
+	plan->rule = (struct frame_rule){0};
+	return arch->code_rule(site, &plan->rule) ? STEP_RULE : STEP_NO_RULE;
+}
+
+void step_plan(const struct step_cache *cache, const struct step_key *key, struct step_plan *plan)
+{
+	enum module_kind module = recording_module(cache->recording, key->module)->kind;
+	struct code_site site = {
+		.pc = key->address, .is_return = key->is_return, .mode = key->mode};
+
+	*plan = (struct step_plan){.kind = STEP_NO_RULE};
+	if (module == MODULE_VECTORS && plan_vectors_leaf(key, plan))
+		return;
+	if (!describe_site(cache, key, &site, plan)) {
+		plan->is_return_site = module == MODULE_FILE || module == MODULE_VDSO;
+		if (plan->is_return_site || module == MODULE_SIGPAGE)
+			plan->kind = STEP_NO_FILE;
+		return;
+	}
+	plan->is_return_site = site.is_return && key->arch->follows_call(&site);
+	if (plan->kind == STEP_FIRST_FRAME) {
+		/* A pointer to the entry, as the auxiliary vector holds, is no return address. */
+		if (site.is_return && !plan->is_return_site)
+			plan->kind = STEP_NO_RULE;
+		return;
+	}
+	if (key->arch->id == ARCH_ARM && site.mode != MODE_ARM && site.mode != MODE_THUMB) {
+		site.mode = MODE_THUMB;
+		if (site.pc % 4 == 0) {
+			plan->kind = STEP_EITHER_MODE;
+			return;
+		}
+	}
+	plan->kind = choose_method(cache, key, &site, plan);
+}

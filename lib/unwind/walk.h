@@ -1,0 +1,89 @@
+/* One sample's walk, shared by the part that reads the copy and the part that reads the chain. */
+#pragma once
+
+#include "lib/unwind/step.h"
+#include "unwind/unwinder.h"
+
+/* Success, where a function returns why the chain ends. No walk ends with STACK_LOST. */
+#define STACK_GOES_ON ((enum stack_end)0)
+
+/* A frame's place in the code. */
+struct place {
+	struct step_key key;
+	const struct step *step;
+};
+
+struct walk {
+	struct step_cache *cache;
+	const struct arch *arch;
+	const struct address_space *space;
+	const struct raw_sample *sample;
+	const struct mapping *last_mapping;
+	uint64_t copy_start;
+
+	struct frames *frames;
+	size_t max_frames;
+	bool reached_start_up;
+
+	/* The outermost frame so far. */
+	struct place place;
+	struct registers registers;
+	bool sp_is_bound; /* the true one is at or above it */
+	bool left_the_stack;
+
+	enum stack_end read_failure; /* why walk_read() last failed */
+};
+
+/* The next frame, before it is accepted. */
+struct caller {
+	struct place place;
+	const struct step *by; /* the step that found it */
+	uint64_t pc, sp, cfa;
+};
+
+/* False outside executable code. */
+bool walk_locate(struct walk *walk, uint64_t pc, enum code_mode mode, bool is_return,
+		 struct place *place);
+
+/* False unless a saved value is an address that code can return to. */
+bool walk_locate_return(struct walk *walk, uint64_t saved, struct place *place, uint64_t *pc);
+
+/* The same place read in another way. */
+const struct step *walk_step_as(struct walk *walk, const struct place *place, enum code_mode mode,
+				bool ignores_cfi);
+
+/* Whether the kernel's walker finds this frame's own return address. */
+bool walk_has_kernel_record(struct walk *walk, const struct place *place);
+
+/* Makes a place the outermost frame; false at the depth limit. */
+bool walk_add_frame(struct walk *walk, const struct place *place);
+
+/* Reads `size` bytes of the copy. */
+bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *value);
+
+/* Applies a step to the outermost frame under the rules of the safe walk. Changes no register. */
+enum stack_end walk_find_caller(struct walk *walk, const struct step *step, struct caller *caller);
+
+/* Gives the walk the caller's registers. */
+void walk_restore_registers(struct walk *walk, const struct caller *caller);
+
+/* The caller of generated code, whose bytes are unknown. */
+enum stack_end walk_find_jit_caller(struct walk *walk, struct caller *caller);
+
+/* Adds the frames past the copy's end, where the kernel's chain has them. False if not whole. */
+bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled);
+
+/* Adds the callers of the first frame from the kernel's chain alone. */
+enum stack_end walk_chain_alone(struct walk *walk);
+
+static inline bool register_is_known(const struct registers *registers, unsigned number)
+{
+	return number < REGISTER_COUNT && (registers->known & 1U << number);
+}
+
+/* Addresses wrap as the target's do. */
+static inline uint64_t walk_offset(const struct walk *walk, uint64_t address, int64_t offset)
+{
+	address += offset;
+	return walk->arch->word_size == 4 ? (uint32_t)address : address;
+}
