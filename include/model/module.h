@@ -30,8 +30,10 @@ struct module {
 	const char *path; /* as the target saw it; for what is not a file, the name */
 	const char *name; /* "libc.so.6", "[kernel]", "[ext4]"; derived from `path` */
 	struct identity identity;
-	bool has_file_offsets; /* the file could not be read, so addresses are offsets in it */
-	uint32_t pid;	       /* MODULE_JIT: its process */
+	bool has_file_offsets;	    /* the file could not be read, so addresses are offsets in it */
+	const char *unread_because; /* why, while recording; not stored */
+	bool was_replaced;	    /* likewise: the reason is that it was deleted or changed */
+	uint32_t pid;		    /* MODULE_JIT: its process */
 	uint64_t load_address; /* the kernel's `_text`; else where it was first seen, less its bias
 				*/
 	const uint8_t *image;  /* the bytes of a module that has no file, where they are known */

@@ -50,7 +50,7 @@ struct raw_mapping {
 	uint32_t device_major, device_minor; /* these four are 0 where the kernel did not say */
 	uint64_t inode, inode_generation;
 	struct build_id build_id;
-	uint32_t module; /* 0, but in a record that an armprof recording stored */
+	uint32_t module; /* 0 until its file has been opened */
 };
 
 enum record_type {

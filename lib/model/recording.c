@@ -98,6 +98,7 @@ static uint32_t append_module(struct recording *recording, const struct module *
 
 	copy->path = recording_string(recording, module->path);
 	copy->name = recording_string(recording, module->name);
+	copy->unread_because = recording_string(recording, module->unread_because);
 	copy->image = module->image ? arena_copy(arena, module->image, module->image_size) : NULL;
 	array_push(&recording->modules, copy);
 	return recording->modules.count - 1;

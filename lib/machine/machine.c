@@ -1,0 +1,300 @@
+#include "machine/machine.h"
+
+#include "mapped_modules.h"
+
+enum {
+	/* A task is still sampled for a moment after its exit, so the last few are kept. */
+	LINGERING_EXITS = 256,
+	LARGEST_STACK_GROWTH = 8 << 20,
+};
+
+struct process {
+	struct address_space space;
+	enum arch_id arch;
+	uint32_t pid, jit_module;
+	size_t task_count;
+};
+
+struct task {
+	struct process *process;
+	const char *comm;
+	uint32_t thread;      /* 0 until it is sampled under this name */
+	uint64_t exit_number; /* 0 while it lives */
+};
+
+struct machine {
+	struct recording *recording;
+	struct mapped_modules modules;
+	struct map processes, tasks; /* by pid and by tid */
+	struct address_space kernel;
+	uint32_t exited_tids[LINGERING_EXITS];
+	uint64_t exit_count;
+};
+
+struct machine *machine_create(struct recording *recording, struct object_store *store,
+			       const struct machine_options *options)
+{
+	struct machine *machine = NEW(struct machine);
+
+	machine->recording = recording;
+	machine->modules = (struct mapped_modules){
+		.recording = recording, .store = store, .options = *options};
+	return machine;
+}
+
+static void add_mapping(struct machine *machine, struct process *process, struct mapping mapping)
+{
+	if (!mapping.module && !process->jit_module)
+		process->jit_module = recording_add_module(machine->recording,
+							   &(struct module){.kind = MODULE_JIT,
+									    .arch = process->arch,
+									    .pid = process->pid});
+	if (!mapping.module)
+		mapping.module = process->jit_module;
+	address_space_map(&process->space, &mapping);
+}
+
+static void start_image(struct machine *machine, struct process *process)
+{
+	process->space.count = 0;
+	process->arch = ARCH_UNKNOWN;
+	process->jit_module = 0;
+	if (machine->modules.options.arch != ARCH_ARM)
+		return;
+
+	/* A 32-bit ARM kernel gives every process this page, and tells of it in no record. */
+	struct record vectors = {.type = RECORD_MAPPING,
+				 .pid = process->pid,
+				 .mapping = {.start = VECTORS_ADDRESS,
+					     .size = VECTORS_SIZE,
+					     .path = "[vectors]",
+					     .executable = true}};
+
+	add_mapping(machine, process, mapped_module(&machine->modules, &vectors, ARCH_ARM));
+}
+
+/* An earlier process of this pid lives on, nameless, until its last task is forgotten. */
+static struct process *new_process(struct machine *machine, uint32_t pid)
+{
+	struct process *process = NEW(struct process);
+
+	process->pid = pid;
+	map_set_pointer(&machine->processes, pid, process);
+	start_image(machine, process);
+	return process;
+}
+
+static void release_process(struct process *process)
+{
+	if (--process->task_count)
+		return;
+	address_space_free(&process->space);
+	free(process);
+}
+
+static void destroy_task(void *task)
+{
+	release_process(((struct task *)task)->process);
+	free(task);
+}
+
+static void forget_task(struct machine *machine, uint32_t tid)
+{
+	struct task *task = map_get_pointer(&machine->tasks, tid);
+
+	if (!task)
+		return;
+
+	struct process *process = task->process;
+
+	if (process->task_count == 1 &&
+	    map_get_pointer(&machine->processes, process->pid) == process)
+		map_set(&machine->processes, process->pid, 0);
+	map_set(&machine->tasks, tid, 0);
+	destroy_task(task);
+}
+
+static struct task *new_task(struct machine *machine, struct process *process, uint32_t tid,
+			     const char *comm)
+{
+	struct task *task = NEW(struct task);
+
+	*task = (struct task){.process = process, .comm = comm};
+	process->task_count++;
+	forget_task(machine, tid);
+	map_set_pointer(&machine->tasks, tid, task);
+	return task;
+}
+
+static struct task *find_task(struct machine *machine, uint32_t pid, uint32_t tid)
+{
+	struct task *task = map_get_pointer(&machine->tasks, tid);
+	struct process *process = map_get_pointer(&machine->processes, pid);
+
+	if (task && task->process == process)
+		return task;
+	return new_task(machine, process ? process : new_process(machine, pid), tid,
+			pid ? NULL : recording_string(machine->recording, "swapper"));
+}
+
+/* The child writes a JIT map of its own, so the parent's must not name what it compiles. */
+static void inherit_mappings(struct machine *machine, const struct process *parent,
+			     struct process *child)
+{
+	child->arch = parent->arch;
+	array_for_each(mapping, &parent->space) {
+		struct mapping copy = *mapping;
+
+		if (copy.module == parent->jit_module)
+			copy.module = 0;
+		add_mapping(machine, child, copy);
+	}
+}
+
+static void apply_fork(struct machine *machine, const struct record *record)
+{
+	const struct task *parent =
+		find_task(machine, record->fork.parent_pid, record->fork.parent_tid);
+	struct process *process = parent->process;
+
+	if (record->pid != record->fork.parent_pid) {
+		process = new_process(machine, record->pid);
+		inherit_mappings(machine, parent->process, process);
+	}
+	new_task(machine, process, record->tid, parent->comm);
+}
+
+static void apply_comm(struct machine *machine, const struct record *record)
+{
+	struct task *task = find_task(machine, record->pid, record->tid);
+
+	/* A thread that calls exec takes the place of the leader, which has just exited. */
+	*task = (struct task){.process = task->process,
+			      .comm = recording_string(machine->recording, record->comm.name)};
+	if (record->comm.is_exec)
+		start_image(machine, task->process);
+}
+
+static void apply_exit(struct machine *machine, const struct record *record)
+{
+	uint32_t *slot = &machine->exited_tids[machine->exit_count % LINGERING_EXITS];
+	struct task *oldest = map_get_pointer(&machine->tasks, *slot);
+
+	machine->exit_count++;
+	if (oldest && oldest->exit_number &&
+	    oldest->exit_number + LINGERING_EXITS == machine->exit_count)
+		forget_task(machine, *slot);
+	*slot = record->tid;
+	find_task(machine, record->pid, record->tid)->exit_number = machine->exit_count;
+}
+
+static void apply_mapping(struct machine *machine, const struct record *record)
+{
+	if (record->mapping.in_kernel) {
+		struct mapping mapping = mapped_module(&machine->modules, record, ARCH_UNKNOWN);
+
+		address_space_map(&machine->kernel, &mapping);
+		return;
+	}
+
+	struct process *process = find_task(machine, record->pid, record->tid)->process;
+	struct mapping mapping =
+		mapped_module(&machine->modules, record,
+			      process->arch ? process->arch : machine->modules.options.arch);
+	const struct module *module = recording_module(machine->recording, mapping.module);
+
+	if (!process->arch && module->kind == MODULE_FILE && mapping.executable)
+		process->arch = module->arch;
+	add_mapping(machine, process, mapping);
+}
+
+void machine_prepare(struct machine *machine, struct record *record)
+{
+	if (record->type == RECORD_MAPPING && mapping_kind(&record->mapping) == MODULE_FILE)
+		record->mapping.module = mapped_file(&machine->modules, record);
+}
+
+void machine_apply(struct machine *machine, const struct record *record)
+{
+	if (record->type == RECORD_MAPPING)
+		apply_mapping(machine, record);
+	else if (record->type == RECORD_COMM)
+		apply_comm(machine, record);
+	else if (record->type == RECORD_FORK)
+		apply_fork(machine, record);
+	else if (record->type == RECORD_EXIT)
+		apply_exit(machine, record);
+}
+
+struct task_state machine_task(struct machine *machine, uint32_t pid, uint32_t tid)
+{
+	struct task *task = find_task(machine, pid, tid);
+
+	if (!task->thread)
+		task->thread = recording_add_thread(machine->recording, pid, tid, task->comm);
+	return (struct task_state){task->thread, &task->process->space};
+}
+
+const struct address_space *machine_kernel_space(const struct machine *machine)
+{
+	return &machine->kernel;
+}
+
+static const struct module *module_of(const struct machine *machine, const struct mapping *mapping)
+{
+	return recording_module(machine->recording, mapping ? mapping->module : 0);
+}
+
+/* The zero-filled end of a data segment is an anonymous mapping just above the file's. */
+static const struct mapping *find_bss(struct machine *machine, const struct address_space *space,
+				      const struct mapping *anonymous, uint64_t runtime_addr)
+{
+	const struct mapping *below = address_space_find_below(space, anonymous->start);
+	const struct module *module = module_of(machine, below);
+
+	if (module->kind != MODULE_FILE || module->has_file_offsets)
+		return NULL;
+
+	const struct object *object = object_store_get(machine->modules.store, below->module);
+
+	return object && object_holds_address(object, runtime_addr - below->bias) ? below : NULL;
+}
+
+/* The fault that makes the stack grow is sampled before the larger mapping is announced. */
+static const struct mapping *find_growing_stack(const struct machine *machine,
+						const struct address_space *space,
+						uint64_t runtime_addr)
+{
+	const struct mapping *below = address_space_find_below(space, runtime_addr);
+	size_t next = below ? (size_t)(below - space->items) + 1 : 0;
+	const struct mapping *above = next < space->count ? &space->items[next] : NULL;
+
+	if (!above || above->start - runtime_addr > LARGEST_STACK_GROWTH)
+		return NULL;
+	return strcmp(module_of(machine, above)->name, "[stack]") == 0 ? above : NULL;
+}
+
+uint32_t machine_locate_data(struct machine *machine, const struct address_space *space,
+			     uint64_t runtime_addr)
+{
+	const struct mapping *mapping = address_space_find(space, runtime_addr);
+
+	if (!mapping) {
+		mapping = find_growing_stack(machine, space, runtime_addr);
+	} else if (module_of(machine, mapping)->kind == MODULE_MEMORY) {
+		const struct mapping *file = find_bss(machine, space, mapping, runtime_addr);
+
+		mapping = file ? file : mapping;
+	}
+	return recording_add_location(machine->recording, mapping ? mapping->module : 0,
+				      runtime_addr - (mapping ? mapping->bias : 0), LOCATION_DATA);
+}
+
+void machine_destroy(struct machine *machine)
+{
+	map_free(&machine->tasks, destroy_task);
+	map_free(&machine->processes, NULL);
+	address_space_free(&machine->kernel);
+	mapped_modules_free(&machine->modules);
+	free(machine);
+}
