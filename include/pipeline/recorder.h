@@ -1,0 +1,39 @@
+/*
+ * Drives a capture's records through the pipeline into a recording file. One thread drains the
+ * rings and another unwinds and writes, so the caller's stays free to supervise the target:
+ *
+ *	create, (capture_start), start, poll until the capture has ended, finish, destroy
+ */
+#pragma once
+
+#include "capture/capture.h"
+#include "pipeline/recording_file.h"
+
+struct recorder_options {
+	const struct sampling_options *sampling;
+	uint32_t max_stack;
+	uint64_t max_size; /* 0 for no limit */
+};
+
+struct recorder_progress {
+	uint64_t samples, lost, bytes, duration_ns;
+	bool is_full;
+};
+
+struct recorder;
+
+/* `warnings` is the capture's list: the recording keeps those, and at the end adds its own. */
+struct error *recorder_create(struct capture *capture, struct recording_file *file,
+			      const struct recorder_options *options, struct warnings *warnings,
+			      struct recorder **recorder);
+
+struct error *recorder_start(struct recorder *recorder);
+
+/* Call it several times a second. After an error, all that is left to do is to destroy. */
+struct error *recorder_poll(struct recorder *recorder, struct recorder_progress *progress);
+
+struct error *recorder_finish(struct recorder *recorder, struct recorder_progress *progress);
+
+/* Before the capture and the file. */
+void recorder_destroy(struct recorder *recorder);
+DEFINE_AUTO(recorder)

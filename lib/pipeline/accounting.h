@@ -1,0 +1,19 @@
+/* Checks a finished measurement against what really happened, and warns of the difference. */
+#pragma once
+
+#include "capture/capture.h"
+#include "resolver.h"
+
+struct account {
+	struct recording *recording; /* with its final totals */
+	const struct resolver *resolver;
+	const struct capture_info *info;
+	struct capture_outcome outcome;
+	bool wants_data_addresses;
+	bool was_cut_short; /* the counts cover more time than the samples */
+};
+
+void account_for_run(const struct account *account);
+
+/* Warns of files that code ran in, from location `first` on, but that could not be read. */
+void account_for_unread_files(struct recording *recording, size_t first);

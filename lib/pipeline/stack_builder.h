@@ -1,0 +1,17 @@
+/* Unwinds a sample, joins its kernel and user frames, and interns the result. */
+#pragma once
+
+#include "base/parse.h"
+#include "unwind/unwinder.h"
+
+struct stack_builder;
+
+/* `run` says how to unwind. */
+struct stack_builder *stack_builder_create(struct recording *recording, struct object_store *store,
+					   const struct run *run);
+
+/* `kernel` holds the locations of the sample's kernel frames, innermost first. */
+uint32_t stack_builder_build(struct stack_builder *builder, const struct address_space *space,
+			     const struct raw_sample *sample, const struct id_list *kernel);
+
+void stack_builder_destroy(struct stack_builder *builder);
