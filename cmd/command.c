@@ -45,6 +45,13 @@ static void print_message(const char *label, const char *message)
 	fprintf(stderr, "armprof: %s%s\n", label, escaped);
 }
 
+void command_note(const char *format, ...)
+{
+	AUTO_FREE char *message = FORMAT_ARGUMENTS(format);
+
+	print_message("", message);
+}
+
 int command_fail(struct error *error)
 {
 	print_message("", error->message);

@@ -35,6 +35,9 @@ void command_register(unsigned rank, const struct command *command);
 /* For main(): sets what a usage error, lack of memory and a failed write lead to. */
 void command_begin(int status_on_failure);
 
+/* Prints "armprof: MESSAGE" on standard error, escaped. */
+PRINTF_LIKE(1) void command_note(const char *format, ...);
+
 /* Prints and frees the error, and returns the running command's failure status. */
 int command_fail(struct error *error);
 
