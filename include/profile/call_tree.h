@@ -15,13 +15,20 @@ struct call_node {
 	const char *name; /* a bare function name, TRUNCATED_FRAME or a comm; not escaped */
 	uint32_t parent;  /* always below the node's own index */
 	uint32_t kind;	  /* enum call_node_kind */
-	uint32_t symbol;  /* for the symbolizer: the function, or the one that it is inlined in */
+	uint32_t scope;	  /* tells namesakes apart: the symbol, or if inlined the module */
 	/* The key ends here. */
+	uint32_t symbol; /* for the symbolizer: the function, or one that it is inlined in */
 	uint32_t first_child, next_sibling; /* heaviest first; ties by name, then address */
 	uint32_t depth;			    /* 0 for the root */
 	uint64_t self_samples, self_weight; /* of the stacks that end here */
 	uint64_t samples, weight;	    /* with all below it */
 };
+
+/* Only then does it have a symbol. */
+static inline bool call_node_is_code(const struct call_node *node)
+{
+	return node->kind == NODE_FUNCTION || node->kind == NODE_INLINED;
+}
 
 struct call_tree_options {
 	uint32_t event;

@@ -21,12 +21,17 @@ struct row {
 	unsigned mixed_fields; /* those in which its samples differ */
 };
 
+struct core_share {
+	const char *name;
+	uint64_t samples, weight;
+};
+
 struct histogram {
 	struct profile *profile;
 	struct histogram_options options;
 	unsigned fields;
-	ARRAY(struct row) rows;	       /* heaviest first; ties by name, then address */
-	struct string_list core_types; /* by name; empty unless the system has several */
+	ARRAY(struct row) rows;		     /* heaviest first; ties by name, then address */
+	ARRAY(struct core_share) core_types; /* by name; empty unless the system has several */
 	struct arena arena;
 };
 
@@ -34,10 +39,20 @@ struct histogram {
 struct histogram *histogram_create(struct profile *profile,
 				   const struct histogram_options *options);
 
+/* The first address of a location's card. */
+static inline uint64_t histogram_card(const struct histogram *histogram,
+				      const struct location *location)
+{
+	return location_lookup_address(location) & ~(histogram->options.card_size - 1);
+}
+
+/* The order in which a histogram is created. */
+void histogram_sort_by_weight(struct histogram *histogram);
+
 /* For a histogram by card or data card: orders the rows by module, then address. */
 void histogram_sort_by_address(struct histogram *histogram);
 
-/* How many of the heaviest rows hold `percent` of the weight of all rows. */
+/* How many of the heaviest rows hold `percent` of the weight, samples without a data card aside. */
 size_t histogram_rows_holding(const struct histogram *histogram, unsigned percent);
 
 void histogram_destroy(struct histogram *histogram);
@@ -63,7 +78,3 @@ struct value row_value(const struct histogram *histogram, const struct row *row,
 
 /* FIELD_MODULE, FIELD_PATH or FIELD_BUILD_ID of a module. */
 struct value module_value(struct recording *recording, uint32_t module, enum field field);
-
-/* By the first of `fields` in which the rows differ. Unknown values come last. */
-int row_compare(const struct histogram *histogram, const struct row *a, const struct row *b,
-		const enum field *fields, size_t count);

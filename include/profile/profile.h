@@ -53,6 +53,13 @@ static inline uint32_t profile_pc(const struct profile *profile, const struct ta
 	return recording_stack(profile->recording, tally->stack)->location;
 }
 
+static inline const struct symbol_info *profile_symbol(const struct profile *profile,
+						       uint32_t location)
+{
+	return symbolizer_symbol(profile->symbolizer,
+				 symbolizer_symbol_id(profile->symbolizer, location));
+}
+
 /* One frame of an expanded stack. */
 struct profile_frame {
 	uint32_t location, symbol;

@@ -89,11 +89,7 @@ static char *break_line(char *text, size_t width)
 
 void terminal_paragraph(const struct terminal *terminal, enum style style, const char *format, ...)
 {
-	va_list args;
-
-	va_start(args, format);
-	AUTO_FREE char *raw = must_vasprintf(format, args);
-	va_end(args);
+	AUTO_FREE char *raw = FORMAT_ARGUMENTS(format);
 	AUTO_FREE char *text = text_escape(raw);
 	const char *indent = "";
 

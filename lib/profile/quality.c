@@ -124,6 +124,13 @@ static const char *explain_cut(enum stack_end reason, const struct run *run,
 	case STACK_PAGE_ABSENT:
 		return "a page of the stack was not in memory, as in a fault on a new one; frame "
 		       "pointers (-fno-omit-frame-pointer) can lead past it";
+	case STACK_OTHER_STACK:
+		return "a signal handler ran on another stack than the code that it interrupted; "
+		       "frame pointers (-fno-omit-frame-pointer) can lead back to it";
+	case STACK_CALLER_SKIPPED:
+		return "the kernel's frame-pointer chain misses a caller there; record with "
+		       "armprof, "
+		       "or with perf's --call-graph dwarf";
 	case STACK_LOST:
 		return "their callers were in a damaged part of the recording; record again";
 	default:
@@ -139,6 +146,10 @@ static void warn_of_truncation(const struct profile *profile)
 
 	if (quality.truncated < NOTABLE_TRUNCATED_SAMPLES ||
 	    complete > 100 - NOTABLE_TRUNCATED_PERCENT)
+		return;
+	/* The recorder has said so already. */
+	if (quality.reason == STACK_DROPPED &&
+	    warnings_have(&recording->warnings, WARNING_TRUNCATED_STACKS))
 		return;
 	const struct run *run = &recording->runs.items[0];
 	const struct module *module = recording_module(recording, quality.module);

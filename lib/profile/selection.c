@@ -52,12 +52,6 @@ static bool mark_modules(void *context, const char *name)
 	return found;
 }
 
-static const struct symbol_info *symbol_at(struct profile *profile, uint32_t location)
-{
-	return symbolizer_symbol(profile->symbolizer,
-				 symbolizer_symbol_id(profile->symbolizer, location));
-}
-
 static bool mark_locations(void *context, const char *name)
 {
 	struct selection *selection = context;
@@ -67,7 +61,7 @@ static bool mark_locations(void *context, const char *name)
 	for (uint32_t id = 0; id < recording->locations.count; id++) {
 		if (recording_location(recording, id)->kind != LOCATION_PC)
 			continue;
-		const struct symbol_info *symbol = symbol_at(selection->profile, id);
+		const struct symbol_info *symbol = profile_symbol(selection->profile, id);
 
 		if (is_named(symbol->name, name) || is_named(symbol->bare_name, name) ||
 		    is_named(symbol->mangled, name))
@@ -113,7 +107,7 @@ static uint8_t match_location(struct selection *selection, struct map *by_name, 
 	const struct source_frame *frames;
 	size_t count = symbolizer_frames(selection->profile->symbolizer, location, false, &frames);
 	uint8_t matches = match_pooled(selection->filter, by_name,
-				       symbol_at(selection->profile, location)->name);
+				       profile_symbol(selection->profile, location)->name);
 
 	for (size_t i = 0; i < count; i++)
 		matches |= match_pooled(selection->filter, by_name, frames[i].function);
