@@ -32,9 +32,16 @@ struct error *terminal_close(struct terminal *terminal);
 /* Sets the style of what follows, until STYLE_PLAIN. */
 void terminal_style(const struct terminal *terminal, enum style style);
 
+/* Prints text that is safe as it is, in a style. */
+void terminal_put(const struct terminal *terminal, enum style style, const char *text);
+
 /* The style that draws the eye to a share of the samples. */
 enum style style_of_percent(double percent);
 
-/* Ends a line with anyone's text, escaped and wrapped at spaces. Later lines are indented. */
+/*
+ * Prints anyone's text, escaped and wrapped at spaces, and returns the number of lines. With
+ * `terminal->out` NULL it only counts them.
+ */
 PRINTF_LIKE(3)
-void terminal_paragraph(const struct terminal *terminal, enum style style, const char *format, ...);
+unsigned terminal_paragraph(const struct terminal *terminal, enum style style, const char *format,
+			    ...);

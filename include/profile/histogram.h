@@ -52,6 +52,8 @@ void histogram_sort_by_weight(struct histogram *histogram);
 /* For a histogram by card or data card: orders the rows by module, then address. */
 void histogram_sort_by_address(struct histogram *histogram);
 
+void histogram_keep_first(struct histogram *histogram, size_t count);
+
 /* How many of the heaviest rows hold `percent` of the weight, samples without a data card aside. */
 size_t histogram_rows_holding(const struct histogram *histogram, unsigned percent);
 

@@ -54,6 +54,15 @@ void terminal_style(const struct terminal *terminal, enum style style)
 		fprintf(terminal->out, "\033[%sm", codes[style]);
 }
 
+void terminal_put(const struct terminal *terminal, enum style style, const char *text)
+{
+	if (style != STYLE_PLAIN)
+		terminal_style(terminal, style);
+	fputs(text, terminal->out);
+	if (style != STYLE_PLAIN)
+		terminal_style(terminal, STYLE_PLAIN);
+}
+
 enum style style_of_percent(double percent)
 {
 	if (percent >= 10)
@@ -87,19 +96,22 @@ static char *break_line(char *text, size_t width)
 	}
 }
 
-void terminal_paragraph(const struct terminal *terminal, enum style style, const char *format, ...)
+unsigned terminal_paragraph(const struct terminal *terminal, enum style style, const char *format,
+			    ...)
 {
 	AUTO_FREE char *raw = FORMAT_ARGUMENTS(format);
 	AUTO_FREE char *text = text_escape(raw);
-	const char *indent = "";
+	unsigned count = 0;
 
-	for (char *line = text, *rest; line; line = rest, indent = CONTINUATION) {
+	for (char *line = text, *rest; line; line = rest, count++) {
+		const char *indent = count ? CONTINUATION : "";
+
 		rest = break_line(line, terminal->width - strlen(indent));
-		if (style != STYLE_PLAIN)
-			terminal_style(terminal, style);
-		fprintf(terminal->out, "%s%s", indent, line);
-		if (style != STYLE_PLAIN)
-			terminal_style(terminal, STYLE_PLAIN);
+		if (!terminal->out)
+			continue;
+		fputs(indent, terminal->out);
+		terminal_put(terminal, style, line);
 		fputc('\n', terminal->out);
 	}
+	return count;
 }

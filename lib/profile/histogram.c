@@ -240,12 +240,17 @@ struct histogram *histogram_create(struct profile *profile, const struct histogr
 	return histogram;
 }
 
+void histogram_keep_first(struct histogram *histogram, size_t count)
+{
+	for (; histogram->rows.count > count; histogram->rows.count--) {
+		array_free(&array_last(&histogram->rows)->symbols);
+		array_free(&array_last(&histogram->rows)->data_symbols);
+	}
+}
+
 void histogram_destroy(struct histogram *histogram)
 {
-	array_for_each(row, &histogram->rows) {
-		array_free(&row->symbols);
-		array_free(&row->data_symbols);
-	}
+	histogram_keep_first(histogram, 0);
 	array_free(&histogram->rows);
 	array_free(&histogram->core_types);
 	arena_free(&histogram->arena);

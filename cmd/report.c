@@ -1,0 +1,216 @@
+#include "output/report.h"
+
+#include "base/parse.h"
+#include "reading.h"
+
+/* Keeps a tree's text to what can be read. */
+#define TREE_PERCENT_LIMIT 0.5
+
+#define LARGEST_CARD (UINT64_C(1) << 40)
+
+struct arguments {
+	struct reading *reading;
+	struct report_options report;
+	enum output_format format;
+	bool heat, has_percent_limit, quiet;
+};
+
+enum {
+	OPTION_TOP = 0x100,
+	OPTION_PERCENT_LIMIT,
+	OPTION_CHILDREN,
+	OPTION_NO_CHILDREN,
+	OPTION_TREE,
+	OPTION_FORMAT,
+	OPTION_CARD_SIZE,
+	OPTION_HEAT,
+	OPTION_STDIO,
+};
+
+static const struct argp_option options[] = {
+	{NULL, 0, NULL, 0, "What to show:", 1},
+	{"sort", 's', "KEYS", 0,
+	 "One whole histogram by pc, symbol, line, file, module, comm, pid, tid, cpu, core-type, "
+	 "card or data-card",
+	 0},
+	{"top", OPTION_TOP, "N", 0, "At most N rows", 0},
+	{"percent-limit", OPTION_PERCENT_LIMIT, "P", 0, "Only rows of at least P percent", 0},
+	{"children", OPTION_CHILDREN, NULL, 0, "Add inclusive weight, and sort by it", 0},
+	{"tree", OPTION_TREE, "WAY", 0, "Call tree: caller (top down) or callee (bottom up)", 0},
+	{"heat", OPTION_HEAT, NULL, 0, "Draw the cards in address order", 0},
+	{"card-size", OPTION_CARD_SIZE, "N", 0, "Bytes in a card (default 512)", 0},
+	{"format", OPTION_FORMAT, "FORMAT", 0, "text, csv or json", 0},
+	{"quiet", 'q', NULL, 0, "Text with only the warnings and the tables", 0},
+	{"no-children", OPTION_NO_CHILDREN, NULL, OPTION_HIDDEN, NULL, 0},
+	{"stdio", OPTION_STDIO, NULL, OPTION_HIDDEN, NULL, 0},
+	{"show-nr-samples", 'n', NULL, OPTION_HIDDEN, NULL, 0},
+	{"call-graph", 'g', "none", OPTION_HIDDEN, NULL, 0},
+	{0},
+};
+
+static struct error *parse_tree(const char *text, enum report_view *view)
+{
+	*view = names_match(text, "caller") ? VIEW_CALLERS : VIEW_CALLEES;
+	if (*view == VIEW_CALLERS || names_match(text, "callee"))
+		return NULL;
+	return error_new("'%s' is unknown; give caller (top down) or callee (bottom up)", text);
+}
+
+static struct error *parse_card_size(const char *text, uint64_t *size)
+{
+	TRY(parse_size(text, 1, LARGEST_CARD, size));
+	if (*size & (*size - 1))
+		return error_new("'%s' is not a power of two; give a size such as 64 or 4k", text);
+	return NULL;
+}
+
+static struct error *check_call_graph(const char *text)
+{
+	if (names_match(text, "none"))
+		return NULL;
+	return error_new(
+		"'%s' is not supported; for a call graph give --tree caller or --tree callee",
+		text);
+}
+
+static struct error *settle_tree(struct arguments *arguments)
+{
+	struct report_options *report = &arguments->report;
+
+	if (arguments->heat)
+		return error_new("--tree and --heat are two views; give one");
+	if (report->keys & ~BIT(KEY_SYMBOL))
+		return error_new("--tree is by function; leave out -s, and narrow it with a filter "
+				 "such as --comm");
+	if (arguments->format == FORMAT_TEXT && !arguments->has_percent_limit)
+		report->percent_limit = TREE_PERCENT_LIMIT;
+	return NULL;
+}
+
+static struct error *settle_heat(struct report_options *report)
+{
+	report->view = VIEW_HEAT;
+	report->keys = report->keys ?: BIT(KEY_CARD);
+	if (report->keys != BIT(KEY_CARD) && report->keys != BIT(KEY_DATA_CARD))
+		return error_new("--heat draws cards; give -s card, -s data-card or no -s");
+	if (report->inclusive)
+		return error_new("--heat shows where samples landed; leave out --children");
+	return NULL;
+}
+
+static struct error *settle_view(struct arguments *arguments)
+{
+	struct report_options *report = &arguments->report;
+
+	if (report->view != VIEW_OVERVIEW)
+		return settle_tree(arguments);
+	if (arguments->heat)
+		return settle_heat(report);
+	if (report->keys || report->inclusive || arguments->format != FORMAT_TEXT)
+		report->view = VIEW_HISTOGRAM;
+	report->keys = report->keys ?: BIT(KEY_SYMBOL);
+	return NULL;
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct arguments *arguments = state->input;
+	struct report_options *report = &arguments->report;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = arguments->reading;
+		return 0;
+	case 's':
+		command_check_option("-s", sort_keys_parse(arg, &report->keys));
+		return 0;
+	case OPTION_TOP:
+		command_check_option("--top", parse_count(arg, 1, UINT32_MAX, &report->top));
+		return 0;
+	case OPTION_PERCENT_LIMIT:
+		command_check_option("--percent-limit",
+				     parse_percent(arg, 100, &report->percent_limit));
+		arguments->has_percent_limit = true;
+		return 0;
+	case OPTION_CHILDREN:
+	case OPTION_NO_CHILDREN:
+		report->inclusive = key == OPTION_CHILDREN;
+		return 0;
+	case OPTION_TREE:
+		command_check_option("--tree", parse_tree(arg, &report->view));
+		return 0;
+	case OPTION_HEAT:
+		arguments->heat = true;
+		return 0;
+	case OPTION_CARD_SIZE:
+		command_check_option("--card-size", parse_card_size(arg, &report->card_size));
+		return 0;
+	case OPTION_FORMAT:
+		arguments->format = command_parse_format(arg);
+		return 0;
+	case 'q':
+		arguments->quiet = true;
+		return 0;
+	case 'g':
+		command_check_option("-g", check_call_graph(arg));
+		return 0;
+	case 'n':
+	case OPTION_STDIO:
+		return 0;
+	case ARGP_KEY_ARG:
+		command_check_option(NULL,
+				     error_new("unexpected '%s'; name a recording with -i", arg));
+		return 0;
+	case ARGP_KEY_END:
+		command_check_option(NULL, settle_view(arguments));
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static int show(const struct report *report, const struct arguments *arguments)
+{
+	struct terminal terminal;
+
+	if (arguments->format == FORMAT_JSON) {
+		report_write_json(report, stdout);
+		return reading_status(report->profile);
+	}
+	if (arguments->format == FORMAT_CSV) {
+		report_write_csv(report, stdout);
+		return reading_finish(report->profile);
+	}
+	terminal_open(&terminal, true);
+	report_print_text(report, &terminal, arguments->quiet);
+	struct error *error = terminal_close(&terminal);
+
+	return error ? command_fail(error) : reading_status(report->profile);
+}
+
+static int run_report(int argc, char **argv)
+{
+	static const struct argp_child children[] = {{.argp = &reading_argp}, {0}};
+	static const struct argp argp = {
+		.options = options,
+		.parser = parse_option,
+		.doc = "Shows where the samples of a recording landed: by default the hottest "
+		       "functions and program counters, on one screen.",
+		.children = children,
+	};
+	AUTO(reading) *reading = reading_create();
+	struct arguments arguments = {.reading = reading};
+
+	if (argp_parse(&argp, argc, argv, 0, NULL, &arguments))
+		memory_exhausted();
+	AUTO(profile) *profile = NULL;
+	struct error *error = reading_load(reading, false, &profile);
+
+	if (error)
+		return command_fail(error);
+	AUTO(report) *report = report_create(profile, &arguments.report);
+
+	return show(report, &arguments);
+}
+
+COMMAND(20, "report", "Show where the time went", run_report, EXIT_NO_RESULT)

@@ -1,0 +1,12 @@
+/* A report as text, JSON or CSV. Each completes the recording's warnings; CSV does not hold them.
+ */
+#pragma once
+
+#include "output/terminal.h"
+#include "profile/report.h"
+
+/* `quiet` leaves out all but the warnings and the tables. */
+void report_print_text(const struct report *report, const struct terminal *terminal, bool quiet);
+
+void report_write_json(const struct report *report, FILE *out);
+void report_write_csv(const struct report *report, FILE *out);

@@ -1,0 +1,54 @@
+/* What `report` shows of each event, whatever the format. */
+#pragma once
+
+#include "profile/call_tree.h"
+#include "profile/histogram.h"
+
+struct report_options {
+	enum report_view {
+		VIEW_OVERVIEW, /* the hottest functions and program counters */
+		VIEW_HISTOGRAM,
+		VIEW_HEAT, /* a histogram by card or by data card, in address order */
+		VIEW_CALLERS,
+		VIEW_CALLEES,
+	} view;
+	unsigned keys;
+	bool inclusive;
+	uint64_t card_size;
+	uint64_t top; /* rows, or in a tree the children of each node; 0 for no limit */
+	double percent_limit;
+};
+
+/* How many cards hold a share of the weight. */
+struct working_set {
+	unsigned percent;
+	size_t cards;
+};
+
+struct report_section {
+	uint32_t event;
+	struct histogram *histogram; /* unless it is a tree */
+	struct histogram *pcs;	     /* in the overview */
+	struct call_tree *tree;
+	struct working_set working_sets[3]; /* zero unless the rows are cards */
+};
+
+struct report {
+	struct profile *profile;
+	struct report_options options;
+	ARRAY(struct report_section) sections; /* one for each selected event */
+};
+
+struct report *report_create(struct profile *profile, const struct report_options *options);
+
+/* How many of a histogram's first rows are within the limits. */
+size_t report_row_count(const struct report *report, const struct histogram *histogram);
+
+/* Completes the warnings, given that at most `most_rows` of each histogram will be shown. */
+void report_explain(const struct report *report, size_t most_rows);
+
+/* All runs as one: times add up, a failure wins, and a name in which they differ is unknown. */
+struct run report_merged_run(const struct report *report);
+
+void report_destroy(struct report *report);
+DEFINE_AUTO(report)

@@ -1,0 +1,67 @@
+#include "report_data.h"
+
+static void add_value(struct data *data, const char *name, struct value value)
+{
+	data->items[data->count++] = (struct datum){name, DATUM_VALUE, .value = value};
+}
+
+static void add_number(struct data *data, const char *name, uint64_t number)
+{
+	add_value(data, name, (struct value){VALUE_NUMBER, .number = number});
+}
+
+static void add_weights(struct data *data, const struct profile *profile, uint32_t event,
+			const struct row *row, bool inclusive)
+{
+	add_number(data, "samples", row->samples);
+	add_number(data, "self", row->weight);
+	data->items[data->count++] = (struct datum){
+		"percent", DATUM_PERCENT, .percent = profile_percent(profile, event, row->weight)};
+	if (!inclusive)
+		return;
+	add_number(data, "inclusive", row->inclusive);
+	data->items[data->count++] =
+		(struct datum){"inclusive_percent", DATUM_PERCENT,
+			       .percent = profile_percent(profile, event, row->inclusive)};
+}
+
+void data_of_row(const struct histogram *histogram, const struct row *row, struct data *data)
+{
+	data->count = 0;
+	for (enum field field = 0; field < FIELD_COUNT; field++)
+		if (histogram->fields & BIT(field))
+			add_value(data, field_name(field),
+				  row ? row_value(histogram, row, field) : (struct value){0});
+	add_weights(data, histogram->profile, histogram->options.event, row ?: &(struct row){0},
+		    histogram->options.inclusive);
+}
+
+void data_of_node(const struct report *report, const struct report_section *section, uint32_t index,
+		  struct data *data)
+{
+	const struct profile *profile = report->profile;
+	const struct call_node *node = call_tree_node(section->tree, index);
+	const struct symbol_info *symbol =
+		call_node_is_code(node) ? symbolizer_symbol(profile->symbolizer, node->symbol)
+					: NULL;
+	bool has_address = symbol && symbol->has_address && node->kind == NODE_FUNCTION;
+	/* Bottom up, a row stands for the samples in its first function that came this way. */
+	bool is_bottom_up = report->options.view == VIEW_CALLEES;
+	struct row weights = {.samples = is_bottom_up ? node->samples : node->self_samples,
+			      .weight = is_bottom_up ? node->weight : node->self_weight,
+			      .inclusive = node->weight};
+
+	data->count = 0;
+	add_value(data, field_name(FIELD_SYMBOL), (struct value){VALUE_TEXT, .text = node->name});
+	add_value(data, field_name(FIELD_SYMBOL_ADDRESS),
+		  has_address ? (struct value){VALUE_ADDRESS, .number = symbol->address}
+			      : (struct value){0});
+	for (enum field field = FIELD_MODULE; field <= FIELD_BUILD_ID; field++)
+		add_value(data, field_name(field),
+			  symbol ? module_value(profile->recording, symbol->module, field)
+				 : (struct value){0});
+	data->items[data->count++] =
+		(struct datum){"inlined", DATUM_FLAG, .flag = node->kind == NODE_INLINED};
+	add_number(data, "depth", node->depth - 1);
+	add_weights(data, profile, section->event, &weights, true);
+}

@@ -1,0 +1,28 @@
+/* The members of a JSON row, which are also the columns of CSV. */
+#pragma once
+
+#include "profile/report.h"
+
+struct datum {
+	const char *name;
+	enum {
+		DATUM_VALUE,
+		DATUM_PERCENT,
+		DATUM_FLAG
+	} kind;
+	struct value value;
+	double percent;
+	bool flag;
+};
+
+struct data {
+	struct datum items[FIELD_COUNT + 8];
+	size_t count;
+};
+
+#define PERCENT_DECIMALS 4
+
+/* Without a row, only the names are of use. */
+void data_of_row(const struct histogram *histogram, const struct row *row, struct data *data);
+void data_of_node(const struct report *report, const struct report_section *section, uint32_t index,
+		  struct data *data);

@@ -1,0 +1,228 @@
+/* A histogram as a table. The longest text, the function, comes last so that the rest aligns. */
+#include <inttypes.h>
+
+#include "base/buffer.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "report_text.h"
+
+struct row_printer {
+	struct table *table;
+	const struct histogram *histogram;
+	const struct module_labels *labels;
+	const struct row *row;
+};
+
+static struct value value_of(const struct row_printer *printer, enum field field)
+{
+	return row_value(printer->histogram, printer->row, field);
+}
+
+static bool is_keyed_by(const struct histogram *histogram, enum sort_key key)
+{
+	return histogram->options.keys & BIT(key);
+}
+
+static void add_list(struct table *table, const struct string_list *names)
+{
+	AUTO_BUFFER struct buffer text = {0};
+
+	array_for_each(name, names)
+		buffer_printf(&text, "%s%s", text.size ? ", " : "", *name);
+	table_add(table, STYLE_PLAIN, "%s", buffer_text(&text));
+}
+
+static void add_plain(const struct row_printer *printer, enum field field)
+{
+	struct value value = value_of(printer, field);
+	struct table *table = printer->table;
+
+	if (value.kind == VALUE_TEXT)
+		table_add(table, STYLE_PLAIN, "%s", value.text);
+	else if (value.kind == VALUE_NUMBER)
+		table_add(table, STYLE_PLAIN, "%" PRIu64, value.number);
+	else if (value.kind == VALUE_ADDRESS)
+		table_add(table, field == FIELD_SYMBOL_ADDRESS ? STYLE_FAINT : STYLE_PLAIN,
+			  "0x%" PRIx64, value.number);
+	else if (value.kind == VALUE_LIST)
+		add_list(table, value.list);
+	else
+		table_add(table, STYLE_FAINT, "-");
+}
+
+static void add_module(const struct row_printer *printer, enum field field)
+{
+	const struct row *row = printer->row;
+	const struct location *location =
+		recording_location(printer->histogram->profile->recording,
+				   field == FIELD_MODULE ? row->location : row->data);
+
+	if (row->mixed_fields & BIT(field))
+		table_add(printer->table, STYLE_FAINT, "(several)");
+	else
+		table_add(printer->table, STYLE_PLAIN, "%s",
+			  printer->labels->by_module[location->module]);
+}
+
+static void add_path(const struct row_printer *printer, enum field field)
+{
+	if (value_of(printer, field).kind == VALUE_UNKNOWN)
+		table_add_empty(printer->table);
+	else
+		add_plain(printer, field);
+}
+
+static void add_place(const struct row_printer *printer, struct value file, struct value line,
+		      bool in_full)
+{
+	if (file.kind == VALUE_UNKNOWN) {
+		table_add_empty(printer->table);
+		return;
+	}
+	struct cell *cell = table_add(printer->table, STYLE_PLAIN, "%s",
+				      in_full ? file.text : path_base_name(file.text));
+
+	if (line.kind == VALUE_NUMBER)
+		cell->text = arena_printf(&printer->table->arena, "%s:%" PRIu64, cell->text,
+					  line.number);
+}
+
+static void add_source(const struct row_printer *printer, enum field field)
+{
+	const struct histogram *histogram = printer->histogram;
+	bool has_line = histogram->fields & BIT(FIELD_LINE);
+
+	add_place(printer, value_of(printer, field),
+		  has_line ? value_of(printer, FIELD_LINE) : (struct value){0},
+		  is_keyed_by(histogram, KEY_LINE) || is_keyed_by(histogram, KEY_FILE));
+}
+
+static void add_calling_line(const struct row_printer *printer, enum field field)
+{
+	struct value file = value_of(printer, field), line = value_of(printer, FIELD_OUTER_LINE);
+
+	if (line.kind == VALUE_UNKNOWN || (file.text == value_of(printer, FIELD_FILE).text &&
+					   line.number == value_of(printer, FIELD_LINE).number))
+		table_add_empty(printer->table);
+	else
+		add_place(printer, file, line, false);
+}
+
+static void add_function(const struct row_printer *printer, enum field field)
+{
+	const struct histogram *histogram = printer->histogram;
+
+	if (printer->row->mixed_fields & BIT(field)) {
+		table_add(printer->table, STYLE_FAINT, "(several)");
+		return;
+	}
+	const struct symbol_info *symbol =
+		profile_symbol(histogram->profile, printer->row->location);
+	struct cell *cell = table_add(printer->table, STYLE_PLAIN, "%s", symbol->name);
+
+	if (is_keyed_by(histogram, KEY_PC) && symbol->has_address)
+		cell->suffix = arena_printf(&printer->table->arena, "+0x%" PRIx64,
+					    value_of(printer, FIELD_PC).number - symbol->address);
+}
+
+#define NUMBERS(title)                                                                             \
+	{                                                                                          \
+		title, .aligns_right = true                                                        \
+	}
+
+static const struct layout {
+	enum field field;
+	void (*add)(const struct row_printer *printer, enum field field);
+	struct column column;
+} layouts[] = {
+	{FIELD_PID, add_plain, NUMBERS("PID")},
+	{FIELD_TID, add_plain, NUMBERS("TID")},
+	{FIELD_COMM, add_plain, {"Command", false, SHORTEN_END, 16, 0, 0}},
+	{FIELD_CPU, add_plain, NUMBERS("CPU")},
+	{FIELD_CORE_TYPE, add_plain, {"Core type", false, SHORTEN_START, 16, 0, 0}},
+	{FIELD_DATA_CARD, add_plain, NUMBERS("Data card")},
+	{FIELD_DATA_MODULE, add_module, {"Mapping", false, SHORTEN_NAME, 12, 0, 0}},
+	{FIELD_DATA_SYMBOLS, add_plain, {"Variables", false, SHORTEN_END, 24, 0, 0}},
+	{FIELD_CARD, add_plain, NUMBERS("Card")},
+	{FIELD_PC, add_plain, NUMBERS("Address")},
+	{FIELD_MODULE, add_module, {"Module", false, SHORTEN_NAME, 10, 0, 0}},
+	{FIELD_PATH, add_path, {"Path", false, SHORTEN_START, 30, 0, 0}},
+	{FIELD_FILE, add_source, {"Source", false, SHORTEN_START, 16, 0, 0}},
+	{FIELD_OUTER_FILE, add_calling_line, {"Inlined at", false, SHORTEN_START, 14, 1, 0}},
+	{FIELD_SYMBOL_ADDRESS, add_plain, {"Start", true, SHORTEN_NEVER, 0, 2, 0}},
+	{FIELD_SYMBOL, add_function, {"Function", false, SHORTEN_NAME, 24, 0, 0}},
+	{FIELD_SYMBOLS, add_plain, {"Functions", false, SHORTEN_END, 24, 0, 0}},
+};
+
+static bool is_shown(const struct histogram *histogram, enum field field)
+{
+	unsigned fields = histogram->fields;
+
+	if (field == FIELD_PATH &&
+	    (fields & (BIT(FIELD_SYMBOL) | BIT(FIELD_CARD) | BIT(FIELD_FILE))))
+		return false;
+	if (field == FIELD_SYMBOLS && (fields & BIT(FIELD_SYMBOL)))
+		return false;
+	return fields & BIT(field);
+}
+
+static size_t core_columns(const struct histogram *histogram)
+{
+	return histogram->fields & BIT(FIELD_CORE_TYPE) ? 0 : histogram->core_types.count;
+}
+
+static void add_columns(struct table *table, const struct histogram *histogram)
+{
+	bool inclusive = histogram->options.inclusive;
+
+	if (inclusive)
+		table_add_column(table, (struct column)NUMBERS("Inclusive"));
+	table_add_column(table, (struct column)NUMBERS(inclusive ? "Self" : "Percent"));
+	table_add_column(table, (struct column)NUMBERS("Samples"));
+	for (size_t i = 0; i < core_columns(histogram); i++)
+		table_add_column(
+			table,
+			(struct column){histogram->core_types.items[i].name, true,
+					.drop_rank = is_keyed_by(histogram, KEY_PC) ? 3 : 1});
+	for (size_t i = 0; i < COUNT_OF(layouts); i++)
+		if (is_shown(histogram, layouts[i].field))
+			table_add_column(table, layouts[i].column);
+}
+
+static void add_share(const struct row_printer *printer, uint64_t weight, bool stands_out)
+{
+	const struct histogram *histogram = printer->histogram;
+	double percent = profile_percent(histogram->profile, histogram->options.event, weight);
+
+	table_add(printer->table, stands_out ? style_of_percent(percent) : STYLE_PLAIN, "%.2f%%",
+		  percent);
+}
+
+static void add_row(const struct row_printer *printer)
+{
+	const struct histogram *histogram = printer->histogram;
+	const struct row *row = printer->row;
+
+	if (histogram->options.inclusive)
+		add_share(printer, row->inclusive, false);
+	add_share(printer, row->weight, true);
+	table_add(printer->table, STYLE_PLAIN, "%s", format_count(row->samples).text);
+	for (size_t i = 0; i < core_columns(histogram); i++)
+		add_share(printer, row->core_weights ? row->core_weights[i] : 0, false);
+	for (size_t i = 0; i < COUNT_OF(layouts); i++)
+		if (is_shown(histogram, layouts[i].field))
+			layouts[i].add(printer, layouts[i].field);
+}
+
+void print_histogram(const struct terminal *terminal, const struct histogram *histogram,
+		     size_t count, size_t width)
+{
+	AUTO_TABLE struct table table = {0};
+	AUTO_MODULE_LABELS struct module_labels labels = module_labels_create(histogram->profile);
+
+	add_columns(&table, histogram);
+	for (size_t i = 0; i < count; i++)
+		add_row(&(struct row_printer){&table, histogram, &labels,
+					      &histogram->rows.items[i]});
+	table_print(&table, terminal, width);
+}

@@ -1,0 +1,159 @@
+#include "table.h"
+
+#include <string.h>
+
+#include "base/text.h"
+
+#define SPACING 2
+#define NARROWEST 10
+
+void table_add_column(struct table *table, struct column column)
+{
+	AUTO_FREE char *title = text_escape(column.title);
+
+	column.title = arena_string(&table->arena, title, strlen(title));
+	array_push(&table->columns, column);
+}
+
+struct cell *table_add(struct table *table, enum style style, const char *format, ...)
+{
+	AUTO_FREE char *raw = FORMAT_ARGUMENTS(format);
+	AUTO_FREE char *text = text_escape(raw);
+
+	array_push(&table->cells,
+		   (struct cell){"", arena_string(&table->arena, text, strlen(text)), "", style});
+	return array_last(&table->cells);
+}
+
+void table_add_empty(struct table *table)
+{
+	array_push(&table->cells, (struct cell){"", "", "", STYLE_PLAIN});
+}
+
+static size_t frame_width(const struct cell *cell)
+{
+	return strlen(cell->prefix) + strlen(cell->suffix);
+}
+
+static void measure(struct table *table)
+{
+	for (size_t i = 0; i < table->cells.count; i++) {
+		const struct cell *cell = &table->cells.items[i];
+		struct column *column = &table->columns.items[i % table->columns.count];
+		size_t width = frame_width(cell) + text_width(cell->text);
+
+		column->width = MAX(column->width, width);
+	}
+	array_for_each(column, &table->columns)
+		if (column->width)
+			column->width = MAX(column->width, text_width(column->title));
+}
+
+/* The width of the table if every column that can shrink were no wider than is comfortable. */
+static size_t comfortable_width(const struct table *table)
+{
+	size_t total = 0;
+
+	array_for_each(column, &table->columns)
+		if (column->width)
+			total += (total ? SPACING : 0) +
+				 (column->shortening ? MIN(column->width, column->comfortable)
+						     : column->width);
+	return total;
+}
+
+static bool drop_column(struct table *table)
+{
+	struct column *victim = NULL;
+
+	array_for_each(column, &table->columns)
+		if (column->width && column->drop_rank > (victim ? victim->drop_rank : 0))
+			victim = column;
+	if (victim)
+		victim->width = 0;
+	return victim;
+}
+
+/* Takes one character from the column that has most to spare. */
+static bool shrink_column(struct table *table)
+{
+	struct column *victim = NULL;
+
+	array_for_each(column, &table->columns)
+		if (column->shortening && column->width > MAX(NARROWEST, strlen(column->title)) &&
+		    (!victim ||
+		     column->width * victim->comfortable > victim->width * column->comfortable))
+			victim = column;
+	if (victim)
+		victim->width--;
+	return victim;
+}
+
+static void fit(struct table *table, size_t width)
+{
+	size_t total = 0;
+
+	while (comfortable_width(table) > width && drop_column(table))
+		;
+	array_for_each(column, &table->columns)
+		if (column->width)
+			total += column->width + (total ? SPACING : 0);
+	while (total > width && shrink_column(table))
+		total--;
+}
+
+/* `owed` counts the spaces before the next text, so that no line ends in any. */
+static void print_cell(const struct terminal *terminal, const struct column *column,
+		       const struct cell *cell, size_t *owed)
+{
+	size_t frame = frame_width(cell);
+	AUTO_FREE char *text =
+		shorten(cell->text, column->width - MIN(frame, column->width), column->shortening);
+	size_t used = frame + text_width(text), padding = column->width - MIN(used, column->width);
+
+	if (!used) {
+		*owed += column->width + SPACING;
+		return;
+	}
+	fprintf(terminal->out, "%*s%s", (int)(*owed + (column->aligns_right ? padding : 0)), "",
+		cell->prefix);
+	terminal_put(terminal, cell->style, text);
+	if (*cell->suffix)
+		terminal_put(terminal, STYLE_FAINT, cell->suffix);
+	*owed = SPACING + (column->aligns_right ? 0 : padding);
+}
+
+/* Without `cells`, prints the titles. */
+static void print_row(const struct table *table, const struct terminal *terminal,
+		      const struct cell *cells)
+{
+	size_t owed = 0;
+
+	for (size_t i = 0; i < table->columns.count; i++) {
+		const struct column *column = &table->columns.items[i];
+		struct cell title = {"", column->title, "", STYLE_HEADING};
+
+		if (column->width)
+			print_cell(terminal, column, cells ? &cells[i] : &title, &owed);
+	}
+	fputc('\n', terminal->out);
+}
+
+void table_print(struct table *table, const struct terminal *terminal, size_t width)
+{
+	if (!table->cells.count)
+		return;
+	measure(table);
+	if (width)
+		fit(table, width);
+	print_row(table, terminal, NULL);
+	for (size_t i = 0; i < table->cells.count; i += table->columns.count)
+		print_row(table, terminal, &table->cells.items[i]);
+}
+
+void table_free(struct table *table)
+{
+	array_free(&table->columns);
+	array_free(&table->cells);
+	arena_free(&table->arena);
+}
