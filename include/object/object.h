@@ -51,6 +51,9 @@ uint64_t object_entry(const struct object *object);
 bool object_load_bias(const struct object *object, const struct raw_mapping *mapping,
 		      uint64_t *bias);
 
+/* Whether a loaded segment covers the address, .bss included. */
+bool object_holds_address(const struct object *object, uint64_t elf_vaddr);
+
 /* The executable segment that holds the address. */
 bool object_code(const struct object *object, uint64_t elf_vaddr, struct code *code);
 
@@ -66,10 +69,13 @@ const struct symbol *object_find_variable(struct object *object, uint64_t elf_va
 /* Whether a full symbol table is at hand, and not only the exported names. */
 bool object_has_symbol_table(const struct object *object);
 
+bool object_has_dwarf(const struct object *object);
+
 /* One level of inlining at an address. */
 struct object_frame {
-	const char *function; /* mangled if it has such a name; NULL in the outermost frame */
-	const char *file;     /* NULL if unknown */
+	const char *
+		function; /* mangled if it has such a name; NULL if unknown, and in the outermost */
+	const char *file; /* NULL if unknown */
 	uint32_t line;
 };
 

@@ -34,6 +34,9 @@ struct object *object_store_get(struct object_store *store, uint32_t module);
 bool object_store_elf_vaddr(struct object_store *store, uint32_t module, uint64_t address,
 			    uint64_t *elf_vaddr);
 
+/* The last run that perf recorded, or NULL. Such a run holds no names, so this machine is asked. */
+const struct run *object_store_perf_run(const struct object_store *store);
+
 /* What the search for a module's files ran into. */
 struct search_outcome {
 	const char *refusals; /* "PATH is another build (...); ...", or NULL */

@@ -1,0 +1,11 @@
+/* GNU build IDs, of ELF files and of the running kernel. */
+#pragma once
+
+#include "base/cursor.h"
+#include "model/record.h"
+
+/* Finds one in a run of ELF notes. */
+bool build_id_from_notes(struct cursor notes, struct build_id *id);
+
+/* False if either is empty. */
+bool build_id_equal(const struct build_id *a, const struct build_id *b);

@@ -1,0 +1,35 @@
+/* DWARF sections, which may be compressed. Their names here leave out ".debug_". */
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "elf_file.h"
+
+/* The most that one section, or the file in .gnu_debugdata, may inflate to. */
+#define LIMIT_INFLATED_SECTION (UINT64_C(2) << 30)
+
+const struct section *debug_section(const struct elf_file *file, const char *name);
+
+/* Appends the contents, inflated. An absent section is empty; so is one that gives an error. */
+struct error *debug_section_read(const struct elf_file *file, const char *name,
+				 struct buffer *contents);
+
+/* A libdw handle and what it stands on. Zeroed is closed. */
+struct dwarf_handle {
+	Dwarf *dwarf;
+	Elf *elf;
+	struct buffer image;
+};
+
+/*
+ * libdw inflates every section when it opens a file, and knows no zstd. So it is handed an ELF
+ * image that holds only the sections in `names`, which ends with NULL.
+ */
+struct error *dwarf_handle_open_sections(const struct elf_file *file, const char *const *names,
+					 struct dwarf_handle *handle);
+
+/* The same, but without a copy if nothing is compressed. libdw may then open the files it names. */
+struct error *dwarf_handle_open(const struct elf_file *file, const char *const *names,
+				struct dwarf_handle *handle);
+
+void dwarf_handle_close(struct dwarf_handle *handle);

@@ -1,0 +1,322 @@
+#include "elf_file.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+#include "base/file.h"
+
+/*
+ * Touching a mapped page that its file no longer has raises SIGBUS, and anyone may truncate a
+ * target's library. Such a page becomes zeroes, and elf_file_has_changed() notices.
+ */
+static void replace_lost_page(int number, siginfo_t *info, void *context)
+{
+	uintptr_t page_size = getauxval(AT_PAGESZ);
+	void *page = (void *)((uintptr_t)info->si_addr & ~(page_size - 1));
+	int flags = MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, saved_errno = errno;
+
+	(void)context;
+	if (info->si_code != BUS_ADRERR ||
+	    mmap(page, page_size, PROT_READ, flags, -1, 0) == MAP_FAILED) {
+		signal(number, SIG_DFL);
+		raise(number);
+	}
+	errno = saved_errno;
+}
+
+static void survive_truncation(void)
+{
+	struct sigaction action = {.sa_sigaction = replace_lost_page, .sa_flags = SA_SIGINFO};
+
+	sigaction(SIGBUS, &action, NULL);
+}
+
+static enum arch_id arch_of(const GElf_Ehdr *header)
+{
+	switch (header->e_machine) {
+	case EM_ARM:
+		return ARCH_ARM;
+	case EM_AARCH64:
+		return ARCH_AARCH64;
+	case EM_X86_64:
+		return ARCH_X86_64;
+	case EM_386:
+		return ARCH_X86;
+	default:
+		return ARCH_UNKNOWN;
+	}
+}
+
+static void read_segments(struct elf_file *file)
+{
+	size_t count = 0;
+	GElf_Phdr segment;
+
+	elf_getphdrnum(file->elf, &count);
+	for (size_t i = 0; i < count && gelf_getphdr(file->elf, (int)i, &segment); i++)
+		array_push(&file->segments, segment);
+	file->is_cut_off |= file->segments.count < file->header.e_phnum;
+}
+
+static void name_sections(struct elf_file *file)
+{
+	size_t index;
+
+	if (elf_getshdrstrndx(file->elf, &index) || index >= file->sections.count)
+		return;
+
+	struct cursor table = elf_file_section_cursor(file, &file->sections.items[index]);
+
+	if (table.failed)
+		return;
+
+	char *names = arena_alloc(&file->arena, table.left + 1);
+
+	memcpy(names, table.at, table.left);
+	array_for_each(section, &file->sections)
+		if (section->header.sh_name < table.left)
+			section->name = names + section->header.sh_name;
+}
+
+static void read_sections(struct elf_file *file)
+{
+	size_t count = 0;
+	struct section section = {.name = ""};
+
+	elf_getshdrnum(file->elf, &count);
+	for (size_t i = 0; i < count && gelf_getshdr(elf_getscn(file->elf, i), &section.header);
+	     i++) {
+		if (i && section.header.sh_type != SHT_NOBITS)
+			file->is_cut_off |= elf_file_section_cursor(file, &section).failed;
+		array_push(&file->sections, section);
+	}
+	file->is_cut_off |= file->header.e_shoff && file->sections.count < file->header.e_shnum;
+	name_sections(file);
+}
+
+static void add_code_range(struct elf_file *file, uint64_t start, uint64_t size)
+{
+	if (start + size > start)
+		array_push(&file->code_ranges, (struct code_range){start, start + size});
+}
+
+static int compare_ranges(const void *left, const void *right)
+{
+	const struct code_range *a = left, *b = right;
+
+	return COMPARE(a->start, b->start);
+}
+
+static void find_code_ranges(struct elf_file *file)
+{
+	array_for_each(section, &file->sections)
+		if (section->header.sh_flags & SHF_EXECINSTR)
+			add_code_range(file, section->header.sh_addr, section->header.sh_size);
+	if (!file->code_ranges.count) {
+		array_for_each(segment, &file->segments)
+			if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X))
+				add_code_range(file, segment->p_vaddr, segment->p_memsz);
+	}
+	array_sort(&file->code_ranges, compare_ranges);
+}
+
+static struct error *read_headers(struct elf_file *file)
+{
+	if (!file->elf)
+		return error_new("%s is a damaged ELF file (%s)", file->path, elf_errmsg(-1));
+	if (elf_kind(file->elf) != ELF_K_ELF || !gelf_getehdr(file->elf, &file->header))
+		return error_new("%s is not an ELF file", file->path);
+	file->bytes = (const uint8_t *)elf_rawfile(file->elf, &file->size);
+	if (!file->bytes)
+		return error_errno(ENOMEM, "%s cannot be mapped", file->path);
+	file->arch = arch_of(&file->header);
+	file->word_size = file->header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
+	file->big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
+	read_segments(file);
+	read_sections(file);
+	if (file->sections.count <= 1)
+		elf_file_infer_sections(file);
+	find_code_ranges(file);
+	elf_file_identify(file);
+	return NULL;
+}
+
+static struct elf_file *new_file(const char *path)
+{
+	struct elf_file *file = NEW(struct elf_file);
+
+	elf_version(EV_CURRENT);
+	file->path = must_strdup(path);
+	return file;
+}
+
+struct error *elf_file_open_fd(const char *path, int fd, struct elf_file **result)
+{
+	AUTO(elf_file) *file = new_file(path);
+
+	if (fstat(fd, &file->status))
+		return error_errno(errno, "%s", path);
+	if (file->status.st_size < (off_t)sizeof(Elf32_Ehdr))
+		return error_new("%s is too short to be an ELF file", path);
+	survive_truncation();
+	file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	TRY(read_headers(file));
+	elf_cntl(file->elf, ELF_C_FDDONE);
+	*result = TAKE(file);
+	return NULL;
+}
+
+struct error *elf_file_open(const char *path, struct elf_file **file)
+{
+	AUTO_CLOSE int fd = -1;
+
+	TRY(file_open_regular(path, 0, &fd, NULL));
+	return elf_file_open_fd(path, fd, file);
+}
+
+struct error *elf_file_open_image(const char *name, const void *bytes, size_t size,
+				  struct elf_file **result)
+{
+	AUTO(elf_file) *file = new_file(name);
+
+	if (size < sizeof(Elf32_Ehdr))
+		return error_new("%s is too short to be an ELF file", name);
+	/* libelf wants aligned memory that it may write to. */
+	file->elf = elf_memory(arena_copy(&file->arena, bytes, size), size);
+	TRY(read_headers(file));
+	*result = TAKE(file);
+	return NULL;
+}
+
+void elf_file_destroy(struct elf_file *file)
+{
+	if (!file)
+		return;
+	elf_end(file->elf);
+	array_free(&file->segments);
+	array_free(&file->sections);
+	array_free(&file->code_ranges);
+	arena_free(&file->arena);
+	free(file->path);
+	free(file);
+}
+
+char *elf_file_folder(const struct elf_file *file)
+{
+	AUTO_FREE char *real = realpath(file->path, NULL);
+
+	return real ? must_strndup(real, (size_t)(path_base_name(real) - real)) : must_strdup("./");
+}
+
+struct cursor elf_file_cursor(const struct elf_file *file, uint64_t offset, uint64_t size)
+{
+	struct cursor whole = cursor_over(file->bytes, file->size, file->big_endian);
+
+	cursor_take(&whole, offset);
+	return cursor_split(&whole, size);
+}
+
+struct cursor elf_file_section_cursor(const struct elf_file *file, const struct section *section)
+{
+	if (!section || section->header.sh_type == SHT_NOBITS)
+		return (struct cursor){.failed = true};
+	return elf_file_cursor(file, section->header.sh_offset, section->header.sh_size);
+}
+
+Elf_Data *elf_file_table(const struct elf_file *file, const struct section *section, Elf_Type type)
+{
+	struct cursor bytes = elf_file_section_cursor(file, section);
+	size_t entry_size = gelf_fsize(file->elf, type, 1, EV_CURRENT);
+
+	if (bytes.failed || !entry_size || bytes.left < entry_size)
+		return NULL;
+	return elf_getdata_rawchunk(file->elf, (int64_t)section->header.sh_offset,
+				    bytes.left - bytes.left % entry_size, type);
+}
+
+const struct section *elf_file_section(const struct elf_file *file, const char *name)
+{
+	array_for_each(section, &file->sections)
+		if (!strcmp(section->name, name) && elf_file_section_cursor(file, section).left)
+			return section;
+	return NULL;
+}
+
+const struct section *elf_file_section_of_type(const struct elf_file *file, uint32_t type)
+{
+	array_for_each(section, &file->sections)
+		if (section->header.sh_type == type && elf_file_section_cursor(file, section).left)
+			return section;
+	return NULL;
+}
+
+const struct section *elf_file_linked(const struct elf_file *file, const struct section *section)
+{
+	uint32_t link = section->header.sh_link;
+
+	return link && link < file->sections.count ? &file->sections.items[link] : NULL;
+}
+
+const GElf_Phdr *elf_file_segment(const struct elf_file *file, uint32_t type)
+{
+	array_for_each(segment, &file->segments)
+		if (segment->p_type == type)
+			return segment;
+	return NULL;
+}
+
+const GElf_Phdr *elf_file_segment_at(const struct elf_file *file, uint64_t elf_vaddr,
+				     uint32_t flags)
+{
+	array_for_each(segment, &file->segments)
+		if (segment->p_type == PT_LOAD && (segment->p_flags & flags) == flags &&
+		    elf_vaddr - segment->p_vaddr < segment->p_filesz)
+			return segment;
+	return NULL;
+}
+
+bool elf_file_window(const struct elf_file *file, const GElf_Phdr *segment, struct code *window)
+{
+	if (!segment)
+		return false;
+
+	struct cursor bytes = elf_file_cursor(file, segment->p_offset, segment->p_filesz);
+	bool is_be32 = file->arch == ARCH_ARM && !(file->header.e_flags & EF_ARM_BE8);
+
+	if (!bytes.left)
+		return false;
+	*window = (struct code){
+		.bytes = bytes.at,
+		.elf_vaddr = segment->p_vaddr,
+		.size = bytes.left,
+		.big_endian_data = file->big_endian,
+		.big_endian_instructions = file->big_endian && is_be32,
+	};
+	return true;
+}
+
+static int compare_address_to_range(const void *key, const void *item)
+{
+	const uint64_t *address = key;
+	const struct code_range *range = item;
+
+	return *address < range->start ? -1 : *address >= range->end;
+}
+
+const struct code_range *elf_file_code_range(const struct elf_file *file, uint64_t elf_vaddr)
+{
+	if (!file->code_ranges.count)
+		return NULL;
+	return bsearch(&elf_vaddr, file->code_ranges.items, file->code_ranges.count,
+		       sizeof(struct code_range), compare_address_to_range);
+}
+
+bool elf_file_has_code(const struct elf_file *file)
+{
+	array_for_each(section, &file->sections)
+		if (section->header.sh_flags & SHF_EXECINSTR)
+			return section->header.sh_type != SHT_NOBITS;
+	return file->segments.count;
+}

@@ -1,0 +1,220 @@
+/* An object's life, and what its headers say. */
+#include <stdlib.h>
+
+#include "state.h"
+
+struct object *object_create(struct elf_file *file)
+{
+	struct object *object = NEW(struct object);
+
+	object->file = file;
+	if (file->is_cut_off)
+		object_note_problem(object, error_new("%s is cut off or damaged", file->path));
+	return object;
+}
+
+struct error *object_open(const char *path, struct object **object)
+{
+	struct elf_file *file;
+
+	TRY(elf_file_open(path, &file));
+	*object = object_create(file);
+	return NULL;
+}
+
+struct error *object_open_image(const char *name, const void *bytes, size_t size,
+				struct object **object)
+{
+	struct elf_file *file;
+
+	TRY(elf_file_open_image(name, bytes, size, &file));
+	*object = object_create(file);
+	return NULL;
+}
+
+void object_destroy(struct object *object)
+{
+	if (!object)
+		return;
+	if (object->unwind.destroy)
+		object->unwind.destroy(object->unwind.tables);
+	dwarf_handle_close(&object->debug_frame);
+	debug_info_destroy(object->debug_info);
+	symbol_table_destroy(object->named);
+	symbol_table_destroy(object->stubs);
+	symbol_table_destroy(object->framed);
+	symbol_table_destroy(object->called);
+	symbol_table_destroy(object->variables);
+	array_free(&object->modes);
+	arena_free(&object->names);
+	elf_file_destroy(object->file);
+	elf_file_destroy(object->debug);
+	elf_file_destroy(object->supplement);
+	free(object->target_root);
+	free(object->problem);
+	free(object);
+}
+
+const char *object_path(const struct object *object)
+{
+	return object->file->path;
+}
+
+int64_t object_modified(const struct object *object)
+{
+	return object->file->status.st_mtime;
+}
+
+bool object_has_changed(struct object *object)
+{
+	if (!object->changed)
+		object->changed = elf_file_has_changed(object->file) ||
+				  (object->debug && elf_file_has_changed(object->debug));
+	return object->changed;
+}
+
+bool object_has_code(const struct object *object)
+{
+	return elf_file_has_code(object->file);
+}
+
+enum arch_id object_arch(const struct object *object)
+{
+	return object->file->arch;
+}
+
+const struct identity *object_identity(struct object *object)
+{
+	return elf_file_identity(object->file);
+}
+
+uint64_t object_entry(const struct object *object)
+{
+	return object->file->header.e_entry;
+}
+
+void object_note_problem(struct object *object, struct error *error)
+{
+	if (error && !object->problem)
+		object->problem = must_strdup(error->message);
+	error_free(error);
+}
+
+const char *object_problem(const struct object *object)
+{
+	return object->problem;
+}
+
+/*
+ * Neighbouring segments can share a file page, so the offset alone does not say which is mapped.
+ * The one with the mapping's permission wins, and then the one that it holds most of. 0: no fit.
+ */
+static uint64_t fit(const GElf_Phdr *segment, const struct raw_mapping *mapping)
+{
+	const uint64_t same_permission = UINT64_C(1) << 63;
+	uint64_t start = MAX(segment->p_offset, mapping->file_offset);
+	uint64_t end = MIN(segment->p_offset + MAX(segment->p_filesz, 1),
+			   mapping->file_offset + mapping->size);
+
+	if (segment->p_type != PT_LOAD || start >= end)
+		return 0;
+	return (end - start) |
+	       (!!(segment->p_flags & PF_X) == mapping->executable ? same_permission : 0);
+}
+
+bool object_load_bias(const struct object *object, const struct raw_mapping *mapping,
+		      uint64_t *bias)
+{
+	uint64_t best = 0;
+
+	if (!object_has_code(object))
+		return false;
+	array_for_each(segment, &object->file->segments) {
+		uint64_t score = fit(segment, mapping);
+
+		if (score > best) {
+			best = score;
+			*bias = mapping->start - mapping->file_offset -
+				(segment->p_vaddr - segment->p_offset);
+		}
+	}
+	return best;
+}
+
+bool object_holds_address(const struct object *object, uint64_t elf_vaddr)
+{
+	array_for_each(segment, &object->file->segments)
+		if (segment->p_type == PT_LOAD && elf_vaddr - segment->p_vaddr < segment->p_memsz)
+			return true;
+	return false;
+}
+
+static bool window_of(const struct object *object, const GElf_Phdr *segment, struct code *window)
+{
+	return !object->changed && object_has_code(object) &&
+	       elf_file_window(object->file, segment, window);
+}
+
+bool object_code(const struct object *object, uint64_t elf_vaddr, struct code *code)
+{
+	return window_of(object, elf_file_segment_at(object->file, elf_vaddr, PF_X), code);
+}
+
+bool object_loaded_bytes(const struct object *object, uint64_t elf_vaddr, struct code *window)
+{
+	return window_of(object, elf_file_segment_at(object->file, elf_vaddr, 0), window);
+}
+
+bool object_segment(const struct object *object, uint32_t type, struct code *window)
+{
+	return window_of(object, elf_file_segment(object->file, type), window);
+}
+
+Elf *object_elf(const struct object *object)
+{
+	return object->file->elf;
+}
+
+Elf *object_debug_elf(const struct object *object)
+{
+	return object->debug ? object->debug->elf : NULL;
+}
+
+static struct elf_file *file_with(const struct object *object, const char *section)
+{
+	if (debug_section(object->file, section))
+		return object->file;
+	return object->debug && debug_section(object->debug, section) ? object->debug : NULL;
+}
+
+struct elf_file *object_dwarf_file(const struct object *object)
+{
+	return file_with(object, "info");
+}
+
+bool object_has_dwarf(const struct object *object)
+{
+	return object_dwarf_file(object);
+}
+
+Dwarf *object_debug_frame(struct object *object)
+{
+	static const char *const names[] = {"frame", NULL};
+
+	if (object->tried_debug_frame)
+		return object->debug_frame.dwarf;
+	object->tried_debug_frame = true;
+
+	const struct elf_file *file = file_with(object, "frame");
+
+	if (file && !object_has_changed(object))
+		object_note_problem(object, error_wrap(dwarf_handle_open_sections(
+							       file, names, &object->debug_frame),
+						       "%s has damaged unwind tables", file->path));
+	return object->debug_frame.dwarf;
+}
+
+struct object_slot *object_unwind_slot(struct object *object)
+{
+	return &object->unwind;
+}
