@@ -1,0 +1,7 @@
+/* C++ and Rust names as their programmers wrote them. */
+#pragma once
+
+#include <stdbool.h>
+
+/* For the caller to free; NULL if the name is not mangled. A suffix such as "@plt" is kept. */
+char *demangle(const char *mangled, bool with_parameters);

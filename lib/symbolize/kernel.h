@@ -1,0 +1,42 @@
+/* The running kernel: its identity, its modules and its functions. Reads /proc on first use. */
+#pragma once
+
+#include "kallsyms.h"
+#include "model/recording.h"
+
+/* How the warning about hidden addresses starts. */
+#define KERNEL_UNNAMED "kernel functions have no names"
+
+struct loaded_module {
+	const char *name; /* "[ext4]" */
+	uint64_t start, size;
+	uint32_t id; /* for the user to note its id in a recording; 0 after each reading */
+};
+
+/* Zeroed is unread. */
+struct kernel {
+	struct kallsyms *symbols;
+	ARRAY(struct loaded_module) modules;
+	bool modules_are_current; /* clear it to have modules that were loaded since noticed */
+	struct string_pool names;
+};
+
+/* The module of the kernel proper. Its load address is 0 if addresses are hidden. */
+struct module kernel_describe(struct kernel *kernel);
+
+/* NULL if the address is in no loadable module. Valid until the list is read again. */
+struct loaded_module *kernel_module_at(struct kernel *kernel, uint64_t runtime_addr);
+
+struct module kernel_describe_module(const struct loaded_module *loaded);
+
+/* Whether a recorded module of the kernel, perhaps of an earlier boot, is running now. */
+bool kernel_is_running(struct kernel *kernel, const struct module *module, const char *release);
+
+/* For a module that is running. The addresses are as in the module's locations. */
+bool kernel_find_function(struct kernel *kernel, const struct module *module, uint64_t address,
+			  struct symbol *found);
+
+/* Why there are no names, and the remedy, for the caller to free. NULL if there are names. */
+char *kernel_explain_hidden(struct kernel *kernel);
+
+void kernel_free(struct kernel *kernel);

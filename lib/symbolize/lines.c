@@ -1,0 +1,96 @@
+#include "lines.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+
+#define READ_STEP (16U << 10)
+
+static char *trim_end(char *line, char *end)
+{
+	while (end > line && (end[-1] == '\r' || end[-1] == ' ' || end[-1] == '\t'))
+		end--;
+	*end = '\0';
+	return line;
+}
+
+static bool read_more(struct line_reader *reader, int fd)
+{
+	struct buffer *text = &reader->text;
+	size_t got = 0;
+
+	text->size -= reader->next;
+	if (text->size)
+		memmove(text->bytes, text->bytes + reader->next, text->size);
+	reader->next = 0;
+	if (text->size > LIMIT_STRING) {
+		text->size = 0;
+		reader->skipping = true;
+	}
+	error_free(file_read_some(fd, READ_STEP, text, &got));
+	return got;
+}
+
+char *line_reader_next(struct line_reader *reader, int fd)
+{
+	for (;;) {
+		size_t left = reader->text.size - reader->next;
+		char *line = left ? (char *)reader->text.bytes + reader->next : NULL;
+		char *end = left ? memchr(line, '\n', left) : NULL;
+
+		if (!end) {
+			if (!read_more(reader, fd))
+				return NULL;
+			continue;
+		}
+		reader->next += (size_t)(end - line) + 1;
+		if (!reader->skipping)
+			return trim_end(line, end);
+		reader->skipping = false;
+	}
+}
+
+char *line_reader_rest(struct line_reader *reader)
+{
+	char *rest = (char *)buffer_text(&reader->text);
+
+	return trim_end(rest, reader->skipping ? rest : rest + reader->text.size);
+}
+
+void line_reader_free(struct line_reader *reader)
+{
+	buffer_free(&reader->text);
+	*reader = (struct line_reader){0};
+}
+
+static int hex_digit(char letter)
+{
+	if (letter >= '0' && letter <= '9')
+		return letter - '0';
+	letter |= 'a' - 'A';
+	return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+}
+
+static char *skip_blanks(char *at)
+{
+	while (*at == ' ' || *at == '\t')
+		at++;
+	return at;
+}
+
+bool line_take_hex(char **at, uint64_t *value)
+{
+	char *start = skip_blanks(*at), *end;
+
+	if (start[0] == '0' && (start[1] == 'x' || start[1] == 'X'))
+		start += 2;
+	*value = 0;
+	for (end = start; hex_digit(*end) >= 0; end++) {
+		if (*value >> 60)
+			return false;
+		*value = *value << 4 | (uint64_t)hex_digit(*end);
+	}
+	*at = skip_blanks(end);
+	return end > start && (*at > end || !*end);
+}

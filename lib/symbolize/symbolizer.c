@@ -1,0 +1,281 @@
+#include "symbolize/symbolizer.h"
+
+#include <inttypes.h>
+
+#include "demangle.h"
+#include "resolver.h"
+
+#define UNKNOWN "[unknown]"
+
+/* Equal for locations in one row. It is a key, so it has no padding. */
+struct symbol_key {
+	uint64_t address;
+	uint64_t name; /* its address in the recording's pool, or 0 */
+	uint32_t module;
+	uint32_t has_address;
+};
+
+struct frame_list {
+	size_t count;
+	bool has_lines;
+	struct source_frame items[];
+};
+
+/* What has been looked up for a location. */
+struct known {
+	const struct frame_list *frames;
+	uint32_t symbol; /* its id plus one */
+};
+
+struct symbolizer {
+	struct recording *recording;
+	struct object_store *store;
+	struct symbolizer_options options;
+	struct resolver resolver;
+	struct intern_table keys;
+	ARRAY(const struct symbol_info *) symbols; /* by the id of their key */
+	ARRAY(struct known) locations;
+	struct map bare_names, paths; /* from an object's strings, by address, to the recording's */
+	struct object_frames scratch;
+	struct arena arena;
+};
+
+struct symbolizer *symbolizer_create(struct recording *recording, struct object_store *store,
+				     const struct symbolizer_options *options)
+{
+	struct symbolizer *symbolizer = NEW(struct symbolizer);
+
+	symbolizer->recording = recording;
+	symbolizer->store = store;
+	symbolizer->options = *options;
+	symbolizer->resolver = (struct resolver){.recording = recording, .store = store};
+	symbolizer->keys = INTERN_TABLE(sizeof(struct symbol_key), sizeof(struct symbol_key));
+	return symbolizer;
+}
+
+static struct known *known_of(struct symbolizer *symbolizer, uint32_t location)
+{
+	if (location >= symbolizer->locations.count)
+		array_extend(&symbolizer->locations, symbolizer->recording->locations.count);
+	return &symbolizer->locations.items[location];
+}
+
+static const char *readable(struct symbolizer *symbolizer, const char *mangled, bool parameters)
+{
+	AUTO_FREE char *name =
+		symbolizer->options.no_demangle ? NULL : demangle(mangled, parameters);
+
+	return recording_string(symbolizer->recording, name ? name : mangled);
+}
+
+/* Neither has an address that means anything beyond one process. */
+static bool is_one_row(const struct module *module)
+{
+	return module->kind == MODULE_UNKNOWN || module->kind == MODULE_MEMORY;
+}
+
+static const char *name_by_address(struct symbolizer *symbolizer, const struct symbol_key *key)
+{
+	const struct module *module = recording_module(symbolizer->recording, key->module);
+
+	if (is_one_row(module))
+		return module->name;
+
+	AUTO_FREE char *name = must_asprintf("%s+0x%" PRIx64 "%s", module->name, key->address,
+					     key->has_address ? "" : "?");
+
+	return recording_string(symbolizer->recording, name);
+}
+
+/* `symbol` is NULL for a card, which `address` then lies in. */
+static uint32_t add_symbol(struct symbolizer *symbolizer, uint32_t module,
+			   const struct symbol *symbol, uint64_t address)
+{
+	const char *mangled = symbol ? recording_string(symbolizer->recording, symbol->name) : NULL;
+	uint64_t card = is_one_row(recording_module(symbolizer->recording, module))
+				? 0
+				: address - address % CARD_SIZE;
+	struct symbol_key key = {symbol ? symbol->address : card, (uintptr_t)mangled, module,
+				 symbol != NULL};
+	uint32_t id = intern(&symbolizer->keys, &key);
+
+	if (id < symbolizer->symbols.count)
+		return id;
+
+	struct symbol_info info = {
+		.name = mangled ? readable(symbolizer, mangled, true)
+				: name_by_address(symbolizer, &key),
+		.mangled = mangled,
+		.module = module,
+		.has_address = symbol,
+		.is_thumb = symbol && symbol->is_thumb,
+		.address = key.address,
+		.size = symbol ? symbol->size : CARD_SIZE,
+	};
+
+	info.bare_name = mangled ? readable(symbolizer, mangled, false) : info.name;
+	array_push(&symbolizer->symbols, arena_copy(&symbolizer->arena, &info, sizeof(info)));
+	return id;
+}
+
+uint64_t symbolizer_address(struct symbolizer *symbolizer, uint32_t location)
+{
+	const struct location *place = recording_location(symbolizer->recording, location);
+	uint64_t looked_up = location_lookup_address(place), elf_vaddr;
+
+	if (recording_module(symbolizer->recording, place->module)->has_file_offsets &&
+	    object_store_elf_vaddr(symbolizer->store, place->module, looked_up, &elf_vaddr))
+		return elf_vaddr + (place->address - looked_up);
+	return place->address;
+}
+
+/* An address inside the location's instruction, in the terms of symbolizer_address(). */
+static uint64_t instruction_address(struct symbolizer *symbolizer, uint32_t location)
+{
+	return symbolizer_address(symbolizer, location) -
+	       (recording_location(symbolizer->recording, location)->kind == LOCATION_RETURN);
+}
+
+uint32_t symbolizer_symbol_id(struct symbolizer *symbolizer, uint32_t location)
+{
+	struct known *known = known_of(symbolizer, location);
+
+	if (!known->symbol) {
+		struct symbol symbol;
+		bool found = resolver_find(&symbolizer->resolver, location, &symbol);
+
+		known->symbol =
+			1 + add_symbol(symbolizer,
+				       recording_location(symbolizer->recording, location)->module,
+				       found ? &symbol : NULL,
+				       instruction_address(symbolizer, location));
+	}
+	return known->symbol - 1;
+}
+
+const struct symbol_info *symbolizer_symbol(const struct symbolizer *symbolizer, uint32_t id)
+{
+	return symbolizer->symbols.items[id];
+}
+
+/* The same few names and paths come back for thousands of locations. */
+static const char *pooled(struct symbolizer *symbolizer, const char *text, bool is_function)
+{
+	struct map *known = is_function ? &symbolizer->bare_names : &symbolizer->paths;
+	const char *copy = map_get_pointer(known, (uintptr_t)text);
+
+	if (text && !copy) {
+		copy = is_function ? readable(symbolizer, text, false)
+				   : recording_string(symbolizer->recording, text);
+		map_set_pointer(known, (uintptr_t)text, copy);
+	}
+	return copy;
+}
+
+/* The file of a module, and in it the address that is shown as `address`; NULL if there is none. */
+static struct object *locate(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
+			     uint64_t *elf_vaddr)
+{
+	struct object *object = object_store_get(symbolizer->store, module);
+
+	*elf_vaddr = address;
+	if (recording_module(symbolizer->recording, module)->has_file_offsets)
+		return object && object_has_code(object) ? object : NULL;
+	return object_store_elf_vaddr(symbolizer->store, module, address, elf_vaddr) ? object
+										     : NULL;
+}
+
+/* `object` may be NULL. */
+static const struct frame_list *read_frames(struct symbolizer *symbolizer, struct object *object,
+					    uint64_t elf_vaddr, bool lines, const char *outermost)
+{
+	struct object_frames *found = &symbolizer->scratch;
+
+	found->count = 0;
+	if (object)
+		object_find_frames(object, elf_vaddr, lines, found);
+	else
+		array_extend(found, 1);
+
+	size_t count = symbolizer->options.no_inline ? 1 : found->count;
+	struct frame_list *list =
+		arena_alloc(&symbolizer->arena, sizeof(*list) + count * sizeof(list->items[0]));
+
+	list->count = count;
+	list->has_lines = lines;
+	for (size_t i = 0; i < count; i++) {
+		const struct object_frame *frame = &found->items[found->count - count + i];
+		bool inlined = i + 1 < count;
+
+		list->items[i] = (struct source_frame){
+			.function =
+				inlined ? pooled(symbolizer,
+						 frame->function ? frame->function : UNKNOWN, true)
+					: outermost,
+			.file = pooled(symbolizer, frame->file, false),
+			.line = frame->line,
+			.inlined = inlined,
+		};
+	}
+	return list;
+}
+
+size_t symbolizer_frames(struct symbolizer *symbolizer, uint32_t location, bool lines,
+			 const struct source_frame **frames)
+{
+	struct known *known = known_of(symbolizer, location);
+
+	if (!known->frames || (lines && !known->frames->has_lines)) {
+		const struct location *place = recording_location(symbolizer->recording, location);
+		uint32_t symbol = symbolizer_symbol_id(symbolizer, location);
+		struct object *object = NULL;
+		uint64_t elf_vaddr = 0;
+
+		if (place->kind != LOCATION_DATA && (lines || !symbolizer->options.no_inline))
+			object = locate(symbolizer, place->module,
+					instruction_address(symbolizer, location), &elf_vaddr);
+		known->frames = read_frames(symbolizer, object, elf_vaddr, lines,
+					    symbolizer_symbol(symbolizer, symbol)->bare_name);
+	}
+	*frames = known->frames->items;
+	return known->frames->count;
+}
+
+size_t symbolizer_frames_at(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
+			    const struct source_frame **frames)
+{
+	uint64_t elf_vaddr;
+	struct object *object = locate(symbolizer, module, address, &elf_vaddr);
+	const struct symbol *function = object ? object_find_function(object, elf_vaddr) : NULL;
+	struct symbol shown = function ? *function : (struct symbol){0};
+
+	shown.address += address - elf_vaddr;
+
+	uint32_t symbol = add_symbol(symbolizer, module, function ? &shown : NULL, address);
+	const struct frame_list *list =
+		read_frames(symbolizer, object, elf_vaddr, true,
+			    symbolizer_symbol(symbolizer, symbol)->bare_name);
+
+	*frames = list->items;
+	return list->count;
+}
+
+void symbolizer_explain_module(struct symbolizer *symbolizer, uint32_t module)
+{
+	resolver_explain(&symbolizer->resolver, module);
+}
+
+void symbolizer_destroy(struct symbolizer *symbolizer)
+{
+	if (!symbolizer)
+		return;
+	resolver_free(&symbolizer->resolver);
+	intern_free(&symbolizer->keys);
+	array_free(&symbolizer->symbols);
+	array_free(&symbolizer->locations);
+	map_free(&symbolizer->bare_names, NULL);
+	map_free(&symbolizer->paths, NULL);
+	array_free(&symbolizer->scratch);
+	arena_free(&symbolizer->arena);
+	free(symbolizer);
+}
