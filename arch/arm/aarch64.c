@@ -1,0 +1,85 @@
+/* 64-bit ARM. */
+#include "arch/arm/functions.h"
+#include "arch/arm/rules.h"
+#include "arch/arm/stubs.h"
+
+#define ADDRESS_BITS 48 /* pointer authentication signs those above */
+
+#define SYS_RT_SIGRETURN 139
+#define SIGFRAME_X0_OFFSET 312
+
+static bool read_registers(const struct sampled_registers *sampled, enum arch_id kernel,
+			   struct registers *registers)
+{
+	*registers = (struct registers){0};
+	for (unsigned number = 0; number <= A64_SP; number++)
+		if (sampled_register(sampled, number, &registers->value[number]))
+			registers->known |= 1U << number;
+	return kernel == ARCH_AARCH64 && sampled_register(sampled, A64_PERF_PC, &registers->pc) &&
+	       bit(registers->known, A64_SP);
+}
+
+static uint64_t strip_return_address(uint64_t value, enum code_mode *mode)
+{
+	*mode = MODE_UNKNOWN;
+	return value & ((1ULL << ADDRESS_BITS) - 1);
+}
+
+static bool follows_call(const struct code_site *site)
+{
+	return call_ends_at(&site->code, ISA_A64, site->pc);
+}
+
+static bool signal_rule(const struct code_site *site, struct frame_rule *rule)
+{
+	if (stub_system_call(&site->code, ISA_A64, site->pc) != SYS_RT_SIGRETURN)
+		return false;
+	rule_from_signal_context(rule, ISA_A64, SIGFRAME_X0_OFFSET);
+	return true;
+}
+
+static bool is_first_frame(const struct code_site *site)
+{
+	return is_start_stub(site, ISA_A64);
+}
+
+static bool code_rule(const struct code_site *site, struct frame_rule *rule)
+{
+	return rule_from_code(site, ISA_A64, rule);
+}
+
+static void correct_cfi(const struct code_site *site, struct frame_rule *rule)
+{
+	rule_correct(site, ISA_A64, rule);
+}
+
+static void find_functions(const struct code *code, struct call_targets *targets)
+{
+	functions_find(code, true, targets);
+}
+
+static bool read_plt_stub(const struct code *code, uint64_t elf_vaddr, unsigned *size,
+			  uint64_t *got_slot)
+{
+	return read_stub(code, ISA_A64, elf_vaddr, size, got_slot);
+}
+
+const struct arch arch_aarch64 = {
+	.id = ARCH_AARCH64,
+	.word_size = 8,
+	.sp = A64_SP,
+	.lr = A64_LR,
+	.preserved = A64_PRESERVED,
+	.fp = A64_FP,
+	.kernel_record = {.caller_fp = 0, .return_address = 8},
+	.perf_register_mask = (2ULL << A64_PERF_PC) - 1,
+	.read_registers = read_registers,
+	.strip_return_address = strip_return_address,
+	.follows_call = follows_call,
+	.signal_rule = signal_rule,
+	.is_first_frame = is_first_frame,
+	.code_rule = code_rule,
+	.correct_cfi = correct_cfi,
+	.find_functions = find_functions,
+	.read_plt_stub = read_plt_stub,
+};

@@ -1,0 +1,127 @@
+/* 32-bit ARM, whose code is A32 or Thumb from function to function. */
+#include "arch/arm/functions.h"
+#include "arch/arm/rules.h"
+#include "arch/arm/stubs.h"
+
+#define SYS_SIGRETURN 119
+#define SYS_RT_SIGRETURN 173
+#define UCONTEXT_R0_OFFSET 32
+#define SIGINFO_SIZE 128
+
+/* An arm64 kernel keeps r0 to r14 in x0 to x14, and the pc in its own place. */
+static bool read_registers(const struct sampled_registers *sampled, enum arch_id kernel,
+			   struct registers *registers)
+{
+	*registers = (struct registers){0};
+	for (unsigned number = 0; number < ARM_PC; number++)
+		if (sampled_register(sampled, number, &registers->value[number]))
+			registers->known |= 1U << number;
+	if (!sampled_register(sampled, kernel == ARCH_AARCH64 ? A64_PERF_PC : ARM_PC,
+			      &registers->pc))
+		return false;
+	registers->pc &= ~1ULL;
+	return bit(registers->known, ARM_SP);
+}
+
+static uint64_t strip_return_address(uint64_t value, enum code_mode *mode)
+{
+	*mode = value & 1 ? MODE_THUMB : MODE_ARM;
+	return (uint32_t)value & ~1U;
+}
+
+static bool may_be_a32(const struct code_site *site)
+{
+	return (site->mode == MODE_ARM || site->mode == MODE_UNKNOWN) && site->pc % 4 == 0;
+}
+
+static bool may_be_thumb(const struct code_site *site)
+{
+	return site->mode == MODE_THUMB || site->mode == MODE_UNKNOWN;
+}
+
+static bool follows_call(const struct code_site *site)
+{
+	return (may_be_a32(site) && call_ends_at(&site->code, ISA_A32, site->pc)) ||
+	       (may_be_thumb(site) && call_ends_at(&site->code, ISA_THUMB, site->pc));
+}
+
+static bool signal_rule(const struct code_site *site, struct frame_rule *rule)
+{
+	int number = may_be_a32(site) ? stub_system_call(&site->code, ISA_A32, site->pc) : -1;
+
+	if (number < 0 && may_be_thumb(site))
+		number = stub_system_call(&site->code, ISA_THUMB, site->pc);
+	if (number != SYS_SIGRETURN && number != SYS_RT_SIGRETURN)
+		return false;
+	rule_from_signal_context(rule, ISA_A32,
+				 UCONTEXT_R0_OFFSET +
+					 (number == SYS_RT_SIGRETURN ? SIGINFO_SIZE : 0));
+	return true;
+}
+
+static bool is_first_frame(const struct code_site *site)
+{
+	return (may_be_a32(site) && is_start_stub(site, ISA_A32)) ||
+	       (may_be_thumb(site) && is_start_stub(site, ISA_THUMB));
+}
+
+static bool is_same_step(const struct frame_rule *a, const struct frame_rule *b)
+{
+	return value_equals(a->cfa, b->cfa) && value_equals(a->return_address, b->return_address);
+}
+
+static bool code_rule(const struct code_site *site, struct frame_rule *rule)
+{
+	struct frame_rule as_thumb;
+	bool is_a32 = may_be_a32(site) && rule_from_code(site, ISA_A32, rule);
+
+	if (!may_be_thumb(site) || !rule_from_code(site, ISA_THUMB, &as_thumb))
+		return is_a32;
+	if (is_a32)
+		return is_same_step(rule, &as_thumb);
+	*rule = as_thumb;
+	return true;
+}
+
+static void correct_cfi(const struct code_site *site, struct frame_rule *rule)
+{
+	if (may_be_a32(site) != may_be_thumb(site))
+		rule_correct(site, may_be_a32(site) ? ISA_A32 : ISA_THUMB, rule);
+}
+
+static void find_functions(const struct code *code, struct call_targets *targets)
+{
+	functions_find(code, false, targets);
+}
+
+/* A stub for Thumb callers that cannot use blx opens by switching to A32. */
+static bool read_plt_stub(const struct code *code, uint64_t elf_vaddr, unsigned *size,
+			  uint64_t *got_slot)
+{
+	unsigned lead = fetch16(code, elf_vaddr) == T16_BX_PC ? 4 : 0;
+
+	if (!read_stub(code, ISA_A32, elf_vaddr + lead, size, got_slot))
+		return false;
+	*size += lead;
+	return true;
+}
+
+const struct arch arch_arm = {
+	.id = ARCH_ARM,
+	.word_size = 4,
+	.sp = ARM_SP,
+	.lr = ARM_LR,
+	.preserved = ARM_PRESERVED,
+	.fp = ARM_FP,
+	.kernel_record = {.caller_fp = -12, .return_address = -4},
+	.perf_register_mask = 0xffff,
+	.read_registers = read_registers,
+	.strip_return_address = strip_return_address,
+	.follows_call = follows_call,
+	.signal_rule = signal_rule,
+	.is_first_frame = is_first_frame,
+	.code_rule = code_rule,
+	.correct_cfi = correct_cfi,
+	.find_functions = find_functions,
+	.read_plt_stub = read_plt_stub,
+};

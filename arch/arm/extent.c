@@ -1,0 +1,133 @@
+#include "arch/arm/extent.h"
+
+#include "arch/arm/landmarks.h"
+#include "arch/arm/walk.h"
+
+#define FUNCTION_BUDGET 200000
+
+struct reading {
+	struct extent extent;
+	struct call_targets *callees;
+	bool has_branched;
+};
+
+static void extend_to(struct walk *walk, uint64_t end)
+{
+	struct reading *reading = walk->context;
+
+	if (end <= walk->function_end)
+		reading->extent.end = MAX(reading->extent.end, end);
+}
+
+static enum verdict note_instruction(struct walk *walk, const struct path *path,
+				     const struct instruction *instruction)
+{
+	const struct state *state = &path->state;
+	bool lr_is_lost = state->registers[state->convention->lr].kind == SAVED_UNKNOWN;
+
+	if (!walk_is_in_function(walk, instruction->address))
+		return END_PATH;
+	/* A second prologue is the next function's, after a call that never returns. */
+	if (path->has_called && lr_is_lost && saves_lr(instruction, path->isa) &&
+	    instruction->writeback < 0)
+		return END_PATH;
+	extend_to(walk, instruction->address + instruction->size);
+	if (instruction->operation == OP_LITERAL)
+		extend_to(walk, instruction->target + (unsigned)instruction->offset);
+	return GO_ON;
+}
+
+static void add_callee(struct walk *walk, const struct path *path, const struct instruction *call)
+{
+	struct reading *reading = walk->context;
+	enum isa isa = call->exchanges ? isa_exchanged(path->isa) : path->isa;
+
+	if (code_holds(walk->code, call->target, isa_alignment(isa)))
+		array_push(reading->callees,
+			   (struct call_target){.elf_vaddr = call->target, .mode = isa_mode(isa)});
+}
+
+static bool has_no_frame(const struct state *state, unsigned return_register)
+{
+	const struct convention *convention = state->convention;
+
+	return value_is_original(state->registers[convention->sp], convention->sp) &&
+	       value_is_original(state_register(state, return_register), convention->lr);
+}
+
+/* For a branch without a frame: its target may be a function that is not known yet. */
+static bool is_tail_call(const struct walk *walk, const struct path *path,
+			 const struct instruction *branch)
+{
+	const struct reading *reading = walk->context;
+	struct instruction first;
+
+	if (!walk_is_in_function(walk, branch->target))
+		return true;
+	if (branch->condition != ALWAYS || branch->exchanges ||
+	    branch->target < reading->extent.end)
+		return false;
+	instruction_decode(walk->code, path->isa, branch->target, 0, &first);
+	return path->has_called ? first.flow != FLOW_RETURN
+				: !reading->has_branched && saves_lr(&first, path->isa);
+}
+
+static enum verdict note_transfer(struct walk *walk, const struct path *path,
+				  const struct instruction *instruction)
+{
+	struct reading *reading = walk->context;
+	struct extent *extent = &reading->extent;
+	bool could_leave = has_no_frame(&path->state, path->state.convention->lr);
+
+	switch (instruction->flow) {
+	case FLOW_CALL:
+		add_callee(walk, path, instruction);
+		break;
+	case FLOW_BRANCH:
+		if (could_leave && is_tail_call(walk, path, instruction)) {
+			add_callee(walk, path, instruction);
+			extent->returns |= code_holds(walk->code, instruction->target, 1);
+			return END_PATH;
+		}
+		reading->has_branched = true;
+		extent->is_unsound |=
+			!path->has_called && !walk_is_in_function(walk, instruction->target);
+		break;
+	case FLOW_RETURN:
+		if (has_no_frame(&path->state, instruction->via))
+			extent->returns = true;
+		else
+			extent->is_unsound |= !path->has_called;
+		break;
+	case FLOW_VENEER:
+	case FLOW_JUMP:
+		extent->returns |= could_leave || has_no_frame(&path->state, instruction->via);
+		extent->has_switch |= instruction->flow == FLOW_JUMP && !could_leave;
+		break;
+	default:
+		break;
+	}
+	return GO_ON;
+}
+
+struct extent extent_read(const struct code *code, enum isa isa, uint64_t start, uint64_t limit,
+			  struct call_targets *callees)
+{
+	struct reading reading = {.extent.end = start, .callees = callees};
+	struct walk walk = {
+		.code = code,
+		.function_start = start,
+		.function_end = limit,
+		.budget = FUNCTION_BUDGET,
+		.before = note_instruction,
+		.transfer = note_transfer,
+		.data = extend_to,
+		.context = &reading,
+	};
+	struct path path;
+
+	path_init(&path, isa, start);
+	walk_run(&walk, &path);
+	reading.extent.steps = FUNCTION_BUDGET - walk.budget;
+	return reading.extent;
+}

@@ -1,0 +1,238 @@
+/*
+ * In rounds: each function is read up to the start of the next, and what it calls is added for the
+ * following round. When calls give no more, the gaps are searched.
+ */
+#include "arch/arm/functions.h"
+
+#include "arch/arm/extent.h"
+#include "arch/arm/landmarks.h"
+#include "base/hash.h"
+
+#define ROUND_LIMIT 256
+#define STEPS_PER_BYTE 8
+#define GAP_SEARCH_REACH (16 << 10)
+
+struct function {
+	uint64_t start, end;
+	enum isa isa;
+	bool size_was_given, is_read, is_gap_searched;
+	bool has_switch;
+};
+
+struct finder {
+	const struct code *code;
+	bool is_a64;
+	ARRAY(struct function) functions;
+	struct map starts;
+	struct call_targets callees;
+	uint64_t steps_left;
+};
+
+static enum isa choose_isa(const struct finder *finder, const struct call_target *target)
+{
+	if (finder->is_a64)
+		return ISA_A64;
+	if (target->mode == MODE_UNKNOWN)
+		return isa_is_plausible(finder->code, target->elf_vaddr, ISA_THUMB) ? ISA_THUMB
+										    : ISA_A32;
+	return target->mode == MODE_ARM ? ISA_A32 : ISA_THUMB;
+}
+
+static void add(struct finder *finder, const struct call_target *target)
+{
+	if (map_get(&finder->starts, target->elf_vaddr))
+		return;
+	map_set(&finder->starts, target->elf_vaddr, true);
+	array_push(&finder->functions, (struct function){
+					       .start = target->elf_vaddr,
+					       .end = target->elf_vaddr + target->size,
+					       .isa = choose_isa(finder, target),
+					       .size_was_given = target->size,
+				       });
+}
+
+static void add_callees(struct finder *finder)
+{
+	array_for_each(callee, &finder->callees)
+		add(finder, callee);
+	finder->callees.count = 0;
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+	return COMPARE(((const struct function *)a)->start, ((const struct function *)b)->start);
+}
+
+/* Sorts, and drops what was found inside a function of known size. */
+static void tidy(struct finder *finder)
+{
+	uint64_t given_end = 0;
+	size_t kept = 0;
+
+	array_sort(&finder->functions, compare_starts);
+	array_for_each(function, &finder->functions) {
+		if (function->size_was_given)
+			given_end = MAX(given_end, function->end);
+		else if (function->start < given_end)
+			continue;
+		finder->functions.items[kept++] = *function;
+	}
+	finder->functions.count = kept;
+}
+
+static uint64_t limit_of(const struct finder *finder, size_t index)
+{
+	if (index + 1 < finder->functions.count)
+		return finder->functions.items[index + 1].start;
+	return finder->code->elf_vaddr + finder->code->size;
+}
+
+static struct extent read_extent(struct finder *finder, enum isa isa, uint64_t start,
+				 uint64_t limit)
+{
+	struct extent extent = {.end = start};
+
+	if (finder->steps_left)
+		extent = extent_read(finder->code, isa, start, limit, &finder->callees);
+	finder->steps_left -= MIN(finder->steps_left, extent.steps + 1);
+	return extent;
+}
+
+static void read_function(struct finder *finder, struct function *function, uint64_t limit)
+{
+	struct extent extent;
+
+	if (function->is_read && (function->size_was_given || function->end <= limit))
+		return;
+	extent = read_extent(finder, function->isa, function->start,
+			     function->size_was_given ? function->end : limit);
+	if (!function->size_was_given)
+		function->end = extent.end;
+	function->has_switch = extent.has_switch;
+	function->is_read = true;
+	function->is_gap_searched = false;
+}
+
+static uint64_t skip_padding(const struct code *code, enum isa isa, uint64_t address,
+			     uint64_t limit)
+{
+	unsigned size;
+
+	address = align_up(address, isa_alignment(isa));
+	while (address < limit && (size = padding_size(code, isa, address)))
+		address += size;
+	return address;
+}
+
+/* Only a reading that behaves like a function is believed, and only then are its calls. */
+static bool try_start(struct finder *finder, enum isa isa, uint64_t start, uint64_t limit,
+		      struct function *found)
+{
+	size_t callee_count = finder->callees.count;
+	struct extent extent;
+
+	if (start % isa_alignment(isa) || start >= limit)
+		return false;
+	extent = read_extent(finder, isa, start, limit);
+	if (extent.is_unsound || !(extent.returns || saves_lr_at(finder->code, isa, start))) {
+		finder->callees.count = callee_count;
+		return false;
+	}
+	*found = (struct function){
+		.start = start, .end = extent.end, .isa = isa, .has_switch = extent.has_switch};
+	return true;
+}
+
+static bool try_either_isa(struct finder *finder, enum isa likely, uint64_t start, uint64_t limit,
+			   struct function *found)
+{
+	enum isa other = isa_exchanged(likely);
+
+	if (finder->is_a64)
+		return try_start(finder, ISA_A64, start, limit, found);
+	return (isa_is_plausible(finder->code, start, likely) &&
+		try_start(finder, likely, start, limit, found)) ||
+	       (isa_is_plausible(finder->code, start, other) &&
+		try_start(finder, other, start, limit, found));
+}
+
+/* The function that comes next after `previous`: right after it, or else at a prologue. */
+static bool find_in_gap(struct finder *finder, const struct function *previous, uint64_t limit,
+			struct function *found)
+{
+	enum isa isa = previous->isa;
+	uint64_t start = skip_padding(finder->code, isa, previous->end, limit);
+	bool may_be_a_case = finder->is_a64 && previous->has_switch;
+
+	if (!may_be_a_case && try_either_isa(finder, isa, start, limit, found))
+		return true;
+	for (uint64_t address = start; address < limit && address - start < GAP_SEARCH_REACH;
+	     address += isa_alignment(isa)) {
+		if (saves_lr_at(finder->code, isa, address) &&
+		    try_start(finder, isa, MAX(start, prologue_start(finder->code, isa, address)),
+			      limit, found))
+			return true;
+	}
+	return false;
+}
+
+static void search_gap(struct finder *finder, struct function *function, uint64_t limit)
+{
+	struct function previous = *function, found;
+
+	if (function->is_gap_searched || function->end == function->start)
+		return;
+	function->is_gap_searched = true;
+	for (; find_in_gap(finder, &previous, limit, &found); previous = found)
+		array_push(&finder->callees, (struct call_target){.elf_vaddr = found.start,
+								  .mode = isa_mode(found.isa)});
+}
+
+/* Whether it found any new function. */
+static bool run_round(struct finder *finder,
+		      void (*work)(struct finder *, struct function *, uint64_t limit))
+{
+	size_t count = finder->functions.count;
+
+	for (size_t i = 0; i < count; i++)
+		work(finder, &finder->functions.items[i], limit_of(finder, i));
+	add_callees(finder);
+	if (finder->functions.count == count)
+		return false;
+	tidy(finder);
+	return true;
+}
+
+void functions_find(const struct code *code, bool is_a64, struct call_targets *targets)
+{
+	struct finder finder = {.code = code,
+				.is_a64 = is_a64,
+				.steps_left = (uint64_t)code->size * STEPS_PER_BYTE};
+
+	array_for_each(target, targets)
+		if (target->size)
+			add(&finder, target);
+	array_for_each(target, targets)
+		add(&finder, target);
+	tidy(&finder);
+	for (unsigned round = 0; round < ROUND_LIMIT; round++)
+		if (!run_round(&finder, read_function) && !run_round(&finder, search_gap))
+			break;
+
+	targets->count = 0;
+	for (size_t i = 0; i < finder.functions.count; i++) {
+		const struct function *function = &finder.functions.items[i];
+		uint64_t end = function->size_was_given ? function->end
+							: MIN(function->end, limit_of(&finder, i));
+
+		array_push(targets,
+			   (struct call_target){
+				   .elf_vaddr = function->start,
+				   .size = end > function->start ? end - function->start : 0,
+				   .mode = isa_mode(function->isa),
+			   });
+	}
+	array_free(&finder.functions);
+	array_free(&finder.callees);
+	map_free(&finder.starts, NULL);
+}

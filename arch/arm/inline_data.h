@@ -1,0 +1,30 @@
+/* Data among 32-bit ARM instructions: the tables of switch statements, and literal pools. */
+#pragma once
+
+#include "arch/arm/instruction.h"
+
+struct jump_table {
+	enum table_kind {
+		TABLE_BYTES, /* tbb */
+		TABLE_HALFWORDS,
+		TABLE_BRANCHES,
+		TABLE_WORDS, /* addresses, or distances from the table */
+	} kind;
+	const struct code *code;
+	enum isa isa;
+	uint64_t start;
+	uint64_t next;	/* the entry to read; the table's end once all are read */
+	uint64_t limit; /* a table ends before the first case that follows it */
+};
+
+/* False if the FLOW_JUMP instruction is not followed by a table that it uses. */
+bool jump_table_open(struct jump_table *table, const struct code *code, enum isa isa,
+		     const struct instruction *jump);
+
+bool jump_table_next(struct jump_table *table, uint64_t *target);
+
+/*
+ * Whether a literal pool starts at `address`, or after padding there: so a call that ends at
+ * `address` never returns. Looks for the load no further back than `floor`.
+ */
+bool is_literal_pool(const struct code *code, enum isa isa, uint64_t address, uint64_t floor);
