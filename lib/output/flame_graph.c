@@ -65,21 +65,22 @@ static const char *name_of(const struct flame_graph *graph, const struct call_no
 
 static void sum_frames(struct flame_graph *graph)
 {
-	AUTO_ARRAY ARRAY(uint32_t) chain = {0};	  /* the frames above the current node */
-	AUTO_ARRAY ARRAY(uint32_t) passing = {0}; /* how often each frame is among them */
-	uint32_t index = 0;
+	size_t count = graph->tree->nodes.count;
+	/* The frames above the current node, and how often each frame is among them. */
+	AUTO_FREE uint32_t *chain = must_calloc(count, sizeof(*chain));
+	AUTO_FREE uint32_t *passing = must_calloc(count, sizeof(*passing));
+	uint32_t index = 0, depth = 0;
 
-	graph->frame_of = must_calloc(graph->tree->nodes.count, sizeof(*graph->frame_of));
+	graph->frame_of = must_calloc(count, sizeof(*graph->frame_of));
 	do {
 		const struct call_node *node = call_tree_node(graph->tree, index);
 		uint32_t id = add_frame(graph, graph->profile, node, name_of(graph, node));
 		struct flame_frame *frame = flame_frame(graph, id);
 
-		array_extend(&passing, id + 1);
-		while (chain.count > node->depth)
-			passing.items[chain.items[--chain.count]]--;
-		array_push(&chain, id);
-		if (!passing.items[id]++)
+		while (depth > node->depth)
+			passing[chain[--depth]]--;
+		chain[depth++] = id;
+		if (!passing[id]++)
 			frame->weight += node->weight;
 		frame->self_weight += node->self_weight;
 		frame->self_samples += node->self_samples;
