@@ -101,6 +101,9 @@ struct arch {
 	 */
 	bool (*code_rule)(const struct code_site *site, struct frame_rule *rule);
 
+	/* Whether the prologue has pointed `fp` at a record in the kernel's layout. May be NULL. */
+	bool (*has_set_fp)(const struct code_site *site);
+
 	/* Amends a rule from CFI that does not describe prologues and epilogues. May be NULL. */
 	void (*correct_cfi)(const struct code_site *site, struct frame_rule *rule);
 

@@ -109,21 +109,27 @@ static bool recover(struct walk *walk, const struct step *step, struct saved_val
 	return false;
 }
 
-static bool find_cfa(struct walk *walk, const struct step *step, uint64_t *cfa)
+/* Where only a bound on sp is known, the frame's record says where the frame is. */
+static bool make_sp_exact(struct walk *walk, const struct step *step)
 {
 	const struct arch *arch = walk->arch;
+	const struct saved_value *saved_fp = step_saved_register(step, arch->fp);
+	uint64_t sp;
 
-	if (!walk->sp_is_bound ||
-	    (step->cfa.kind != SAVED_BY_EXPRESSION && step->cfa.base != arch->sp))
-		return recover(walk, step, step->cfa, NULL, NO_REGISTER, cfa);
+	if (step->cfa.kind != SAVED_BY_EXPRESSION && step->cfa.base == arch->fp)
+		return true;
+	if (!saved_fp || !step->has_kernel_record)
+		return false;
 
-	/* Without an exact sp, the frame is placed by its record. */
-	const struct saved_value *fp = step_saved_register(step, arch->fp);
+	struct saved_value slot = slot_from_register(step->cfa, *saved_fp);
 
-	walk->read_failure = STACK_NO_RULE;
-	return fp && fp->kind == SAVED_AT_CFA && walk_has_kernel_record(walk, &walk->place) &&
-	       read_register(walk, arch->fp, (int64_t)arch->kernel_record.caller_fp - fp->offset,
-			     cfa);
+	if (slot.kind != SAVED_AT_REGISTER || slot.base != arch->sp ||
+	    !read_register(walk, arch->fp, (int64_t)arch->kernel_record.caller_fp - slot.offset,
+			   &sp) ||
+	    sp < own_sp(walk))
+		return false;
+	walk->registers.value[arch->sp] = sp;
+	return true;
 }
 
 static bool is_in_copy(const struct walk *walk, uint64_t address)
@@ -149,7 +155,9 @@ enum stack_end walk_find_caller(struct walk *walk, const struct step *step, stru
 	bool is_code;
 
 	caller->by = step;
-	if (!find_cfa(walk, step, &caller->cfa))
+	if (walk->sp_is_bound && !make_sp_exact(walk, step))
+		return STACK_NO_RULE;
+	if (!recover(walk, step, step->cfa, NULL, NO_REGISTER, &caller->cfa))
 		return walk->read_failure;
 	caller->sp = caller->cfa;
 	if (step->sp.kind != SAVED_UNCHANGED &&

@@ -68,8 +68,8 @@ static size_t entry_read_at(struct walk *walk, uint64_t fp, uint64_t target)
 			       arch->word_size, &saved) ||
 		    !walk_read(walk, walk_offset(walk, fp, arch->kernel_record.caller_fp),
 			       arch->word_size, &fp) ||
-		    arch->strip_return_address(saved, &mode) !=
-			    arch->strip_return_address(chain->addresses[index], &mode))
+		    walk_strip(walk, saved, &mode) !=
+			    walk_strip(walk, chain->addresses[index], &mode))
 			break;
 	}
 	return 0;

@@ -21,11 +21,21 @@ bool walk_locate(struct walk *walk, uint64_t pc, enum code_mode mode, bool is_re
 	return true;
 }
 
+uint64_t walk_strip(const struct walk *walk, uint64_t saved, enum code_mode *mode)
+{
+	uint64_t pc = walk->arch->strip_return_address(saved, mode);
+
+	if (walk->arch->id != ARCH_AARCH64 || !walk->space->count)
+		return pc;
+	/* A signature fills the bits above the kernel's addresses, which may have as few as 39. */
+	return pc & UINT64_MAX >> __builtin_clzll((array_last(walk->space)->end - 1) | 1ULL << 38);
+}
+
 bool walk_locate_return(struct walk *walk, uint64_t saved, struct place *place, uint64_t *pc)
 {
 	enum code_mode mode = MODE_UNKNOWN;
 
-	*pc = walk->arch->strip_return_address(saved, &mode);
+	*pc = walk_strip(walk, saved, &mode);
 	if (!walk_locate(walk, *pc, mode, true, place))
 		return false;
 
@@ -45,16 +55,6 @@ const struct step *walk_step_as(struct walk *walk, const struct place *place, en
 	return step_cache_find(walk->cache, &key);
 }
 
-static bool has_kernel_record_as(struct walk *walk, const struct place *place, enum code_mode mode)
-{
-	const struct step *step = walk_step_as(walk, place, mode, false);
-
-	/* CFI that counts from sp does not say where the frame pointer points. */
-	if (step->is_from_cfi && !step->has_kernel_record)
-		step = walk_step_as(walk, place, mode, true);
-	return step->has_kernel_record;
-}
-
 bool walk_has_kernel_record(struct walk *walk, const struct place *place)
 {
 	switch (place->step->kind) {
@@ -62,10 +62,10 @@ bool walk_has_kernel_record(struct walk *walk, const struct place *place)
 		return walk->arch->kernel_record.caller_fp == 0;
 	case STEP_EITHER_MODE:
 		/* Thumb code never has the kernel's layout. */
-		return has_kernel_record_as(walk, place, MODE_ARM) &&
+		return walk_step_as(walk, place, MODE_ARM, false)->has_kernel_record &&
 		       walk_step_as(walk, place, MODE_THUMB, false)->kind == STEP_NO_RULE;
 	default:
-		return has_kernel_record_as(walk, place, place->key.mode);
+		return place->step->has_kernel_record;
 	}
 }
 

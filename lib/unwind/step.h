@@ -73,6 +73,17 @@ static inline const struct saved_value *step_saved_register(const struct step *s
 	return &step->values[__builtin_popcount(step->restored & ((1U << number) - 1))];
 }
 
+/* A slot at the cfa as one at a register, where the cfa allows it. */
+static inline struct saved_value slot_from_register(struct saved_value cfa, struct saved_value slot)
+{
+	int32_t offset;
+
+	if (slot.kind != SAVED_AT_CFA || cfa.kind != SAVED_IN_REGISTER ||
+	    __builtin_add_overflow(cfa.offset, slot.offset, &offset))
+		return slot;
+	return (struct saved_value){.kind = SAVED_AT_REGISTER, .base = cfa.base, .offset = offset};
+}
+
 /* What a step is made from. */
 struct step_plan {
 	enum step_kind kind;

@@ -19,22 +19,6 @@ static void copy_value(struct step *step, struct saved_value *to, struct saved_v
 		step->object = object;
 }
 
-static bool is_at_fp(const struct arch *arch, const struct frame_rule *rule,
-		     struct saved_value value, int offset)
-{
-	if (value.kind == SAVED_AT_REGISTER)
-		return value.base == arch->fp && value.offset == offset;
-	return value.kind == SAVED_AT_CFA && rule->cfa.kind == SAVED_IN_REGISTER &&
-	       rule->cfa.base == arch->fp && (int64_t)rule->cfa.offset + value.offset == offset;
-}
-
-static bool has_kernel_record(const struct arch *arch, const struct frame_rule *rule)
-{
-	return rule->has_kernel_record ||
-	       (is_at_fp(arch, rule, rule->return_address, arch->kernel_record.return_address) &&
-		is_at_fp(arch, rule, rule->registers[arch->fp], arch->kernel_record.caller_fp));
-}
-
 /* Returns how many values the step has. */
 static size_t compile_rule(const struct arch *arch, const struct step_plan *plan, struct step *step)
 {
@@ -46,7 +30,7 @@ static size_t compile_rule(const struct arch *arch, const struct step_plan *plan
 		return_address = (struct saved_value){.kind = SAVED_IN_REGISTER, .base = arch->lr};
 	step->is_from_cfi = plan->is_from_cfi;
 	step->is_signal_frame = rule->is_signal_frame;
-	step->has_kernel_record = has_kernel_record(arch, rule);
+	step->has_kernel_record = rule->has_kernel_record;
 	step->cfa_is_bound = rule->cfa_is_bound;
 	copy_value(step, &step->cfa, rule->cfa, plan->object);
 	copy_value(step, &step->return_address, return_address, plan->object);

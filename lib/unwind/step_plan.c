@@ -178,6 +178,24 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 	return arch->code_rule(site, &plan->rule) ? STEP_RULE : STEP_NO_RULE;
 }
 
+static bool has_kernel_record(const struct arch *arch, const struct code_site *site,
+			      const struct frame_rule *rule)
+{
+	struct saved_value fp = slot_from_register(rule->cfa, rule->registers[arch->fp]);
+	struct saved_value pc = slot_from_register(rule->cfa, rule->return_address);
+	int64_t record = (int64_t)fp.offset - arch->kernel_record.caller_fp;
+
+	if (fp.kind != SAVED_AT_REGISTER || rule->is_signal_frame)
+		return false;
+	/* A frame that is realigned has a copy of its return address in the record. */
+	if (rule->cfa.kind == SAVED_AT_REGISTER && pc.kind == SAVED_AT_CFA)
+		return fp.base == arch->fp && !record;
+	if (pc.kind != SAVED_AT_REGISTER || pc.base != fp.base ||
+	    pc.offset != record + arch->kernel_record.return_address)
+		return false;
+	return fp.base == arch->fp ? !record : arch->has_set_fp && arch->has_set_fp(site);
+}
+
 void step_plan(const struct step_cache *cache, const struct step_key *key, struct step_plan *plan)
 {
 	enum module_kind module = recording_module(cache->recording, key->module)->kind;
@@ -208,4 +226,6 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 		}
 	}
 	plan->kind = choose_method(cache, key, &site, plan);
+	if (plan->kind == STEP_RULE && has_kernel_record(key->arch, &site, &plan->rule))
+		plan->rule.has_kernel_record = true;
 }

@@ -45,6 +45,9 @@ struct caller {
 bool walk_locate(struct walk *walk, uint64_t pc, enum code_mode mode, bool is_return,
 		 struct place *place);
 
+/* A saved return address without its Thumb bit or signature. */
+uint64_t walk_strip(const struct walk *walk, uint64_t saved, enum code_mode *mode);
+
 /* False unless a saved value is an address that code can return to. */
 bool walk_locate_return(struct walk *walk, uint64_t saved, struct place *place, uint64_t *pc);
 

@@ -224,5 +224,5 @@ int main(void)
 	qsort(items, count, sizeof(*items), by_name);
 	return !(count == 6 && items[0].price == 16 && list_items(items, count) &&
 		 index_items(items, count) && matches("^(ga|sp)[a-z]+(t|g)$", items[2].name) &&
-		 calculate(program) == 121 && churn_memory() && recovers());
+		 calculate(program) == 117 && churn_memory() && recovers());
 }

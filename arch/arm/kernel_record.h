@@ -1,0 +1,10 @@
+/* Whether a function has pointed its frame pointer at a record that the kernel's walker can read.
+ */
+#pragma once
+
+#include "arch/arch.h"
+
+bool a64_has_set_fp(const struct code_site *site);
+
+/* The 32-bit kernel knows only the APCS layout. */
+bool apcs_has_set_fp(const struct code_site *site);
