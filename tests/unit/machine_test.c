@@ -1,0 +1,171 @@
+#include "machine/machine.h"
+#include "support/unit.h"
+
+struct fixture {
+	struct search_paths paths;
+	struct recording *recording;
+	struct object_store *store;
+	struct machine *machine;
+};
+
+static int set_up(void **state)
+{
+	struct fixture *fixture = *state = NEW(struct fixture);
+
+	fixture->recording = recording_create();
+	fixture->store = object_store_create(fixture->recording, &fixture->paths);
+	fixture->machine = machine_create(fixture->recording, fixture->store,
+					  &(struct machine_options){.arch = ARCH_ARM});
+	return 0;
+}
+
+static int tear_down(void **state)
+{
+	struct fixture *fixture = *state;
+
+	machine_destroy(fixture->machine);
+	object_store_destroy(fixture->store);
+	recording_destroy(fixture->recording);
+	free(fixture);
+	return 0;
+}
+
+static void apply(struct fixture *fixture, uint32_t pid, uint32_t tid, struct record record)
+{
+	record.pid = pid;
+	record.tid = tid;
+	machine_apply(fixture->machine, &record);
+}
+
+static void map(struct fixture *fixture, uint32_t pid, uint64_t start, const char *path)
+{
+	apply(fixture, pid, pid,
+	      (struct record){.type = RECORD_MAPPING,
+			      .mapping = {start, 0x1000, .path = path, .executable = true}});
+}
+
+static void exec(struct fixture *fixture, uint32_t pid, const char *name)
+{
+	apply(fixture, pid, pid, (struct record){.type = RECORD_COMM, .comm = {name, true}});
+}
+
+static void spawn(struct fixture *fixture, uint32_t parent, uint32_t pid, uint32_t tid)
+{
+	apply(fixture, pid, tid, (struct record){.type = RECORD_FORK, .fork = {parent, parent}});
+}
+
+static const struct module *module_at(struct fixture *fixture, uint32_t pid, uint32_t tid,
+				      uint64_t address)
+{
+	const struct mapping *mapping =
+		address_space_find(machine_task(fixture->machine, pid, tid).space, address);
+
+	return recording_module(fixture->recording, mapping ? mapping->module : 0);
+}
+
+static void fork_copies_and_exec_clears_the_mappings(void **state)
+{
+	struct fixture *fixture = *state;
+
+	exec(fixture, 10, "shell");
+	map(fixture, 10, 0x8000, "/absent/shell");
+	spawn(fixture, 10, 11, 11);
+	map(fixture, 10, 0x9000, "/absent/later");
+	assert_string_equal(module_at(fixture, 11, 11, 0x8000)->name, "shell");
+	assert_string_equal(module_at(fixture, 11, 11, 0x9000)->name, "[unknown]");
+	exec(fixture, 11, "app");
+	assert_string_equal(module_at(fixture, 11, 11, 0x8000)->name, "[unknown]");
+	assert_string_equal(module_at(fixture, 11, 11, 0xffff0fc0)->name, "[vectors]");
+	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "shell");
+}
+
+static void a_reused_pid_starts_afresh(void **state)
+{
+	struct fixture *fixture = *state;
+
+	exec(fixture, 10, "shell");
+	spawn(fixture, 10, 11, 11);
+	exec(fixture, 11, "first");
+	map(fixture, 11, 0x8000, "/absent/first");
+	apply(fixture, 11, 11, (struct record){.type = RECORD_EXIT});
+	assert_string_equal(module_at(fixture, 11, 11, 0x8000)->name, "first");
+	spawn(fixture, 10, 11, 11);
+	assert_string_equal(module_at(fixture, 11, 11, 0x8000)->name, "[unknown]");
+	assert_string_equal(
+		recording_thread(fixture->recording, machine_task(fixture->machine, 11, 11).thread)
+			->comm,
+		"shell");
+}
+
+static void a_process_outlives_its_leader_and_many_other_exits(void **state)
+{
+	struct fixture *fixture = *state;
+
+	exec(fixture, 10, "server");
+	map(fixture, 10, 0x8000, "/absent/server");
+	spawn(fixture, 10, 10, 12);
+	apply(fixture, 10, 10, (struct record){.type = RECORD_EXIT});
+	for (uint32_t pid = 100; pid < 2000; pid++) {
+		spawn(fixture, 1, pid, pid);
+		map(fixture, pid, 0x8000, "/absent/job");
+		apply(fixture, pid, pid, (struct record){.type = RECORD_EXIT});
+	}
+	assert_string_equal(module_at(fixture, 10, 12, 0x8000)->name, "server");
+	assert_string_equal(module_at(fixture, 100, 100, 0x8000)->name, "[unknown]");
+}
+
+static void each_process_has_its_own_jit_module(void **state)
+{
+	struct fixture *fixture = *state;
+
+	map(fixture, 10, 0x8000, "//anon");
+	spawn(fixture, 10, 11, 11);
+	assert_string_equal(module_at(fixture, 11, 11, 0x8000)->name, "[jit]");
+	assert_int_equal(module_at(fixture, 10, 10, 0x8000)->pid, 10);
+	assert_int_equal(module_at(fixture, 11, 11, 0x8000)->pid, 11);
+}
+
+static void the_latest_mapping_owns_each_address(void **state)
+{
+	enum {
+		SPAN = 200
+	};
+	uint32_t owners[SPAN] = {0};
+	struct address_space space = {0};
+	uint64_t seed = 4;
+
+	(void)state;
+	for (uint32_t module = 1; module < 2000; module++) {
+		uint64_t start = random_below(&seed, SPAN);
+		uint64_t size = random_below(&seed, module % 20 ? 12 : SPAN);
+		struct mapping added = {start, MIN(start + size, SPAN), 3ULL * module, module,
+					true};
+
+		address_space_map(&space, &added);
+		for (uint64_t address = 0; address < SPAN; address++) {
+			const struct mapping *found = address_space_find(&space, address);
+
+			if (address >= added.start && address < added.end)
+				owners[address] = module;
+			assert_int_equal(found ? found->module : 0, owners[address]);
+			assert_int_equal(found ? found->bias : 0, 3ULL * owners[address]);
+		}
+	}
+	address_space_free(&space);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_setup_teardown(fork_copies_and_exec_clears_the_mappings, set_up,
+						tear_down),
+		cmocka_unit_test_setup_teardown(a_reused_pid_starts_afresh, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(a_process_outlives_its_leader_and_many_other_exits,
+						set_up, tear_down),
+		cmocka_unit_test_setup_teardown(each_process_has_its_own_jit_module, set_up,
+						tear_down),
+		cmocka_unit_test(the_latest_mapping_owns_each_address),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
