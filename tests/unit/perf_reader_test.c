@@ -1,14 +1,8 @@
 /* Files that the perf at hand cannot write: other byte orders and versions, and hardware traces. */
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "base/compress.h"
 #include "format/perf_reader.h"
 #include "support/perf_bytes.h"
+#include "support/unit.h"
 
 #define MAGIC 0x32454c4946524550
 #define SAMPLE_TYPE (PERF_SAMPLE_IDENTIFIER | PERF_SAMPLE_IP | PERF_SAMPLE_TIME)
@@ -78,15 +72,6 @@ static struct error *read_bytes(struct fixture *fixture)
 	TRY(input_open_memory(fixture->bytes.buffer.bytes, fixture->bytes.buffer.size, &input));
 	return perf_data_read(input, fixture->recording, 0,
 			      (struct record_sink){take, settle, fixture});
-}
-
-static void assert_refused(struct fixture *fixture, const char *cause)
-{
-	struct error *error = read_bytes(fixture);
-
-	assert_non_null(error);
-	assert_non_null(strstr(error->message, cause));
-	error_free(error);
 }
 
 static uint64_t flag(const struct perf_bytes *bytes, unsigned place)
@@ -166,7 +151,7 @@ static void file_of_a_32_bit_big_endian_board(void **state)
 	buffer_put(&bytes->buffer, ids.buffer.bytes, ids.buffer.size);
 	PUT32(bytes, 16);
 	perf_bytes_text(bytes, "armv5teb");
-	assert_null(read_bytes(fixture));
+	assert_no_error(read_bytes(fixture));
 
 	const struct run *run = fixture->recording->runs.items;
 	struct record **records = fixture->records.items;
@@ -187,7 +172,7 @@ static void dummy_events_are_left_out_and_the_rest_named(void **state)
 	put_pipe_header(&fixture->bytes);
 	put_kernel_mapping(&fixture->bytes, 0xffff800008000000, "[kernel.kallsyms]_text");
 	put_sample(&fixture->bytes, 3, 10);
-	assert_null(read_bytes(fixture));
+	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->recording->runs.items[0].arch, ARCH_AARCH64);
 	assert_int_equal(fixture->recording->events.count, 2);
 	assert_string_equal(fixture->recording->events.items[0].name, "cpu-clock");
@@ -207,7 +192,7 @@ static void a_round_settles_the_one_before(void **state)
 		perf_bytes_begin(&fixture->bytes, ROUND, 0);
 		perf_bytes_end(&fixture->bytes);
 	}
-	assert_null(read_bytes(fixture));
+	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->settled, 40);
 	assert_int_equal(fixture->recording->runs.items[0].start_time, 10);
 	assert_int_equal(fixture->recording->runs.items[0].duration_ns, 50);
@@ -223,7 +208,7 @@ static void losses_are_counted_once(void **state)
 	PUT_RECORD(&fixture->bytes, LOST_SAMPLES, 0, 7, 20, 2);		 /* by the hardware */
 	PUT_RECORD(&fixture->bytes, LOST_SAMPLES, 0, 100, 0, 3);	 /* perf's total */
 	PUT_RECORD(&fixture->bytes, LOST_SAMPLES, 1U << 15, 1000, 0, 3); /* filtered on purpose */
-	assert_null(read_bytes(fixture));
+	assert_no_error(read_bytes(fixture));
 	array_for_each(record, &fixture->records)
 		lost[(*record)->event] += (*record)->lost;
 	assert_true(lost[0] == 7 && lost[1] == 100);
@@ -237,7 +222,7 @@ static void records_span_compressed_records(void **state)
 
 	for (uint64_t time = 1; time <= 20000; time++)
 		put_sample(&data, 2, time / 1000);
-	assert_null(compress_zstd(data.buffer.bytes, data.buffer.size, 1, &packed));
+	assert_no_error(compress_zstd(data.buffer.bytes, data.buffer.size, 1, &packed));
 	put_pipe_header(&fixture->bytes);
 	for (size_t at = 0; at < packed.size; at += 37) {
 		perf_bytes_begin(&fixture->bytes, COMPRESSED2, 0);
@@ -246,7 +231,7 @@ static void records_span_compressed_records(void **state)
 		buffer_put(&fixture->bytes.buffer, "pad", 3);
 		perf_bytes_end(&fixture->bytes);
 	}
-	assert_null(read_bytes(fixture));
+	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->records.count, 20000);
 	assert_false(recording_is_damaged(fixture->recording));
 }
@@ -261,7 +246,7 @@ static void put_trace(struct perf_bytes *bytes)
 static void a_hardware_trace_alone_is_refused(void **state)
 {
 	put_trace(&((struct fixture *)*state)->bytes);
-	assert_refused(*state, "hardware trace");
+	assert_error_says(read_bytes(*state), "hardware trace");
 }
 
 static void a_hardware_trace_beside_samples_is_reported(void **state)
@@ -270,7 +255,7 @@ static void a_hardware_trace_beside_samples_is_reported(void **state)
 
 	put_trace(&fixture->bytes);
 	put_sample(&fixture->bytes, 2, 10);
-	assert_null(read_bytes(fixture));
+	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->records.count, 1);
 	assert_int_equal(fixture->recording->warnings.count, 1);
 	assert_non_null(strstr(fixture->recording->warnings.items[0].message, "AUX"));
@@ -287,7 +272,7 @@ static void too_many_events_are_refused(void **state)
 		PUT64(bytes, id);
 		perf_bytes_end(bytes);
 	}
-	assert_refused(*state, "limit of 256");
+	assert_error_says(read_bytes(*state), "limit of 256");
 }
 
 #define TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)

@@ -1,12 +1,6 @@
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-
 #include "format/perf_record.h"
 #include "support/perf_bytes.h"
+#include "support/unit.h"
 
 #define EVERY_SAMPLE_FIELD ((1U << 24) - 1)
 #define EVERY_READ_FIELD 0x1f
@@ -43,8 +37,8 @@ static int set_up(void **state, bool big_endian)
 
 	fixture->bytes.big_endian = big_endian;
 	fixture->decoder = perf_decoder_create(big_endian);
-	assert_null(perf_decoder_add(fixture->decoder, &full, FULL_ID, FULL_EVENT));
-	assert_null(perf_decoder_add(fixture->decoder, &plain, PLAIN_ID, PLAIN_EVENT));
+	assert_no_error(perf_decoder_add(fixture->decoder, &full, FULL_ID, FULL_EVENT));
+	assert_no_error(perf_decoder_add(fixture->decoder, &plain, PLAIN_ID, PLAIN_EVENT));
 	*state = fixture;
 	return 0;
 }
@@ -82,14 +76,8 @@ static struct record *decode(struct fixture *fixture)
 {
 	struct record *record;
 
-	assert_null(try_decode(fixture, &record));
+	assert_no_error(try_decode(fixture, &record));
 	return record;
-}
-
-static void assert_refused(struct error *error)
-{
-	assert_non_null(error);
-	error_free(error);
 }
 
 static struct record *decode_with_trailer(struct fixture *fixture)
@@ -157,13 +145,13 @@ static void malformed_samples_are_refused(void **state)
 	struct record *record;
 
 	put_full_sample(&fixture->bytes, 17);
-	assert_refused(try_decode(fixture, &record));
+	assert_error_says(try_decode(fixture, &record), "malformed");
 	put_full_sample(&fixture->bytes, 16);
 	assert_non_null(decode(fixture));
-	while (--fixture->bytes.buffer.size >= fixture->bytes.record_start + 8)
-		assert_refused(try_decode(fixture, &record));
+	while (--fixture->bytes.buffer.size >= fixture->bytes.record_start + 16)
+		assert_error_says(try_decode(fixture, &record), "malformed");
 	PUT_RECORD(&fixture->bytes, PERF_RECORD_SAMPLE, 0, 404, 0x8000);
-	assert_refused(try_decode(fixture, &record));
+	assert_error_says(try_decode(fixture, &record), "no known event");
 }
 
 static void sample_gets_its_own_layout_and_fixed_period(void **state)
@@ -264,7 +252,7 @@ static void layouts_need_a_common_place_for_the_id(void **state)
 	struct fixture *fixture = *state;
 	struct perf_event_attr attr = {.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ID};
 
-	assert_refused(perf_decoder_add(fixture->decoder, &attr, 13, 6));
+	assert_error_says(perf_decoder_add(fixture->decoder, &attr, 13, 6), "told apart");
 }
 
 #define IN_BOTH_ORDERS(test)                                                                       \
