@@ -6,7 +6,8 @@ armhf.triplet := arm-linux-gnueabihf
 arm64.triplet := aarch64-linux-gnu
 # Named because not every distribution's arm-linux-gnueabi compiler defaults to it.
 armel.cflags := -march=armv5te
-TARGET_LIBRARIES := libdw.a libelf.a libzstd.a libz.a liblzma.a libbz2.a libiberty.a libcmocka.so
+TARGET_LIBRARIES := libdw.a libelf.a libzstd.a libz.a liblzma.a libbz2.a libiberty.a libjson-c.a \
+	libcmocka.so
 
 # Only the libraries above are linked from the target's root: the C library is the toolchain's.
 define cross_variant
@@ -18,12 +19,12 @@ build/$1.ldflags = -Wl,--gc-sections -Lbuild/$1/target/lib $$(LDFLAGS)
 build/$1.libraries = $$(LIBRARIES) $$(STATIC_LIBRARIES) $$(LDLIBS)
 build/$1.standalone = -static
 
-build/$1/flags: | build/$1/target/include
-build/$1/target/include: | $$(PREREQUISITE_PACKAGES)
+build/$1/flags: | build/$1/target/linked
+build/$1/target/linked: tests/vm/arm-vm scripts/make/cross.mk | $$(PREREQUISITE_PACKAGES)
 	$$(call say,FETCH) root=$$$$(tests/vm/arm-vm root $1) && mkdir -p $$(@D)/lib && \
 		for library in $(TARGET_LIBRARIES); do \
 			ln -sf "$$$$root/usr/lib/$($1.triplet)/$$$$library" $$(@D)/lib/; \
-		done && ln -sfn "$$$$root/usr/include" $$@
+		done && ln -sfn "$$$$root/usr/include" $$(@D)/include && touch $$@
 endef
 $(foreach arch,$(ARCHES),$(eval $(call cross_variant,$(arch)))$(eval $(call variant,build/$(arch))))
 

@@ -19,12 +19,11 @@ def megabytes(costs: list[Cost]) -> list[float]:
     return [cost.memory for cost in costs]
 
 
-def against_perf(session: Session, measure: str, option: str, speed: int,
+def against_perf(session: Session, measure: str, options: Command, perf_option: str, speed: int,
                  rounds: int) -> Iterator[Row]:
-    ours = armprof_report(session.recording("armprof"), *INCLUSIVE)
     costs = interleave(rounds, {
-        "armprof": ours + [option] * (option == "--no-inline"),
-        "perf": perf_report(session.recording("perf"), *INCLUSIVE, option)}, run_reader)
+        "armprof": armprof_report(session.recording("armprof"), *options),
+        "perf": perf_report(session.recording("perf"), *INCLUSIVE, perf_option)}, run_reader)
     yield advantage(f"{measure}: time", " ms", milliseconds(costs["armprof"]), "perf",
                     milliseconds(costs["perf"]), ("≥", speed))
     yield advantage(f"{measure}: memory", " MB", megabytes(costs["armprof"]), "perf",
@@ -32,13 +31,14 @@ def against_perf(session: Session, measure: str, option: str, speed: int,
 
 
 def report(session: Session) -> Iterator[Row]:
-    return against_perf(session, "Inclusive report, no inlined frames", "--no-inline", 20,
-                        session.rounds)
+    return against_perf(session, "Inclusive report, no inlined frames",
+                        [*INCLUSIVE, "--no-inline"], "--no-inline", 20, session.rounds)
 
 
 def inline(session: Session) -> Iterator[Row]:
-    return against_perf(session, "Inclusive report, inlined frames", "--inline", 25,
-                        min(session.rounds, 2))
+    # armprof's histograms have real symbols only; its trees have the inlined frames.
+    return against_perf(session, "Inclusive report, inlined frames", ["--tree", "caller"],
+                        "--inline", 25, min(session.rounds, 2))
 
 
 def line(session: Session) -> Iterator[Row]:
