@@ -97,6 +97,13 @@ static bool fits(const struct arch *arch, const struct x86_state *since_start,
 	return base.origin == FROM_SP && base.offset + cfa.offset == arch->word_size;
 }
 
+/* A call needs the stack aligned, so this is a cold part, entered with its frame built. */
+static bool calls_without_frame(const struct x86_state *since_start, const struct x86_trace *future)
+{
+	return future->met_call && x86_same_address(since_start->sp, future->at_call.sp) &&
+	       !since_start->sp.offset;
+}
+
 bool x86_code_rule(const struct arch *arch, const struct code_site *site, struct frame_rule *rule)
 {
 	struct x86_trace past = x86_trace_from_start(site, arch->word_size);
@@ -109,7 +116,8 @@ bool x86_code_rule(const struct arch *arch, const struct code_site *site, struct
 	bool knows_future = future.arrived && rule_at_return(arch, &future.state, &ahead);
 
 	if (!knows_future)
-		return knows_past && (!is_guess || rule->has_kernel_record);
+		return knows_past && (is_guess ? rule->has_kernel_record
+					       : !calls_without_frame(since_start, &future));
 	if (knows_past && fits(arch, since_start, ahead.cfa)) {
 		if (!is_guess || rule->has_kernel_record)
 			return true;

@@ -114,23 +114,14 @@ static bool in_function(const struct code_site *site, uint64_t pc)
 	return site->function_start <= pc && pc < site->function_end;
 }
 
-/* Whether a call that returns to `pc` looks like the last instruction of its function. */
-static bool is_dead_end(const struct tracer *tracer, uint64_t pc)
-{
-	const struct code_site *site = tracer->site;
-
-	if (in_function(site, pc - 1))
-		return pc == site->function_end;
-	return x86_read_effect(&site->code, pc, tracer->word_size).kind == X86_PADDING;
-}
-
 static bool has_arrived(const struct tracer *tracer, const struct x86_state *state,
 			const struct x86_effect *effect)
 {
 	const struct code_site *site = tracer->site;
 
 	if (tracer->to_return)
-		return effect->kind == X86_RETURN;
+		return effect->kind == X86_RETURN &&
+		       !x86_same_address(state->sp, state->sp_at_padding);
 	if (site->is_return)
 		return effect->kind == X86_CALL && state->pc + effect->length == site->pc;
 	return state->pc == site->pc;
@@ -138,12 +129,17 @@ static bool has_arrived(const struct tracer *tracer, const struct x86_state *sta
 
 static void pass_call(struct tracer *tracer, struct x86_state state)
 {
+	const struct code_site *site = tracer->site;
+
 	if (!tracer->result.met_call) {
 		tracer->result.met_call = true;
 		tracer->result.at_call = state;
 	}
 	state.calls++;
-	if (!is_dead_end(tracer, state.pc))
+	if (!in_function(site, state.pc - 1) &&
+	    x86_read_effect(&site->code, state.pc, tracer->word_size).kind == X86_PADDING)
+		state.sp_at_padding = state.sp;
+	if (state.pc != site->function_end)
 		array_push(&tracer->after_calls, state);
 }
 

@@ -19,7 +19,9 @@ struct x86_state {
 	struct x86_value sp, bp;
 	struct x86_value bp_slot;   /* where the original bp was saved */
 	struct x86_value top_write; /* the highest slot pushed */
-	unsigned calls;		    /* on the way here; any might be one that never returns */
+	/* Padding after a call may end a function. If nothing is popped after it, it did. */
+	struct x86_value sp_at_padding;
+	unsigned calls; /* on the way here; any might be one that never returns */
 };
 
 struct x86_trace {

@@ -28,19 +28,17 @@ static bool is_one_of(const struct symbol *function, const char *const *names)
 static bool in_entry_function(struct object *object, const struct code_site *site,
 			      const struct symbol *function)
 {
-	uint64_t entry = object_entry(object);
+	uint64_t entry = object_entry(object) & (object_arch(object) == ARCH_ARM ? ~1ULL : ~0ULL);
+	bool is_near = own_address(site) - entry < ENTRY_REACH;
+	bool is_inside;
 
-	if (object_arch(object) == ARCH_ARM)
-		entry &= ~UINT64_C(1);
-	if (!entry || own_address(site) < entry)
-		return false;
-	/* The loader's entry runs on into this label. */
-	if (function && function->address > entry &&
-	    !is_one_of(function, (const char *[]){"_dl_start_user", NULL}))
-		return false;
-	if (!(function && function->address == entry) && own_address(site) - entry >= ENTRY_REACH)
-		return false;
-	return object_can_start_process(object);
+	if (function && function->address >= entry) /* the loader's runs on into this label */
+		is_inside = function->address == entry ||
+			    is_one_of(function, (const char *[]){"_dl_start_user", NULL});
+	else /* The small functions that linkers put next to the entry make no calls. */
+		is_inside = is_near && (site->is_return || site->pc == entry) &&
+			    object_find_function(object, entry) == function;
+	return entry && is_inside && object_can_start_process(object);
 }
 
 static bool is_start_up(struct object *object, const struct symbol *function)
