@@ -39,6 +39,14 @@ static bool is_same_inode(int fd, const struct stat *status, const struct raw_ma
 	       is_same_generation(fd, mapping);
 }
 
+static struct error *another_file(const char *path)
+{
+	struct error *error = error_new("%s is not the file that was mapped", path);
+
+	error->code = ESTALE;
+	return error;
+}
+
 static struct error *open_if_mapped(const char *path, const struct raw_mapping *mapping,
 				    struct elf_file **result)
 {
@@ -48,10 +56,10 @@ static struct error *open_if_mapped(const char *path, const struct raw_mapping *
 
 	TRY(file_open_regular(path, 0, &fd, &status));
 	if (!mapping->build_id.size && mapping->inode && !is_same_inode(fd, &status, mapping))
-		return error_new("%s is not the file that was mapped", path);
+		return another_file(path);
 	TRY(elf_file_open_fd(path, fd, &file));
 	if (mapping->build_id.size && !build_id_equal(&file->identity.build_id, &mapping->build_id))
-		return error_new("%s is not the build that was mapped", path);
+		return another_file(path);
 	*result = TAKE(file);
 	return NULL;
 }

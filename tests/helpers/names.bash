@@ -1,0 +1,65 @@
+# What the suites on names share. Load it after helpers/common.
+# shellcheck disable=SC2154 # `run` sets $output
+
+# hot OUTPUT [COMPILER [FLAG...]]: builds workloads/names/hot.c in the current folder.
+hot() {
+	"${2:-gcc}" -O2 -g "${@:3}" -o "$1" "$WORKLOADS/names/hot.c"
+}
+
+# record [OPTION...] COMMAND...: user code only, into armprof.data.
+record() {
+	armprof record -q -e cpu-clock:u "$@"
+}
+
+# report [OPTION...]: leaves the JSON in $output.
+report() {
+	run --separate-stderr armprof report --format json "$@"
+	assert_success
+}
+
+# assert_share PERCENT FILTER: the rows that pass the jq filter have at least that share.
+assert_share() {
+	assert_json "[.events[0].rows[] | select($2) | .percent] | add >= $1"
+}
+
+refute_row() {
+	assert_json "any(.events[0].rows[]; $1) | not"
+}
+
+# assert_warning CODE REGEX
+assert_warning() {
+	assert_json --arg code "$1" --arg text "$2" \
+		'any(.warnings[]; .code == $code and (.message | test($text)))'
+}
+
+refute_name_warnings() {
+	assert_json 'all(.warnings[]; .code != "missing-symbols" and .code != "binary-changed")'
+}
+
+# line_of FILE TEXT: the number of the line of workloads/names/FILE that holds the text.
+line_of() {
+	grep -nF "$2" "$WORKLOADS/names/$1" | cut -d: -f1
+}
+
+# address_of FILE SYMBOL: as nm has it, in the form of the JSON.
+address_of() {
+	printf '%#x\n' "0x$(nm "$1" | awk -v name="$2" '$3 == name { print $1 }')"
+}
+
+build_id_of() {
+	readelf -n "$1" | awk '/Build ID/ { print $3 }'
+}
+
+# instructions FILE [STEP]: the address of every STEP-th instruction, padding aside.
+instructions() {
+	llvm-objdump -d -j .text --no-show-raw-insn "$1" | awk -F: -v step="${2:-1}" \
+		'/^ +[0-9a-f]+: / && !/nop|int3|\.word/ && n++ % step == 0 { sub(/ +/, "0x", $1); print $1 }'
+}
+
+# name_at FILE EXPRESSION...: the function at each address.
+name_at() {
+	local address
+	for address in "${@:2}"; do printf '%#x\n' $((address)); done |
+		"$(tool look-up)" "$1" 2>/dev/null |
+		awk '/^0x/ { if (name) print name; n = 0; next } n++ % 2 == 0 { name = $0 } END { print name }'
+}

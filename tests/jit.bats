@@ -1,0 +1,123 @@
+#!/usr/bin/env bats
+# JIT code and its /tmp/perf-PID.map.
+# shellcheck disable=SC2016 # the commands are for the workload's shell
+
+load helpers/common
+load helpers/names
+
+setup_file() {
+	build_workload jit names/jit.c
+	chmod a+x "$BATS_FILE_TMPDIR"
+	export JIT=$BATS_FILE_TMPDIR/jit
+}
+
+teardown() {
+	[[ ! -s $BATS_TEST_TMPDIR/pid ]] || rm -f "/tmp/perf-$(cut -d' ' -f1 "$BATS_TEST_TMPDIR/pid").map"
+	assert_no_sanitizer_report
+}
+
+# record_with_planted_map COMMAND: it puts something at $map before the process starts its JIT.
+record_with_planted_map() {
+	rm -f planted
+	echo '30000000 200 planted' >planted
+	record sh -c "map=/tmp/perf-\$\$.map; $1; exec $JIT -f '' unlisted" >pid
+	rm "/tmp/perf-$(cut -d' ' -f1 pid).map"
+	report
+	assert_share 90 '.module == "[jit]"'
+}
+
+assert_refused() {
+	refute_row '.symbol == "planted"'
+	assert_warning missing-symbols "perf-[0-9]+.map was refused \\(.*$1"
+}
+
+@test "JIT code is named, also after its map is gone" {
+	record "$JIT" 'first one' 'Lsecond;::run' third >pid
+	assert [ ! -e "/tmp/perf-$(cut -d' ' -f1 pid).map" ]
+	report
+	assert_share 25 '.symbol == "first one" and .module == "[jit]" and .symbol_address == "0x30000000"'
+	assert_share 25 '.symbol == "Lsecond;::run"'
+	assert_share 25 '.symbol == "third"'
+	refute_name_warnings
+}
+
+@test "CRLF, blank lines, 0x, capitals and a half-written last line change no name" {
+	record "$JIT" -k -f $'\r\n0X%1$lX  0x%2$lX\t%3$s\r\n\n%1$lx %2$lx cle' clean >pid
+	report
+	assert_share 90 '.symbol == "clean"'
+	refute_name_warnings
+}
+
+@test "code at a reused address has both names, and a warning" {
+	record "$JIT" -k -r before after >pid
+	report
+	assert_share 90 '.symbol == "before | after"'
+	assert_warning missing-symbols 'reused JIT addresses'
+}
+
+@test "without a map, JIT code is cards, and the warning gives the remedy" {
+	record "$JIT" -f '' unlisted
+	report
+	assert_share 90 '.symbol == "[jit]+0x30000000?"'
+	assert_warning missing-symbols 'perf-basic-prof'
+}
+
+@test "a container's map is found in its own /tmp, under its own process ID" {
+	require_root
+	cp "$JIT" jit
+	run record unshare --mount --pid --fork sh -c 'mount -t tmpfs tmpfs /tmp && exec ./jit -k a b c'
+	assert_output '1 0x30000000'
+	report
+	assert_share 90 '.symbol | IN("a", "b", "c")'
+}
+
+@test "root reads the map of an ordinary user's process" {
+	require_root
+	record "${AS_USER[@]}" "$JIT" -k a b c >pid
+	report
+	assert_share 90 '.symbol | IN("a", "b", "c")'
+}
+
+@test "a map that the process did not write itself is taken if it is a plain file" {
+	record_with_planted_map 'cp planted $map'
+	assert_share 90 '.symbol == "planted"'
+}
+
+@test "a symbolic link, a hard link or a FIFO in place of the map is refused" {
+	record_with_planted_map 'ln -s $PWD/planted $map'
+	assert_refused 'symbolic link'
+	record_with_planted_map 'cp planted $map; ln $map link'
+	assert_refused 'hard link'
+	record_with_planted_map 'mkfifo $map'
+	assert_refused FIFO
+}
+
+@test "a map of another user is refused" {
+	require_root
+	record_with_planted_map 'install -o 65534 planted $map'
+	assert_refused 'belongs to neither'
+}
+
+@test "a map that an earlier process of the same ID left is refused" {
+	record_with_planted_map 'touch -d "1 hour ago" planted; cp -p planted $map'
+	assert_refused 'older than the process'
+}
+
+@test "a perf.data's JIT code is named from the map, as perf names it" {
+	perf record -q --no-bpf-event -N -e cpu-clock:u -o perf.data "$JIT" -k first second >pid
+	report -i perf.data
+	local name theirs
+	for name in first second; do
+		theirs=$(perf script -i perf.data -F ip,sym | grep -c " $name$")
+		assert_json "any(.events[0].rows[]; .symbol == \"$name\" and .samples == $theirs)"
+	done
+}
+
+@test "node's functions are named" {
+	record node --perf-basic-prof --no-logfile-per-isolate --logfile=/dev/null -e '
+		function crunch(n) { let x = 1; while (n--) x = (x * 31 + n) | 0; return x; }
+		while (process.cpuUsage().user < 400000) crunch(5e6);
+		console.log(String(process.pid));' >pid
+	report
+	assert_share 40 '.module == "[jit]" and (.symbol | test("crunch"))'
+}

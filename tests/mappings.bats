@@ -1,0 +1,127 @@
+#!/usr/bin/env bats
+# A sample is named from the file that ran at its moment, whatever the path means later or elsewhere.
+
+load helpers/common
+load helpers/names
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	gcc -o steps "$WORKLOADS/names/steps.c"
+	hot old gcc -static -DHOT=old
+	hot new gcc -static -DHOT=new -DSALT=2
+	hot old.so gcc -shared -fPIC -DLIBRARY -DHOT=old
+	hot new.so gcc -shared -fPIC -DLIBRARY -DHOT=new -DSALT=2
+	hot old-no-id gcc -Wl,--build-id=none -DHOT=old
+	hot new-no-id gcc -Wl,--build-id=none -DHOT=new -DSALT=2
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" && cp "$BATS_FILE_TMPDIR"/{steps,old*,new*} .
+}
+
+# How soon the recorder gets to a file is a race, and either outcome is honest.
+assert_old_names_or_warning() {
+	report
+	refute_row '.symbol == "new"'
+	assert_json 'any(.events[0].rows[]; .symbol == "old" and .percent > 50)
+		or any(.warnings[]; .code == "binary-changed")'
+}
+
+@test "rebuilt after the run: the recorded names, no lines, and binary-changed" {
+	for suffix in '' -no-id; do
+		cp "old$suffix" app
+		record ./app 50
+		cp "new$suffix" app
+		report -s pc
+		assert_share 90 '.symbol == "old" and .line == null'
+		assert_warning binary-changed "$PWD/app is not the build that was recorded"
+	done
+}
+
+@test "replaced or deleted while it runs: the names of the code that ran" {
+	for change in 'mv new-no-id app' 'rm app'; do
+		cp old-no-id app
+		record sh -c "./app 400 & until [ /proc/\$!/exe -ef app ]; do :; done; $change; wait"
+		report
+		assert_share 80 '.symbol == "old"'
+	done
+}
+
+@test "replaced as soon as it has ended: never the new names" {
+	for change in 'cp new-no-id app' 'rm app; cp new-no-id app'; do
+		cp old-no-id app
+		record sh -c "./app 15; $change"
+		assert_old_names_or_warning
+	done
+}
+
+@test "a library that is overwritten or truncated in place: never the new names, and no crash" {
+	for change in 'cp new.so lib.so' ': >lib.so'; do
+		cp old.so lib.so
+		record ./steps load=./lib.so run=150 "sh=$change"
+		assert_old_names_or_warning
+	done
+}
+
+@test "one path, two builds in turn" {
+	cp old app
+	record sh -c './app 300; rm app; cp new app; ./app 300'
+	report
+	assert_share 40 '.symbol == "old" and .module == "app"'
+	assert_share 40 '.symbol == "new" and .module == "app"'
+}
+
+@test "another library at the same address" {
+	run record ./steps load=./old.so run=150 unload load=./new.so run=50
+	assert_success
+	assert_equal "${lines[0]}" "${lines[1]}"
+	report
+	assert_share 65 '.symbol == "old" and .module == "old.so"'
+	assert_share 15 '.symbol == "new" and .module == "new.so"'
+}
+
+@test "fork without exec, and then exec" {
+	record ./steps load=./old.so fork run=100 exec=./new
+	report
+	assert_share 40 '.symbol == "old" and .module == "old.so"'
+	assert_share 40 '.symbol == "new" and .module == "new"'
+}
+
+@test "a reused process ID" {
+	require_root
+	record ./steps twice=./old,./new
+	report -s pid,symbol
+	assert_share 40 '.symbol == "old"'
+	assert_share 40 '.symbol == "new"'
+	assert_json '[.events[0].rows[] | select(.percent > 30) | .pid] | unique | length == 1'
+}
+
+@test "a chroot, where the path means another file" {
+	require_root
+	mkdir -p "root$PWD"
+	cp old "root$PWD/app"
+	cp new app
+	record chroot root "$PWD/app" 400
+	report
+	assert_share 90 '.symbol == "old"'
+	report -s pc --sysroot root
+	assert_share 90 '.line > 0'
+	refute_name_warnings
+}
+
+@test "a mount namespace, where the path means another file" {
+	require_root
+	record unshare --mount sh -c 'mount --bind old-no-id new-no-id && ./new-no-id 400'
+	report
+	assert_share 90 '.symbol == "old" and .module == "new-no-id"'
+}
+
+@test "an overlay, as in a container" {
+	require_root
+	mkdir lower empty merged
+	cp old-no-id lower/app
+	record unshare --mount sh -c 'mount -t overlay -o lowerdir=lower:empty overlay merged &&
+		merged/app 400'
+	report
+	assert_share 90 '.symbol == "old"'
+}
