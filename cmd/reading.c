@@ -199,6 +199,14 @@ struct reading *reading_create(void)
 	return NEW(struct reading);
 }
 
+static struct error *hand_over(struct profile **loaded, struct profile **profile)
+{
+	TRY(profile_finish(*loaded));
+	quality_add_warnings(*loaded);
+	*profile = TAKE(*loaded);
+	return NULL;
+}
+
 struct error *reading_load_paths(struct reading *reading, const struct string_list *paths,
 				 bool keep_samples, struct profile **profile)
 {
@@ -207,10 +215,18 @@ struct error *reading_load_paths(struct reading *reading, const struct string_li
 
 	array_for_each(path, paths)
 		TRY(pipeline_read(*path, loaded->recording, loaded->store, profile_sink(loaded)));
-	TRY(profile_finish(loaded));
-	quality_add_warnings(loaded);
-	*profile = TAKE(loaded);
-	return NULL;
+	return hand_over(&loaded, profile);
+}
+
+struct error *reading_load_input(struct reading *reading, struct input *input, const char *path,
+				 struct profile **profile)
+{
+	AUTO(profile) *loaded =
+		profile_create(&reading->search, &reading->naming, &reading->filter, false);
+
+	TRY(pipeline_read_input(input, path, loaded->recording, loaded->store,
+				profile_sink(loaded)));
+	return error_wrap(hand_over(&loaded, profile), "%s", path);
 }
 
 struct error *reading_load(struct reading *reading, bool keep_samples, struct profile **profile)

@@ -1,6 +1,7 @@
 /* The options and steps of every command that reads a recording. */
 #pragma once
 
+#include "base/input.h"
 #include "command.h"
 #include "profile/profile.h"
 
@@ -17,6 +18,10 @@ struct error *reading_load(struct reading *reading, bool keep_samples, struct pr
 /* The same for other files than those of -i. */
 struct error *reading_load_paths(struct reading *reading, const struct string_list *paths,
 				 bool keep_samples, struct profile **profile);
+
+/* The same for one open input, which messages call `path`. It keeps no samples. */
+struct error *reading_load_input(struct reading *reading, struct input *input, const char *path,
+				 struct profile **profile);
 
 /* The values of -i, without the default. */
 const struct string_list *reading_inputs(const struct reading *reading);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "base/error.h"
+#include "model/warning.h"
 
 enum style {
 	STYLE_PLAIN,
@@ -45,3 +45,6 @@ enum style style_of_percent(double percent);
 PRINTF_LIKE(3)
 unsigned terminal_paragraph(const struct terminal *terminal, enum style style, const char *format,
 			    ...);
+
+/* A paragraph for each; returns their lines. */
+unsigned terminal_warnings(const struct terminal *terminal, const struct warnings *warnings);

@@ -45,6 +45,9 @@ bool filter_keeps_time(const struct filter *filter, uint64_t time, uint64_t run_
 struct error *filter_select_events(const struct filter *filter, const struct string_list *names,
 				   bool *selected);
 
+/* It asks for more than events. */
+bool filter_needs_samples(const struct filter *filter);
+
 void filter_free(struct filter *filter);
 
 /* The filter but for time and events, worked out for one recording that is completely read. */

@@ -40,11 +40,7 @@ struct histogram *histogram_create(struct profile *profile,
 				   const struct histogram_options *options);
 
 /* The first address of a location's card. */
-static inline uint64_t histogram_card(const struct histogram *histogram,
-				      const struct location *location)
-{
-	return location_lookup_address(location) & ~(histogram->options.card_size - 1);
-}
+uint64_t histogram_card(const struct histogram *histogram, uint32_t location);
 
 /* The order in which a histogram is created. */
 void histogram_sort_by_weight(struct histogram *histogram);

@@ -38,7 +38,7 @@ struct profile *profile_create(const struct search_paths *paths,
 			       const struct symbolizer_options *naming, const struct filter *filter,
 			       bool keep_samples);
 
-/* Where the samples go. Each run's come in time order. */
+/* Where the samples go. */
 struct sample_sink profile_sink(struct profile *profile);
 
 /* After the last sample: applies the filter, and fills in the tallies and totals. */

@@ -65,7 +65,7 @@ static void add_lines(struct table *table, const struct histogram *histogram)
 		uint32_t id = shows_data(histogram) ? row->data : row->location;
 		const struct location *location =
 			recording_location(histogram->profile->recording, id);
-		uint64_t card = histogram_card(histogram, location), start = card - card % span;
+		uint64_t card = histogram_card(histogram, id), start = card - card % span;
 
 		if (!id)
 			continue;

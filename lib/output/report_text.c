@@ -46,12 +46,7 @@ static unsigned print_run(const struct terminal *terminal, const struct report *
 
 static unsigned print_warnings(const struct terminal *terminal, const struct report *report)
 {
-	unsigned lines = 0;
-
-	array_for_each(warning, &report->profile->recording->warnings)
-		lines += terminal_paragraph(terminal, STYLE_WARNING, "warning: %s [%s]",
-					    warning->message, warning->code);
-	return lines;
+	return terminal_warnings(terminal, &report->profile->recording->warnings);
 }
 
 static void describe_stacks(const struct profile *profile, uint32_t event, struct buffer *text)

@@ -14,6 +14,15 @@ struct card_contents {
 	struct intern_table table;
 };
 
+uint64_t histogram_card(const struct histogram *histogram, uint32_t location)
+{
+	const struct profile *profile = histogram->profile;
+	bool is_return = recording_location(profile->recording, location)->kind == LOCATION_RETURN;
+
+	return (symbolizer_address(profile->symbolizer, location) - is_return) &
+	       ~(histogram->options.card_size - 1);
+}
+
 struct card_contents *card_contents_create(struct histogram *histogram)
 {
 	struct card_contents *contents = NEW(struct card_contents);

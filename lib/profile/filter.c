@@ -120,6 +120,14 @@ struct error *filter_select_events(const struct filter *filter, const struct str
 			 buffer_text(&known));
 }
 
+bool filter_needs_samples(const struct filter *filter)
+{
+	return filter->comms.count || filter->modules.count || filter->symbols.count ||
+	       filter->pids.count || filter->tids.count || filter->cpus.count ||
+	       filter->patterns.count || filter->from.kind != TIME_OPEN ||
+	       filter->to.kind != TIME_OPEN;
+}
+
 void filter_free(struct filter *filter)
 {
 	array_for_each(pattern, &filter->patterns) {

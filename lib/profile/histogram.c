@@ -60,7 +60,7 @@ static void fill_setting_key(const struct histogram *histogram, const struct tal
 	if (keys & BIT(KEY_CORE_TYPE))
 		key->core_type = recording_core_type(recording, tally->cpu);
 	if (keys & BIT(KEY_DATA_CARD)) {
-		key->data_card = histogram_card(histogram, data);
+		key->data_card = histogram_card(histogram, tally->data);
 		key->data_module = tally->data ? data->module : UINT32_MAX;
 	}
 }

@@ -57,7 +57,7 @@ static void add_place(struct places *places, uint32_t id, const struct source_fr
 	else if (keys & BIT(KEY_SYMBOL))
 		place.symbol = symbolizer_symbol_id(profile->symbolizer, id);
 	if (keys & BIT(KEY_CARD))
-		place.card = histogram_card(places->histogram, &location);
+		place.card = histogram_card(places->histogram, id);
 	if (frame) {
 		place.file = frame->file;
 		place.line = keys & BIT(KEY_LINE) ? frame->line : 0;

@@ -118,6 +118,14 @@ static int compare_samples(const void *left, const void *right)
 		?: COMPARE(a->thread, b->thread) ?: COMPARE(a->stack, b->stack);
 }
 
+static bool is_in_time_order(const struct profile *profile)
+{
+	for (size_t i = 1; i < profile->samples.count; i++)
+		if (profile->samples.items[i].time < profile->samples.items[i - 1].time)
+			return false;
+	return true;
+}
+
 static void keep_samples(struct profile *profile, const struct selection *selection)
 {
 	size_t kept = 0;
@@ -127,7 +135,7 @@ static void keep_samples(struct profile *profile, const struct selection *select
 		    selection_keeps(selection, sample->thread, sample->cpu, sample->stack))
 			profile->samples.items[kept++] = *sample;
 	profile->samples.count = kept;
-	if (profile->recording->runs.count > 1)
+	if (!is_in_time_order(profile))
 		array_sort(&profile->samples, compare_samples);
 }
 

@@ -77,9 +77,11 @@ struct value row_value(const struct histogram *histogram, const struct row *row,
 	case FIELD_CORE_TYPE:
 		return text_value(recording_core_type(recording, row->cpu));
 	case FIELD_PC:
-		return address_value(code->address, row->location);
+		return address_value(
+			symbolizer_address(histogram->profile->symbolizer, row->location),
+			row->location);
 	case FIELD_CARD:
-		return address_value(histogram_card(histogram, code), row->location);
+		return address_value(histogram_card(histogram, row->location), row->location);
 	case FIELD_SYMBOL:
 	case FIELD_SYMBOL_ADDRESS:
 		return symbol_value(histogram->profile, row, field);
@@ -90,7 +92,7 @@ struct value row_value(const struct histogram *histogram, const struct row *row,
 	case FIELD_BUILD_ID:
 		return module_value(recording, code->module, field);
 	case FIELD_DATA_CARD:
-		return address_value(histogram_card(histogram, data), row->data);
+		return address_value(histogram_card(histogram, row->data), row->data);
 	case FIELD_DATA_SYMBOLS:
 		return (struct value){VALUE_LIST, .list = &row->data_symbols};
 	case FIELD_DATA_MODULE:

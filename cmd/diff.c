@@ -1,0 +1,228 @@
+#include "output/diff.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "reading.h"
+
+#define DEFAULT_NEW "armprof.data"
+#define DEFAULT_OLD DEFAULT_NEW ".old"
+#define TEXT_ROWS 10
+#define LARGEST_LIMIT 1e6
+
+struct arguments {
+	struct reading *reading;
+	const char *paths[SIDE_COUNT];
+	size_t path_count;
+	enum output_format format;
+	bool has_gate;
+	double gate_percent;
+	uint64_t top;
+};
+
+enum {
+	OPTION_FAIL_ABOVE = 0x100,
+	OPTION_FORMAT,
+	OPTION_TOP,
+};
+
+static const struct argp_option options[] = {
+	{NULL, 0, NULL, 0, "Comparing:", 1},
+	{"fail-above", OPTION_FAIL_ABOVE, "PCT", 0,
+	 "Exit with 1 if the total or a function grew by over PCT percent of OLD's total, and "
+	 "with 2 if that cannot be told",
+	 0},
+	{"top", OPTION_TOP, "N", 0, "At most N functions (default 10 in text, else all)", 0},
+	{"format", OPTION_FORMAT, "FORMAT", 0, "text, csv or json", 0},
+	{0},
+};
+
+static void add_path(struct arguments *arguments, const char *path)
+{
+	if (arguments->path_count == SIDE_COUNT)
+		command_check_option(NULL,
+				     error_new("'%s' is a third side; put the runs of a side in a "
+					       "folder, and give the two folders",
+					       path));
+	else
+		arguments->paths[arguments->path_count++] = path;
+}
+
+static struct error *settle_paths(struct arguments *arguments)
+{
+	array_for_each(path, reading_inputs(arguments->reading))
+		add_path(arguments, *path);
+	if (arguments->path_count == 1)
+		return error_new("'%s' is only one side; give OLD and NEW, or neither",
+				 arguments->paths[0]);
+	if (!arguments->path_count && access(DEFAULT_OLD, F_OK))
+		return error_new("there is no " DEFAULT_OLD "; record twice, or give OLD and NEW");
+	return NULL;
+}
+
+static error_t parse_option(int key, char *arg, struct argp_state *state)
+{
+	struct arguments *arguments = state->input;
+
+	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = arguments->reading;
+		return 0;
+	case OPTION_FAIL_ABOVE:
+		command_check_option("--fail-above",
+				     parse_percent(arg, LARGEST_LIMIT, &arguments->gate_percent));
+		arguments->has_gate = true;
+		return 0;
+	case OPTION_TOP:
+		command_check_option("--top", parse_count(arg, 1, UINT32_MAX, &arguments->top));
+		return 0;
+	case OPTION_FORMAT:
+		arguments->format = command_parse_format(arg);
+		return 0;
+	case ARGP_KEY_ARG:
+		add_path(arguments, arg);
+		return 0;
+	case ARGP_KEY_END:
+		command_check_option(NULL, settle_paths(arguments));
+		return 0;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+}
+
+static struct error *add_counts(struct diff *diff, enum side side, struct reading *reading,
+				struct input *input)
+{
+	AUTO(stat_file) *file = NULL;
+
+	TRY(stat_file_read(input, &file));
+	return diff_add_counts(diff, side, file, reading_filter(reading));
+}
+
+static struct error *add_file(struct diff *diff, enum side side, struct reading *reading,
+			      const char *path, bool may_be_counts)
+{
+	AUTO(input) *input = NULL;
+	AUTO(profile) *profile = NULL;
+	bool is_json = false;
+
+	TRY(error_wrap(input_open(path, &input) ?: stat_file_detect(input, &is_json), "%s", path));
+	if (is_json && may_be_counts)
+		return error_wrap(add_counts(diff, side, reading, input), "%s", path);
+	TRY(reading_load_input(reading, input, path, &profile));
+	return error_wrap(diff_add_profile(diff, side, profile), "%s", path);
+}
+
+static int is_recording_name(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.' && text_ends_with(entry->d_name, ".data");
+}
+
+static struct error *add_folder(struct diff *diff, enum side side, struct reading *reading,
+				const char *folder)
+{
+	AUTO_FREE struct dirent **entries = NULL;
+	int count = scandir(folder, &entries, is_recording_name, alphasort);
+	struct error *error = NULL;
+
+	if (count < 0)
+		return error_errno(errno, "%s", folder);
+	if (!count)
+		return error_new("%s has no *.data file; record into it with -o %s/1.data", folder,
+				 folder);
+	for (int i = 0; i < count; i++) {
+		AUTO_FREE char *path =
+			must_asprintf("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/",
+				      entries[i]->d_name);
+		struct stat status;
+
+		if (!error && !stat(path, &status) && !S_ISREG(status.st_mode))
+			error = error_new("%s is not a regular file; move it out of the folder",
+					  path);
+		error = error ?: add_file(diff, side, reading, path, false);
+		free(entries[i]);
+	}
+	return error;
+}
+
+static struct error *compare(struct diff *diff, const struct arguments *arguments)
+{
+	for (enum side side = 0; side < SIDE_COUNT; side++) {
+		const char *path = arguments->paths[side];
+		struct stat status;
+
+		if (!stat(path, &status) && S_ISDIR(status.st_mode))
+			TRY(add_folder(diff, side, arguments->reading, path));
+		else
+			TRY(add_file(diff, side, arguments->reading, path, true));
+	}
+	diff_finish(diff);
+	if (arguments->has_gate) {
+		diff_judge(diff, arguments->gate_percent);
+		return NULL;
+	}
+	array_for_each(event, &diff->events)
+		if (diff_event_is_paired(event))
+			return NULL;
+	return error_new("no event to compare: %s",
+			 diff->doubts.count ? *array_last(&diff->doubts) : "neither side has one");
+}
+
+static struct error *show(const struct diff *diff, const struct arguments *arguments)
+{
+	uint64_t top = arguments->top ?: arguments->format == FORMAT_TEXT ? TEXT_ROWS : UINT64_MAX;
+	struct terminal terminal = {.out = stderr, .width = UINT16_MAX};
+
+	if (arguments->format == FORMAT_JSON) {
+		diff_write_json(diff, top, stdout);
+	} else if (arguments->format == FORMAT_CSV) {
+		diff_write_csv(diff, top, stdout);
+		command_print_warnings(&diff->warnings, 0);
+		diff_print_verdict(diff, &terminal);
+	} else {
+		/* A gate runs in scripts, which a pager would hold up. */
+		terminal_open(&terminal, !arguments->has_gate);
+		diff_print_text(diff, top, &terminal);
+		return terminal_close(&terminal);
+	}
+	return NULL;
+}
+
+static int exit_status(const struct diff *diff)
+{
+	if (diff->gate == GATE_FAIL)
+		return EXIT_GATE_FAILED;
+	if (diff->gate == GATE_INCONCLUSIVE)
+		return EXIT_NO_RESULT;
+	return diff->is_damaged ? EXIT_PARTIAL : 0;
+}
+
+static int run_diff(int argc, char **argv)
+{
+	static const struct argp_child children[] = {{.argp = &reading_argp}, {0}};
+	static const struct argp argp = {
+		.options = options,
+		.parser = parse_option,
+		.args_doc = "[OLD NEW]",
+		.doc = "Shows the change in each function's weight, with its error; by default "
+		       "from " DEFAULT_OLD " to " DEFAULT_NEW
+		       ". A side is a recording, a folder of "
+		       "*.data files, or JSON from stat.",
+		.children = children,
+	};
+	AUTO(reading) *reading = reading_create();
+	struct arguments arguments = {.reading = reading, .paths = {DEFAULT_OLD, DEFAULT_NEW}};
+
+	if (argp_parse(&argp, argc, argv, 0, NULL, &arguments))
+		memory_exhausted();
+	AUTO(diff) *diff = diff_create(arguments.paths[SIDE_OLD], arguments.paths[SIDE_NEW]);
+	struct error *error = compare(diff, &arguments) ?: show(diff, &arguments);
+
+	return error ? command_fail(error) : exit_status(diff);
+}
+
+COMMAND(50, "diff", "Compare two recordings, or gate on a regression", run_diff, EXIT_NO_RESULT)

@@ -1,0 +1,106 @@
+/* The gate passes only what it could have seen fail. */
+#include <math.h>
+
+#include "diff_tables.h"
+
+/* A limit must be this many standard errors to be told from no change. */
+#define ERRORS_TO_SEE 2
+
+double diff_percent(const struct diff_event *event, double amount)
+{
+	double total = event->total.change.mean[SIDE_OLD];
+
+	return total > 0 ? 100 * amount / total : NAN;
+}
+
+static double limit_of(const struct diff *diff, const struct diff_event *event)
+{
+	return event->total.change.mean[SIDE_OLD] * diff->gate_percent / 100;
+}
+
+/* Those that put even a failure in doubt. */
+static void find_gaps(struct diff *diff, const struct diff_event *event,
+		      const struct event_series *series)
+{
+	if (diff->of_counts || !diff_event_is_paired(event))
+		return;
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		if (event->total.change.mean[side] <= 0)
+			diff_add_doubt(diff, "%s has no samples of %s; record for longer",
+				       diff->sides[side].path, event->name);
+	if (series->unseen_percent > diff->gate_percent)
+		diff_add_doubt(
+			diff,
+			"a run missed %.1f%% of %s, more than the limit of %g%%; record with a "
+			"larger ring (-m) or fewer events",
+			series->unseen_percent, event->name, diff->gate_percent);
+}
+
+static bool mark_failures(const struct diff *diff, struct diff_event *event)
+{
+	double limit = limit_of(diff, event);
+	bool any = event->total.significant && change_delta(&event->total.change) > limit;
+
+	event->total.failed = any;
+	array_for_each(row, &event->rows) {
+		row->failed = row->significant && change_delta(&row->change) > limit;
+		any |= row->failed;
+	}
+	return any;
+}
+
+static const char *how_to_see_more(const struct diff *diff)
+{
+	return diff->of_counts ? "take more runs with stat -r"
+			       : "record for longer, with a higher -F, or more runs";
+}
+
+static void doubt_growth(struct diff *diff, const struct diff_event *event,
+			 const struct diff_row *row)
+{
+	if (change_delta(&row->change) > limit_of(diff, event))
+		diff_add_doubt(diff,
+			       "%s of %s grew by more than %g%%, but noise could explain that; %s",
+			       row->symbol ?: "the total", event->name, diff->gate_percent,
+			       how_to_see_more(diff));
+}
+
+static void find_blind_spots(struct diff *diff, const struct diff_event *event)
+{
+	double visible = ERRORS_TO_SEE * event->total.change.error;
+
+	if (visible > limit_of(diff, event) && event->total.change.mean[SIDE_OLD] > 0) {
+		diff_add_doubt(diff, "too few %s of %s to see %g%%: noise hides up to %.1f%%; %s",
+			       diff->of_counts ? "runs" : "samples", event->name,
+			       diff->gate_percent, diff_percent(event, visible),
+			       how_to_see_more(diff));
+		return;
+	}
+	doubt_growth(diff, event, &event->total);
+	array_for_each(row, &event->rows)
+		doubt_growth(diff, event, row);
+}
+
+void diff_judge(struct diff *diff, double percent)
+{
+	bool failed = false;
+
+	diff->gate_percent = percent;
+	diff->gate = GATE_INCONCLUSIVE;
+	if (!diff->events.count)
+		diff_add_doubt(diff, "neither side has an event; measure again");
+	for (size_t i = 0; i < diff->events.count; i++)
+		find_gaps(diff, &diff->events.items[i], &diff->tables->events.items[i]);
+	if (diff->doubts.count)
+		return;
+	array_for_each(event, &diff->events)
+		failed |= mark_failures(diff, event);
+	if (failed) {
+		diff->gate = GATE_FAIL;
+		return;
+	}
+	array_for_each(event, &diff->events)
+		find_blind_spots(diff, event);
+	if (!diff->doubts.count)
+		diff->gate = GATE_PASS;
+}
