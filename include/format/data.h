@@ -33,7 +33,7 @@ size_t data_writer_pending(const struct data_writer *writer);
 /* Writes one chunk: the samples added, all that is new in the recording, and its totals. */
 struct error *data_writer_flush(struct data_writer *writer);
 
-/* Writes the chunk that marks the recording as finished. Flush first. */
+/* Writes the chunk that marks the recording as finished. Only flushed samples count. */
 struct error *data_writer_finish(struct data_writer *writer);
 
 uint64_t data_writer_size(const struct data_writer *writer);

@@ -48,6 +48,9 @@ static struct error *write_chunk(struct archiver *archiver, bool is_last)
 	namer_run(archiver->namer, is_last, (struct naming_sink){note_name, writer});
 	account_for_unread_files(archiver->recording, archiver->locations_checked);
 	archiver->locations_checked = archiver->recording->locations.count;
+	/* What has been defined since belongs to samples that were passed over. */
+	if (archiver->is_full)
+		return NULL;
 	TRY(data_writer_flush(writer));
 	archiver->is_full = data_writer_size(writer) >= archiver->size_limit;
 	return NULL;

@@ -1,0 +1,82 @@
+# Every sample is reported or counted as lost, and what went unseen is said.
+load helpers/record
+
+setup_file() {
+	build_workload toucher toucher.c gcc -O2 -static
+}
+
+# Starts `toucher PAGES` under a recorder. It makes its faults at the first `proceed`.
+start_toucher() {
+	mkfifo go
+	exec 7<>go
+	start_recorder -e page-faults:u -c 1 "${@:2}" sh -c "exec '$BATS_FILE_TMPDIR/toucher' $1 <go >state"
+	wait_until grep -qs ready state
+}
+
+proceed() {
+	echo >&7
+}
+
+@test "with a tiny ring and a stalled recorder, samples plus losses equal the count" {
+	start_toucher 5000 -m 1 --call-graph none
+	kill -STOP "$RECORDER"
+	proceed
+	wait_until grep -q 'done' state
+	kill -CONT "$RECORDER"
+	proceed
+	finish_recorder
+	assert_regex "$(<recorder.log)" 'lost-samples'
+	json
+	assert_success
+	assert_warning lost-samples 'larger ring'
+	assert_json '.lost > 4000 and (.events[0] | .samples + .lost == .count)'
+	assert_json '.events[0].count | . >= 5000 and . < 5500'
+}
+
+@test "a recorder that cannot keep up gives up stacks before samples" {
+	mkfifo stream
+	exec 8<>stream
+	# Nobody reads the stream yet, so the writer blocks and the queue fills.
+	start_recorder -e cpu-clock:u -F 2000 --call-graph dwarf,32k -o stream \
+		env "PADDING=$(head -c 30000 /dev/urandom | base64 -w0)" "${SPIN[@]}" 8>&-
+	wait_until test -s pid
+	has_run_for() { (($(cut -d' ' -f14 "/proc/$(<pid)/stat") > $1)); }
+	wait_until has_run_for 60
+	touch stop
+	exec 9<stream 8>&-
+	cat <&9 >armprof.data
+	finish_recorder
+	json
+	assert_warning truncated-stacks 'kept their pc but lost their stack'
+	assert_json '.events[0].rows | all(.module != "[unknown]")'
+}
+
+@test "processes shorter than a sampling period give low-coverage, with the remedy" {
+	# shellcheck disable=SC2016
+	armprof record -q -e cpu-clock -F 99 perl -e 'for (1 .. 3000) { fork or exec "/bin/true"; wait }'
+	json
+	assert_warning low-coverage ' -a'
+}
+
+@test "an ordinary user is told how much time was in the kernel" {
+	require_user_profiling
+	if (($(</proc/sys/kernel/perf_event_paranoid) < 2)); then
+		skip "needs: sudo sysctl kernel.perf_event_paranoid=2"
+	fi
+	as_user armprof record -q dd if=/dev/zero of=/dev/null bs=1M count=8000 status=none
+	json
+	assert_json '.events[0].scope == "user"'
+	assert_warning user-only '(8[0-9]|9[0-9]|100)% of the CPU time.*perf_event_paranoid'
+}
+
+@test "a rate above the kernel's limit is lowered and reported" {
+	armprof record -q -F 10M --call-graph none true
+	json
+	assert_warning rate-limited perf_event_max_sample_rate
+}
+
+@test "an event without data addresses says so" {
+	armprof record -q -e cpu-clock -d --duration 100ms "${SPIN[@]}"
+	json
+	assert_warning no-data-address page-faults
+}
