@@ -131,10 +131,9 @@ int measure_finish(const struct capture *capture)
 	struct capture_outcome outcome = capture_outcome(capture);
 
 	if (outcome.left_running)
-		fprintf(stderr,
-			"armprof: the command did not end on signal %d, and still runs as pid "
-			"%" PRIu32 "\n",
-			outcome.signal, capture_info(capture)->workload_pid);
+		command_note("the command did not end on signal %d, and still runs as pid "
+			     "%" PRIu32,
+			     outcome.signal, capture_info(capture)->workload_pid);
 	return outcome.exit_status;
 }
 

@@ -22,7 +22,9 @@ struct count {
 	const char *reason; /* why there is no value */
 	uint32_t cpu, tid;  /* as the counts are split */
 	const char *comm;
+	bool narrowed;	       /* to user code, for lack of permission */
 	const char *core_type; /* if set, this row is one part of the last row without it */
+	const char *pmu;       /* set if it counts on only some of the core types */
 	uint64_t value, enabled_ns, running_ns;
 	double mean, squared_error; /* of the value over `runs` */
 	unsigned runs;		    /* that gave a value */
@@ -32,12 +34,19 @@ struct count {
 struct counts {
 	ARRAY(struct count) rows;
 	enum count_split split;
+	uint64_t duration_ns; /* for how long the events were on */
 	struct string_pool strings;
 };
 
 static inline bool count_has_value(const struct count *count)
 {
 	return count->status <= COUNT_SCALED;
+}
+
+/* The part of its time in which it had a counter. */
+static inline double count_running_share(const struct count *count)
+{
+	return count->enabled_ns ? (double)count->running_ns / (double)count->enabled_ns : 1;
 }
 
 /* "ok", "scaled", "not-counted", "not-supported" or "not-permitted". */

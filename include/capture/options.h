@@ -45,8 +45,7 @@ struct capture_options {
 
 	/* For counting only. */
 	enum count_split split;
-	bool default_events; /* add the usual ones */
-	unsigned detail;     /* add cache events: levels 1 to 3 */
+	unsigned detail; /* add cache events: levels 1 to 3 */
 };
 
 static inline bool target_is_cpus(const struct target_options *target)

@@ -183,12 +183,15 @@ static void add_row(struct capture *capture, struct counts *counts, struct count
 	array_push(&counts->rows, row);
 }
 
-static struct count blank_row(const struct capture *capture, struct counts *counts,
-			      const struct selector *selector, struct count row)
+static struct count blank_row(struct counts *counts, const struct selector *selector,
+			      struct count row)
 {
 	row.name = string_pool_add(&counts->strings, selector->name);
 	row.canonical = string_pool_add(&counts->strings, selector->canonical);
 	row.scope = selector_scope(selector);
+	row.narrowed = selector->narrowed;
+	if (selector->misses_core_type)
+		row.pmu = string_pool_add(&counts->strings, selector->encodings[0].pmu->name);
 	row.counts_ns = selector_is_clock(selector);
 	row.status = selector->status;
 	if (row.status != COUNT_OK) {
@@ -196,9 +199,9 @@ static struct count blank_row(const struct capture *capture, struct counts *coun
 	} else if (!selector_encoding(selector, row.cpu)) {
 		row.status = COUNT_NOT_SUPPORTED;
 		row.reason = "this CPU does not have the event";
-	} else if (!capture->supervision.outcome.start_time) {
+	} else if (!counts->duration_ns) {
 		row.status = COUNT_NOT_COUNTED;
-		row.reason = "the events had not been enabled; check -D and --control";
+		row.reason = "the events were not enabled; check -D and --control";
 	}
 	return row;
 }
@@ -211,7 +214,8 @@ static void add_event_rows(struct capture *capture, struct counts *counts,
 
 	fill_row(&row, pieces, count, NULL);
 	add_row(capture, counts, row);
-	if (selector->encoding_count < 2 || counts->split == SPLIT_BY_CPU || !count_has_value(&row))
+	if (selector->encoding_count < 2 || counts->split == SPLIT_BY_CPU ||
+	    selector->status != COUNT_OK)
 		return;
 	for (size_t i = 0; i < selector->encoding_count; i++) {
 		const struct pmu *pmu = selector->encodings[i].pmu;
@@ -243,9 +247,8 @@ static size_t add_rows(struct capture *capture, struct counts *counts, const str
 		while (at < pieces->count && pieces->items[at].row == first->row &&
 		       pieces->items[at].counter->selector == i)
 			at++;
-		add_event_rows(capture, counts, selector,
-			       blank_row(capture, counts, selector, place), &pieces->items[start],
-			       at - start);
+		add_event_rows(capture, counts, selector, blank_row(counts, selector, place),
+			       &pieces->items[start], at - start);
 	}
 	return at;
 }
@@ -257,6 +260,8 @@ struct error *capture_read_counts(struct capture *capture, struct counts *counts
 
 	counts->rows.count = 0;
 	counts->split = capture->options->split;
+	counts->duration_ns = capture_outcome(capture).duration_ns - capture->duration_read_ns;
+	capture->duration_read_ns += counts->duration_ns;
 	TRY(read_pieces(capture, true, &pieces));
 	if (capture->thread_counts)
 		TRY(split_off_threads(capture, &pieces, &names));

@@ -36,7 +36,7 @@ static struct error *add_all_events(struct capture *capture)
 
 	if (options->sampling && !options->events.count)
 		return add_events(capture, "cycles");
-	if (!options->sampling && (options->default_events || !options->events.count))
+	if (!options->events.count)
 		TRY(add_events(capture, usual_events));
 	array_for_each(text, &options->events)
 		TRY(add_events(capture, *text));

@@ -58,6 +58,7 @@ struct capture {
 	struct workload workload;
 	ARRAY(struct counter) counters; /* those of one task are together */
 	struct supervision supervision;
+	uint64_t duration_read_ns; /* how long the events had been on at the last reading */
 	struct thread_counts *thread_counts; /* for a started command that is split by thread */
 
 	struct cpu_contexts contexts;

@@ -34,11 +34,8 @@ static bool is_shortage(int code)
 static PRINTF_LIKE(4) void refuse(const struct probe *probe, struct selector *selector,
 				  enum count_status status, const char *format, ...)
 {
-	va_list args;
+	AUTO_FREE char *reason = FORMAT_ARGUMENTS(format);
 
-	va_start(args, format);
-	AUTO_FREE char *reason = must_vasprintf(format, args);
-	va_end(args);
 	selector->status = status;
 	selector->reason = arena_printf(&probe->pmus->arena, "%s", reason);
 }

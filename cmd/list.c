@@ -1,0 +1,91 @@
+/* armprof list: shows the events. */
+#include "command.h"
+#include "output/event_list.h"
+
+enum {
+	OPTION_CORE = 0x100,
+	OPTION_FORMAT
+};
+
+struct list_options {
+	const char *core, *pattern;
+	enum output_format format;
+};
+
+static const struct argp_option option_table[] = {
+	{"core", OPTION_CORE, "NAME", 0,
+	 "The table of a core instead: xscale, xscale1, armv7, cortex-a9 or armv8", 0},
+	{"format", OPTION_FORMAT, "FORMAT", 0, "text or json", 0},
+	{0},
+};
+
+static error_t parse_option(int key, char *value, struct argp_state *state)
+{
+	struct list_options *options = state->input;
+
+	switch (key) {
+	case OPTION_CORE:
+		options->core = value;
+		break;
+	case OPTION_FORMAT:
+		options->format = command_parse_format(value);
+		if (options->format == FORMAT_CSV)
+			command_check_option("--format", error_new("list prints text or json"));
+		break;
+	case ARGP_KEY_ARG:
+		if (options->pattern)
+			command_check_option(NULL,
+					     error_new("'%s' is a second pattern; give one, and "
+						       "quote it if it has a *",
+						       value));
+		options->pattern = value;
+		break;
+	default:
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+static const struct argp list_argp = {
+	.options = option_table,
+	.parser = parse_option,
+	.args_doc = "[PATTERN]",
+	.doc = "Show the events that this machine can count and sample, and why not the rest.\v"
+	       "PATTERN is a part of an event's name or of its PMU's, or a glob such as 'l1d*'.",
+};
+
+static struct error *print_catalog(const struct catalog *catalog,
+				   const struct list_options *options)
+{
+	struct terminal terminal;
+
+	if (options->format == FORMAT_JSON) {
+		event_list_print_json(stdout, catalog);
+		return NULL;
+	}
+	if (!catalog->entries.count) {
+		command_note("no event matches '%s'; `armprof list` shows all", options->pattern);
+		return NULL;
+	}
+	terminal_open(&terminal, true);
+	event_list_print_text(&terminal, catalog, options->pattern);
+	return terminal_close(&terminal);
+}
+
+static int run_list(int argc, char **argv)
+{
+	struct list_options options = {0};
+	struct catalog catalog = {0};
+
+	argp_parse(&list_argp, argc, argv, 0, NULL, &options);
+
+	struct error *error = catalog_read(options.core, options.pattern, &catalog);
+
+	if (!error)
+		error = print_catalog(&catalog, &options);
+	catalog_free(&catalog);
+	return error ? command_fail(error) : 0;
+}
+
+COMMAND(35, "list", "Show the events that this machine can count and sample", run_list,
+	EXIT_NO_RESULT)

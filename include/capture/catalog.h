@@ -1,0 +1,34 @@
+/* The events that have names, and what this user can do with each on this machine. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "model/event.h"
+
+struct catalog_entry {
+	const char *name, *alias;
+	const char *pmu; /* "software", "hardware", "cache", a PMU's name or a core's */
+	uint64_t code;
+	const char *description; /* NULL if unknown */
+	bool can_count, can_sample;
+	bool needs_cpus; /* only with -a or -C */
+	enum event_scope scope;
+	const char *reason; /* why it cannot be counted, or not sampled */
+};
+
+/* Zeroed is empty. The entries of a PMU are together. */
+struct catalog {
+	ARRAY(struct catalog_entry) entries;
+	const char *cpu_name;	     /* may be NULL */
+	const char *core;	     /* the table that was asked for, or NULL */
+	const char *narrowed_remedy; /* set if this user is confined to user code */
+	struct arena arena;
+};
+
+/*
+ * Tries each event whose name or PMU holds `pattern`, or matches it as a
+ * glob. With `core`, the events are those of that core's table. Either may be NULL.
+ */
+struct error *catalog_read(const char *core, const char *pattern, struct catalog *catalog);
+
+void catalog_free(struct catalog *catalog);

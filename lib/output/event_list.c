@@ -1,0 +1,122 @@
+#include "output/event_list.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "output/json.h"
+
+#define NAME_WIDTH 26
+
+static struct short_text format_code(uint64_t code)
+{
+	struct short_text hex;
+
+	snprintf(hex.text, sizeof(hex.text), "0x%02" PRIx64, code);
+	return hex;
+}
+
+static void print_entry(const struct terminal *terminal, const struct catalog_entry *entry)
+{
+	AUTO_FREE char *name = text_escape(entry->name);
+	const char *use = entry->can_sample ? "count, sample" : entry->can_count ? "count" : "-";
+
+	terminal_style(terminal, entry->can_count ? STYLE_PLAIN : STYLE_FAINT);
+	fprintf(terminal->out, "  %-*s %-7s %-*s", NAME_WIDTH, name, format_code(entry->code).text,
+		entry->description ? 15 : 0, use);
+	text_print(terminal->out, entry->description ? entry->description : "");
+	if (entry->alias)
+		fprintf(terminal->out, " (also %s)", entry->alias);
+	if (entry->needs_cpus)
+		fputs(" (with -a or -C)", terminal->out);
+	terminal_style(terminal, STYLE_PLAIN);
+	fputc('\n', terminal->out);
+}
+
+static bool has_same_reason(const struct catalog_entry *a, const struct catalog_entry *b)
+{
+	return a->can_count == b->can_count && !text_compare(a->reason, b->reason);
+}
+
+/* Says once what holds for `first` and those like it, unless one before it has. */
+static void print_reason(const struct terminal *terminal, const struct catalog_entry *start,
+			 const struct catalog_entry *first, const struct catalog_entry *end)
+{
+	AUTO_BUFFER struct buffer names = {0};
+	ptrdiff_t count = 0;
+
+	for (const struct catalog_entry *entry = start; entry < end; entry++) {
+		if (!has_same_reason(entry, first))
+			continue;
+		if (entry < first)
+			return;
+		buffer_printf(&names, "%s%s", count++ ? ", " : "", entry->name);
+	}
+	if (count == end - start)
+		terminal_paragraph(terminal, STYLE_WARNING, "  %s: %s",
+				   first->can_count ? "Not for sampling" : "Not available",
+				   first->reason);
+	else
+		terminal_paragraph(terminal, STYLE_WARNING, "  Cannot %s %s: %s",
+				   first->can_count ? "sample" : "count", buffer_text(&names),
+				   first->reason);
+}
+
+static void print_pmu(const struct terminal *terminal, const struct catalog_entry *start,
+		      const struct catalog_entry *end, bool in_full)
+{
+	fputc('\n', terminal->out);
+	terminal_paragraph(terminal, STYLE_HEADING, "%s", start->pmu);
+	for (const struct catalog_entry *entry = start; entry < end; entry++)
+		if (entry->can_count || in_full || strcmp(entry->pmu, "cache") != 0)
+			print_entry(terminal, entry);
+	for (const struct catalog_entry *entry = start; entry < end; entry++)
+		if (entry->reason)
+			print_reason(terminal, start, entry, end);
+}
+
+void event_list_print_text(const struct terminal *terminal, const struct catalog *catalog,
+			   bool in_full)
+{
+	const struct catalog_entry *entries = catalog->entries.items;
+
+	terminal_paragraph(terminal, STYLE_HEADING, "Events of %s",
+			   catalog->core ?: catalog->cpu_name ?: "this machine");
+	for (size_t start = 0, end = 0; start < catalog->entries.count; start = end) {
+		while (end < catalog->entries.count &&
+		       !strcmp(entries[end].pmu, entries[start].pmu))
+			end++;
+		print_pmu(terminal, &entries[start], &entries[end], in_full);
+	}
+	fputc('\n', terminal->out);
+	if (catalog->narrowed_remedy)
+		terminal_paragraph(terminal, STYLE_WARNING, "Only user code can be measured: %s",
+				   catalog->narrowed_remedy);
+	terminal_paragraph(terminal, STYLE_FAINT,
+			   "Give events to stat or record with -e NAME, -e rHEX or -e PMU/NAME/.");
+}
+
+void event_list_print_json(FILE *out, const struct catalog *catalog)
+{
+	struct json json = {.out = out, .indented_depth = 2};
+
+	json_begin_object(&json, NULL);
+	json_unsigned(&json, "schema", 1);
+	json_begin_array(&json, "events");
+	array_for_each(entry, &catalog->entries) {
+		json_begin_object(&json, NULL);
+		json_string(&json, "name", entry->name);
+		json_string(&json, "code", format_code(entry->code).text);
+		json_string(&json, "pmu", entry->pmu);
+		json_string(&json, "description", entry->description);
+		json_bool(&json, "available", entry->can_count);
+		json_bool(&json, "can_sample", entry->can_sample);
+		json_string(&json, "scope",
+			    entry->can_count ? event_scope_name(entry->scope) : NULL);
+		json_string(&json, "reason", entry->reason);
+		json_end_object(&json);
+	}
+	json_end_array(&json);
+	json_end_object(&json);
+}

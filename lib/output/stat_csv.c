@@ -1,0 +1,157 @@
+/* `stat` as CSV, and in perf's separated columns. */
+#include "output/stat.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "output/csv.h"
+
+/* Which of the last two columns there are. Every interval has the same. */
+struct optional_columns {
+	bool core_type, reason;
+};
+
+static struct optional_columns find_columns(const struct stat_report *report)
+{
+	struct optional_columns columns = {.reason = report->is_interval};
+
+	array_for_each(count, &report->series->counts.rows) {
+		columns.core_type |= count->core_type != NULL;
+		columns.reason |= count->reason != NULL;
+	}
+	return columns;
+}
+
+static void put_header(struct csv *csv, const struct stat_report *report,
+		       struct optional_columns columns)
+{
+	enum count_split split = report->series->counts.split;
+
+	fprintf(csv->out, "%sname,scope,count,unit,status,enabled_ns,running_ns%s%s%s%s%s",
+		report->is_interval ? "time_ns," : "", report->is_repeated ? ",stddev,runs" : "",
+		split == SPLIT_BY_CPU ? ",cpu" : "", split == SPLIT_BY_THREAD ? ",tid,comm" : "",
+		columns.core_type ? ",core_type" : "", columns.reason ? ",reason" : "");
+	csv_end_row(csv);
+}
+
+static void put_values(struct csv *csv, const struct count *count, bool is_repeated)
+{
+	if (!count_has_value(count))
+		csv_text(csv, NULL);
+	else if (count->runs > 1 && count->mean != floor(count->mean))
+		csv_number(csv, "%.3f", count->mean);
+	else
+		csv_number(csv, "%" PRIu64, count->value);
+	csv_text(csv, count->counts_ns ? "ns" : "count");
+	csv_text(csv, count_status_name(count->status));
+	csv_number(csv, "%" PRIu64, count->enabled_ns);
+	csv_number(csv, "%" PRIu64, count->running_ns);
+	if (!is_repeated)
+		return;
+	if (count->runs > 1)
+		csv_number(csv, "%.3f", standard_deviation(count->squared_error, count->runs));
+	else
+		csv_text(csv, NULL);
+	csv_number(csv, "%u", count->runs);
+}
+
+void stat_print_csv(FILE *out, const struct stat_report *report)
+{
+	const struct counts *counts = &report->series->counts;
+	struct optional_columns columns = find_columns(report);
+	struct csv csv = {.out = out};
+
+	if (report->is_first)
+		put_header(&csv, report, columns);
+	array_for_each(count, &counts->rows) {
+		if (report->is_interval)
+			csv_number(&csv, "%" PRIu64, report->time_ns);
+		csv_text(&csv, count->name);
+		csv_text(&csv, event_scope_name(count->scope));
+		put_values(&csv, count, report->is_repeated);
+		if (counts->split != SPLIT_NONE)
+			csv_number(&csv, "%" PRIu32,
+				   counts->split == SPLIT_BY_CPU ? count->cpu : count->tid);
+		if (counts->split == SPLIT_BY_THREAD)
+			csv_text(&csv, count->comm);
+		if (columns.core_type)
+			csv_text(&csv, count->core_type);
+		if (columns.reason)
+			csv_text(&csv, count->reason);
+		csv_end_row(&csv);
+	}
+}
+
+/* These columns have no quoting, so a separator within a name is escaped. */
+static void put_name(FILE *out, const char *name, const char *separator)
+{
+	AUTO_FREE char *escaped = text_escape(name);
+
+	for (const char *at = escaped; *at; at++)
+		if (text_starts_with(at, separator))
+			fprintf(out, "\\x%02x", (unsigned char)*at);
+		else
+			fputc(*at, out);
+}
+
+static void put_separated_place(FILE *out, const struct stat_report *report,
+				const struct count *count, const char *separator)
+{
+	enum count_split split = report->series->counts.split;
+
+	if (report->is_interval)
+		fprintf(out, "%6" PRIu64 ".%09" PRIu64 "%s", report->time_ns / NS_PER_S,
+			report->time_ns % NS_PER_S, separator);
+	if (split == SPLIT_BY_CPU)
+		fprintf(out, "CPU%" PRIu32 "%s", count->cpu, separator);
+	if (split == SPLIT_BY_THREAD) {
+		put_name(out, count->comm ? count->comm : "", separator);
+		fprintf(out, "-%" PRIu32 "%s", count->tid, separator);
+	}
+}
+
+static void put_separated_count(FILE *out, const struct count *count, const char *separator)
+{
+	if (!count_has_value(count))
+		fputs(count->status == COUNT_NOT_SUPPORTED ? "<not supported>" : "<not counted>",
+		      out);
+	else if (count->counts_ns)
+		fprintf(out, "%.2f", count->mean / (double)NS_PER_MS);
+	else
+		fprintf(out, "%" PRIu64, count->value);
+	fprintf(out, "%s%s%s", separator, count->counts_ns ? "msec" : "", separator);
+	put_name(out, count->name, separator);
+	fprintf(out, "%s%s", count->narrowed ? ":u" : "", separator);
+}
+
+/* perf gives the error of the mean, relative to it. */
+static double relative_error(const struct count *count)
+{
+	if (count->runs < 2 || count->mean <= 0)
+		return 0;
+	return standard_deviation(count->squared_error, count->runs) / sqrt(count->runs) /
+	       count->mean;
+}
+
+void stat_print_separated(FILE *out, const struct stat_report *report, const char *separator)
+{
+	array_for_each(count, &report->series->counts.rows) {
+		struct metric metric;
+
+		if (count->core_type)
+			continue;
+		put_separated_place(out, report, count, separator);
+		put_separated_count(out, count, separator);
+		if (report->is_repeated)
+			fprintf(out, "%.2f%%%s", 100 * relative_error(count), separator);
+		fprintf(out, "%" PRIu64 "%s%.2f%s", count->running_ns, separator,
+			100 * count_running_share(count), separator);
+		if (metric_of(report->series, count, &metric))
+			fprintf(out, "%.3f%s%s\n", metric.value, separator, metric.label);
+		else
+			fprintf(out, "%s\n", separator);
+	}
+}

@@ -1,0 +1,130 @@
+#include "output/stat.h"
+
+#include <math.h>
+
+#include "output/json.h"
+
+static void put_place(struct json *json, const struct counts *counts, const struct count *count)
+{
+	if (counts->split == SPLIT_BY_CPU)
+		json_unsigned(json, "cpu", count->cpu);
+	if (counts->split == SPLIT_BY_THREAD) {
+		json_unsigned(json, "tid", count->tid);
+		json_string(json, "comm", count->comm);
+	}
+}
+
+static void put_values(struct json *json, const struct stat_report *report,
+		       const struct count *count)
+{
+	if (!count_has_value(count))
+		json_null(json, "count");
+	else if (count->runs > 1 && count->mean != floor(count->mean))
+		json_number(json, "count", count->mean, 3);
+	else
+		json_unsigned(json, "count", count->value);
+	json_string(json, "unit", count->counts_ns ? "ns" : "count");
+	json_string(json, "status", count_status_name(count->status));
+	json_unsigned(json, "enabled_ns", count->enabled_ns);
+	json_unsigned(json, "running_ns", count->running_ns);
+	if (report->is_repeated) {
+		json_number(json, "stddev", standard_deviation(count->squared_error, count->runs),
+			    3);
+		json_unsigned(json, "runs", count->runs);
+	}
+	if (count->reason)
+		json_string(json, "reason", count->reason);
+}
+
+static void put_core_types(struct json *json, const struct stat_report *report,
+			   const struct count *whole)
+{
+	const struct count *last = array_last(&report->series->counts.rows);
+
+	if (whole == last || !whole[1].core_type)
+		return;
+	json_begin_array(json, "core_types");
+	for (const struct count *part = whole + 1; part <= last && part->core_type; part++) {
+		json_begin_object(json, NULL);
+		json_string(json, "core_type", part->core_type);
+		put_values(json, report, part);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static void put_events(struct json *json, const struct stat_report *report)
+{
+	const struct counts *counts = &report->series->counts;
+
+	json_begin_array(json, "events");
+	array_for_each(count, &counts->rows) {
+		if (count->core_type)
+			continue;
+		json_begin_object(json, NULL);
+		json_string(json, "name", count->name);
+		json_string(json, "scope", event_scope_name(count->scope));
+		put_values(json, report, count);
+		put_place(json, counts, count);
+		put_core_types(json, report, count);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static void put_metrics(struct json *json, const struct count_series *series)
+{
+	json_begin_array(json, "metrics");
+	array_for_each(count, &series->counts.rows) {
+		struct metric metric;
+
+		if (!metric_of(series, count, &metric))
+			continue;
+		json_begin_object(json, NULL);
+		json_string(json, "name", metric.name);
+		json_number(json, "value", metric.value, 6);
+		json_string(json, "unit", metric.unit);
+		json_string(json, "event", count->name);
+		put_place(json, &series->counts, count);
+		if (count->core_type)
+			json_string(json, "core_type", count->core_type);
+		json_end_object(json);
+	}
+	json_end_array(json);
+}
+
+static void put_time(struct json *json, const char *key, bool is_known, double ns)
+{
+	if (is_known)
+		json_unsigned(json, key, (uint64_t)round(ns));
+	else
+		json_null(json, key);
+}
+
+void stat_print_json(FILE *out, const struct stat_report *report)
+{
+	struct json json = {.out = out, .indented_depth = report->is_interval ? 0 : 2};
+	const struct count_series *series = report->series;
+
+	json_begin_object(&json, NULL);
+	json_unsigned(&json, "schema", 1);
+	if (report->is_interval)
+		json_unsigned(&json, "time_ns", report->time_ns);
+	json_string(&json, "command", report->command);
+	if (report->exit_status == NO_EXIT_STATUS)
+		json_null(&json, "exit_status");
+	else
+		json_signed(&json, "exit_status", report->exit_status);
+	put_time(&json, "elapsed_ns", true, series->elapsed_ns);
+	put_time(&json, "user_ns", series->has_cpu_time, series->user_ns);
+	put_time(&json, "system_ns", series->has_cpu_time, series->system_ns);
+	if (report->is_repeated) {
+		put_time(&json, "elapsed_stddev_ns", series->runs > 1,
+			 standard_deviation(series->elapsed_squared_error, series->runs));
+		json_unsigned(&json, "runs", series->runs);
+	}
+	put_events(&json, report);
+	put_metrics(&json, series);
+	json_warnings(&json, report->warnings);
+	json_end_object(&json);
+}
