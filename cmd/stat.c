@@ -31,7 +31,7 @@ struct stat_command {
 };
 
 static const struct argp_option option_table[] = {
-	{.doc = "How to count:"},
+	{.doc = "How to count:", .group = 10},
 	{"repeat", 'r', "RUNS", 0, "Run COMMAND this often, and give the mean and the spread", 0},
 	{"interval-print", 'I', "MS", 0, "Print the counts of each interval as it ends", 0},
 	{"per-cpu", 'A', NULL, 0, "One row for each CPU", 0},
@@ -202,9 +202,9 @@ static bool is_last_run(const struct stat_command *stat, const struct capture *c
 	return stat->series.runs >= stat->runs || outcome.exit_status || outcome.signal;
 }
 
-static struct error *count_to_end(struct stat_command *stat, struct capture *capture)
+static struct error *count_to_end(struct stat_command *stat, struct capture *capture, uint64_t start)
 {
-	uint64_t start = clock_ns(CLOCK_MONOTONIC), interval = stat->interval_ns;
+	uint64_t interval = stat->interval_ns;
 
 	for (bool ended = false; !ended;) {
 		uint64_t elapsed = clock_ns(CLOCK_MONOTONIC) - start;
@@ -239,9 +239,14 @@ static int run_once(struct stat_command *stat, bool *again)
 		error = stat_file_open(&stat->file, stat->path, stat->append);
 	if (error)
 		return command_fail(error);
-	if ((error = capture_start(capture)))
+	
+	uint64_t start = clock_ns(CLOCK_MONOTONIC);
+
+	error = capture_start(capture);
+	if (error)
 		return measure_fail_start(capture, error);
-	if ((error = count_to_end(stat, capture) ?: check_strict(stat)))
+	error = count_to_end(stat, capture, start) ?: check_strict(stat);
+	if (error)
 		return command_fail(error);
 	*again = !is_last_run(stat, capture);
 	return measure_finish(capture);

@@ -115,6 +115,18 @@ static struct error *open_slot(struct capture *capture, const struct slot *slot,
 	return NULL;
 }
 
+static bool counts_by_cpu(const struct capture *capture)
+{
+	const struct capture_options *options = capture->options;
+
+	/* On a hybrid system the CPU is what picks the PMU. */
+	if (capture->target.whole_cpus || capture->pmus.core_count > 1)
+		return true;
+	/* A command's threads report on a ring, which an inherited event has only for one CPU. */
+	return options->split == SPLIT_BY_CPU ||
+	       (options->split == SPLIT_BY_THREAD && !target_is_attached(&options->target));
+}
+
 static struct error *open_slots(struct capture *capture, struct slot slot, bool track_only)
 {
 	const struct id_list *measured = &capture->target.cpus;
@@ -129,8 +141,7 @@ static struct error *open_slots(struct capture *capture, struct slot slot, bool 
 		}
 		return NULL;
 	}
-	/* On a hybrid system the CPU is what picks the PMU. */
-	if (slot.tid && capture->options->split != SPLIT_BY_CPU && capture->pmus.core_count < 2)
+	if (!counts_by_cpu(capture))
 		return open_slot(capture, &slot, false);
 	array_for_each(cpu, measured) {
 		slot.cpu = *cpu;

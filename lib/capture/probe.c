@@ -106,7 +106,10 @@ static void explain(const struct probe *probe, struct selector *selector, struct
 	}
 	if (probe->sampling)
 		code = try_encoding(probe, selector, &encoding, NULL);
-	if (!code)
+	if (!code && encoding.pmu && !encoding.pmu->is_core)
+		refuse(probe, selector, COUNT_NOT_SUPPORTED, "%s only counts; use `armprof stat`",
+		       encoding.pmu->name);
+	else if (!code)
 		refuse(probe, selector, COUNT_NOT_SUPPORTED,
 		       "the PMU can count but not sample, as it has no overflow interrupt%s; use "
 		       "`armprof stat`, or sample cpu-clock",
