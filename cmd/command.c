@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,14 +19,25 @@ static void exit_for_lack_of_memory(void)
 	_exit(failure_status);
 }
 
+static bool reader_has_gone(void)
+{
+	struct pollfd output = {.fd = STDOUT_FILENO};
+
+	return poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP));
+}
+
 /* A result that did not arrive is a failure, unless its reader simply had enough. */
 static void check_standard_output(void)
 {
-	errno = 0;
-	if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
+	if ((fflush(stdout) == 0 && !ferror(stdout)) || reader_has_gone())
 		return;
-	fprintf(stderr, "armprof: cannot write to standard output%s%s\n", errno ? ": " : "",
-		errno ? strerror(errno) : "");
+
+	/* If the write that failed was an earlier one, errno may by now be about something else. */
+	bool has_cause = errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO ||
+			 errno == EBADF;
+
+	fprintf(stderr, "armprof: cannot write to standard output%s%s\n", has_cause ? ": " : "",
+		has_cause ? strerror(errno) : "");
 	_exit(failure_status);
 }
 
