@@ -54,7 +54,7 @@ static const struct argp list_argp = {
 	       "PATTERN is a part of an event's name or of its PMU's, or a glob such as 'l1d*'.",
 };
 
-static struct error *print_catalog(const struct catalog *catalog,
+static struct error *print_catalog(const struct event_catalog *catalog,
 				   const struct list_options *options)
 {
 	struct terminal terminal;
@@ -75,15 +75,15 @@ static struct error *print_catalog(const struct catalog *catalog,
 static int run_list(int argc, char **argv)
 {
 	struct list_options options = {0};
-	struct catalog catalog = {0};
+	struct event_catalog catalog = {0};
 
 	argp_parse(&list_argp, argc, argv, 0, NULL, &options);
 
-	struct error *error = catalog_read(options.core, options.pattern, &catalog);
+	struct error *error = event_catalog_read(options.core, options.pattern, &catalog);
 
 	if (!error)
 		error = print_catalog(&catalog, &options);
-	catalog_free(&catalog);
+	event_catalog_free(&catalog);
 	return error ? command_fail(error) : 0;
 }
 

@@ -202,7 +202,8 @@ static bool is_last_run(const struct stat_command *stat, const struct capture *c
 	return stat->series.runs >= stat->runs || outcome.exit_status || outcome.signal;
 }
 
-static struct error *count_to_end(struct stat_command *stat, struct capture *capture, uint64_t start)
+static struct error *count_to_end(struct stat_command *stat, struct capture *capture,
+				  uint64_t start)
 {
 	uint64_t interval = stat->interval_ns;
 
@@ -239,7 +240,7 @@ static int run_once(struct stat_command *stat, bool *again)
 		error = stat_file_open(&stat->file, stat->path, stat->append);
 	if (error)
 		return command_fail(error);
-	
+
 	uint64_t start = clock_ns(CLOCK_MONOTONIC);
 
 	error = capture_start(capture);

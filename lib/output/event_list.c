@@ -17,7 +17,7 @@ static struct short_text format_code(uint64_t code)
 	return hex;
 }
 
-static void print_entry(const struct terminal *terminal, const struct catalog_entry *entry)
+static void print_entry(const struct terminal *terminal, const struct listed_event *entry)
 {
 	AUTO_FREE char *name = text_escape(entry->name);
 	const char *use = entry->can_sample ? "count, sample" : entry->can_count ? "count" : "-";
@@ -34,19 +34,19 @@ static void print_entry(const struct terminal *terminal, const struct catalog_en
 	fputc('\n', terminal->out);
 }
 
-static bool has_same_reason(const struct catalog_entry *a, const struct catalog_entry *b)
+static bool has_same_reason(const struct listed_event *a, const struct listed_event *b)
 {
 	return a->can_count == b->can_count && !text_compare(a->reason, b->reason);
 }
 
 /* Says once what holds for `first` and those like it, unless one before it has. */
-static void print_reason(const struct terminal *terminal, const struct catalog_entry *start,
-			 const struct catalog_entry *first, const struct catalog_entry *end)
+static void print_reason(const struct terminal *terminal, const struct listed_event *start,
+			 const struct listed_event *first, const struct listed_event *end)
 {
 	AUTO_BUFFER struct buffer names = {0};
 	ptrdiff_t count = 0;
 
-	for (const struct catalog_entry *entry = start; entry < end; entry++) {
+	for (const struct listed_event *entry = start; entry < end; entry++) {
 		if (!has_same_reason(entry, first))
 			continue;
 		if (entry < first)
@@ -63,23 +63,23 @@ static void print_reason(const struct terminal *terminal, const struct catalog_e
 				   first->reason);
 }
 
-static void print_pmu(const struct terminal *terminal, const struct catalog_entry *start,
-		      const struct catalog_entry *end, bool in_full)
+static void print_pmu(const struct terminal *terminal, const struct listed_event *start,
+		      const struct listed_event *end, bool in_full)
 {
 	fputc('\n', terminal->out);
 	terminal_paragraph(terminal, STYLE_HEADING, "%s", start->pmu);
-	for (const struct catalog_entry *entry = start; entry < end; entry++)
+	for (const struct listed_event *entry = start; entry < end; entry++)
 		if (entry->can_count || in_full || strcmp(entry->pmu, "cache") != 0)
 			print_entry(terminal, entry);
-	for (const struct catalog_entry *entry = start; entry < end; entry++)
+	for (const struct listed_event *entry = start; entry < end; entry++)
 		if (entry->reason)
 			print_reason(terminal, start, entry, end);
 }
 
-void event_list_print_text(const struct terminal *terminal, const struct catalog *catalog,
+void event_list_print_text(const struct terminal *terminal, const struct event_catalog *catalog,
 			   bool in_full)
 {
-	const struct catalog_entry *entries = catalog->entries.items;
+	const struct listed_event *entries = catalog->entries.items;
 
 	terminal_paragraph(terminal, STYLE_HEADING, "Events of %s",
 			   catalog->core ?: catalog->cpu_name ?: "this machine");
@@ -97,7 +97,7 @@ void event_list_print_text(const struct terminal *terminal, const struct catalog
 			   "Give events to stat or record with -e NAME, -e rHEX or -e PMU/NAME/.");
 }
 
-void event_list_print_json(FILE *out, const struct catalog *catalog)
+void event_list_print_json(FILE *out, const struct event_catalog *catalog)
 {
 	struct json json = {.out = out, .indented_depth = 2};
 

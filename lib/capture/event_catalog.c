@@ -1,4 +1,4 @@
-#include "capture/catalog.h"
+#include "capture/event_catalog.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -11,7 +11,7 @@
 #include "procfs.h"
 
 struct survey {
-	struct catalog *catalog;
+	struct event_catalog *catalog;
 	const char *pattern; /* folded */
 	struct pmus pmus;
 	struct kernel kernel;
@@ -33,7 +33,7 @@ static char *fold(struct survey *survey, const char *text)
 	return folded;
 }
 
-static bool is_wanted(struct survey *survey, const struct catalog_entry *entry)
+static bool is_wanted(struct survey *survey, const struct listed_event *entry)
 {
 	const char *texts[] = {entry->name, entry->alias, entry->pmu};
 
@@ -45,7 +45,7 @@ static bool is_wanted(struct survey *survey, const struct catalog_entry *entry)
 }
 
 static struct error *try_event(struct survey *survey, struct selector selector,
-			       struct catalog_entry *entry)
+			       struct listed_event *entry)
 {
 	const struct pmu *pmu = selector.encodings[0].pmu;
 	struct probe probe = {&survey->kernel, &survey->pmus, NULL, &survey->cpus,
@@ -64,7 +64,7 @@ static struct error *try_event(struct survey *survey, struct selector selector,
 }
 
 /* With `pmu`, the event is that PMU's; else it is found by its name, as -e would. */
-static struct error *add_entry(struct survey *survey, struct catalog_entry entry,
+static struct error *add_entry(struct survey *survey, struct listed_event entry,
 			       const struct pmu *pmu)
 {
 	struct term term = {.key = entry.name};
@@ -95,8 +95,8 @@ static struct error *add_generic_events(struct survey *survey)
 	struct generic_event event;
 
 	for (size_t i = 0; generic_event_at(i, &event); i++) {
-		struct catalog_entry entry = {event.name, event.alias, "cache", event.config,
-					      .description = event.description};
+		struct listed_event entry = {event.name, event.alias, "cache", event.config,
+					     .description = event.description};
 
 		if (event.type != PERF_TYPE_HW_CACHE)
 			entry.pmu = event.type == PERF_TYPE_SOFTWARE ? "software" : "hardware";
@@ -111,7 +111,7 @@ static struct error *add_table(struct survey *survey, const struct core_table *t
 	const struct core_event *event;
 
 	for (size_t i = 0; table && (event = core_table_event(table, i)); i++) {
-		struct catalog_entry entry = {
+		struct listed_event entry = {
 			.name = event->name,
 			.pmu = pmu && !survey->catalog->core ? pmu->name : table->name,
 			.code = event->code,
@@ -132,8 +132,7 @@ static struct error *add_pmu(struct survey *survey, struct pmu *pmu)
 	TRY(add_table(survey, table, pmu, NULL));
 	array_for_each(name, events)
 		if (!core_table_find(table, *name))
-			TRY(add_entry(survey, (struct catalog_entry){*name, .pmu = pmu->name},
-				      pmu));
+			TRY(add_entry(survey, (struct listed_event){*name, .pmu = pmu->name}, pmu));
 	return NULL;
 }
 
@@ -167,7 +166,8 @@ static struct error *add_core(struct survey *survey, const char *name)
 		pmus_table(&survey->pmus, NULL) == table ? NULL : "this machine has another core");
 }
 
-struct error *catalog_read(const char *core, const char *pattern, struct catalog *catalog)
+struct error *event_catalog_read(const char *core, const char *pattern,
+				 struct event_catalog *catalog)
 {
 	struct survey survey = {catalog, .pmus.folder = PMU_FOLDER};
 	struct error *error = kernel_probe(NO_CPU, &survey.kernel);
@@ -190,7 +190,7 @@ struct error *catalog_read(const char *core, const char *pattern, struct catalog
 	return error;
 }
 
-void catalog_free(struct catalog *catalog)
+void event_catalog_free(struct event_catalog *catalog)
 {
 	array_free(&catalog->entries);
 	arena_free(&catalog->arena);

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "model/event.h"
 
-struct catalog_entry {
+struct listed_event {
 	const char *name, *alias;
 	const char *pmu; /* "software", "hardware", "cache", a PMU's name or a core's */
 	uint64_t code;
@@ -17,8 +17,8 @@ struct catalog_entry {
 };
 
 /* Zeroed is empty. The entries of a PMU are together. */
-struct catalog {
-	ARRAY(struct catalog_entry) entries;
+struct event_catalog {
+	ARRAY(struct listed_event) entries;
 	const char *cpu_name;	     /* may be NULL */
 	const char *core;	     /* the table that was asked for, or NULL */
 	const char *narrowed_remedy; /* set if this user is confined to user code */
@@ -29,6 +29,7 @@ struct catalog {
  * Tries each event whose name or PMU holds `pattern`, or matches it as a
  * glob. With `core`, the events are those of that core's table. Either may be NULL.
  */
-struct error *catalog_read(const char *core, const char *pattern, struct catalog *catalog);
+struct error *event_catalog_read(const char *core, const char *pattern,
+				 struct event_catalog *catalog);
 
-void catalog_free(struct catalog *catalog);
+void event_catalog_free(struct event_catalog *catalog);
