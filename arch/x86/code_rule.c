@@ -122,8 +122,7 @@ bool x86_code_rule(const struct arch *arch, const struct code_site *site, struct
 		if (!is_guess || rule->has_kernel_record)
 			return true;
 	} else if (knows_past && !is_guess && future.state.calls) {
-		/* A prologue that was seen to run is no cold part. */
-		if (x86_is_address(since_start->bp_slot) || since_start->sp.offset)
+		if (!calls_without_frame(since_start, &future))
 			return rule->has_kernel_record || !since_start->calls;
 	}
 	*rule = ahead;

@@ -142,6 +142,9 @@ static struct x86_effect one_byte(const struct x86_instruction *in, unsigned wor
 		return move_to_operand(in, is_word);
 	case 0x8b:
 	case 0x8d:
+		if (is_word && in->opcode == 0x8d && in->reg == in->base && !in->has_index &&
+		    !in->displacement)
+			return EFFECT(X86_PADDING); /* as i386 assemblers make it */
 		return move_to_register(in, is_word);
 	case 0x90:
 		return EFFECT(X86_PADDING);

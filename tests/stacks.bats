@@ -1,0 +1,99 @@
+#!/usr/bin/env bats
+# Sampled call chains against each workload's known call tree.
+
+load helpers/common
+load helpers/stacks
+
+FP=-fno-omit-frame-pointer
+
+# true_with SOURCE ROUNDS MODE COMPILER [FLAG...]
+true_with() {
+	build_workload program "$1" "${@:4}" -O2
+	record_stacks --call-graph "$3" "$BATS_FILE_TMPDIR/program" "$2"
+	assert_true_stacks armprof.data "$1" 99
+}
+
+@test "fp: chain.c from clang is true, and heavy has three quarters" {
+	true_with chain.c 500 fp clang $FP
+	run --separate-stderr armprof report --children --format json
+	assert_between "$(jq '.events[0].rows[] | select(.symbol == "heavy").inclusive_percent' <<<"$output")" 71 79
+}
+
+@test "fp: a leaf that gcc gives no frame has its true caller" {
+	true_with chain.c 300 fp gcc $FP
+}
+
+@test "fp: prologues, library code, signals and a frame larger than the copy" {
+	true_with awkward.c 150 fp gcc $FP
+}
+
+@test "auto: chain.c from gcc and clang, with and without frame pointers" {
+	true_with chain.c 300 auto gcc
+	true_with chain.c 300 auto gcc $FP
+	true_with chain.c 300 auto clang
+	true_with chain.c 300 auto clang $FP
+}
+
+@test "auto: awkward.c from gcc and clang, with and without frame pointers" {
+	true_with awkward.c 150 auto gcc
+	true_with awkward.c 150 auto gcc $FP
+	true_with awkward.c 150 auto clang
+	true_with awkward.c 150 auto clang $FP
+}
+
+@test "auto: .debug_frame alone, compressed, beside entries of discarded functions" {
+	# The discarded function is larger than all the rest, and its entry stays at address 0.
+	cat >unused.c <<-'END'
+		void used(volatile char *);
+		void unused(void) { char room[4000]; used(room); __asm__(".skip 20000"); used(room); }
+	END
+	true_with frames.c 20 auto gcc -g -gz -fno-asynchronous-unwind-tables -Wl,--gc-sections unused.c
+}
+
+@test "auto: no tables at all" {
+	true_with awkward.c 150 auto gcc -fno-asynchronous-unwind-tables
+}
+
+@test "auto: alloca, realignment, nested signals, a thread and a coroutine" {
+	true_with frames.c 20 auto gcc
+	true_with frames.c 20 auto clang
+}
+
+@test "auto: a static, stripped program's stacks reach their first frames" {
+	build_workload program frames.c gcc -O2 -static -s
+	record_stacks "$BATS_FILE_TMPDIR/program" 15
+	assert_stacks '^program;program\+0x' '^(?!.*(execve|do_exit))'
+}
+
+@test "fp: alloca, realignment, nested signals, a thread and a coroutine" {
+	true_with frames.c 20 fp gcc $FP
+}
+
+@test "dwarf: report finds the same stacks in the stored copies" {
+	true_with awkward.c 150 dwarf,32768 gcc
+}
+
+@test "none: only the pc, and no mark" {
+	build_workload program chain.c
+	record_stacks --call-graph none "$BATS_FILE_TMPDIR/program" 100
+	assert_stacks '^program;leaf$' leaf
+}
+
+@test "the distribution's python3 reaches the first frame" {
+	record_stacks /usr/bin/python3 "$WORKLOADS/interpret.py" 6
+	assert_stacks '^python3;_start(;|$)' '^(?!.*(execve|do_exit|_dl_|ld-linux))'
+}
+
+@test "the distribution's xz reaches the first frame, in threads too" {
+	head -c 1500000 /usr/bin/python3 >input
+	record_stacks xz -T2 --block-size=800k input
+	assert_stacks '^xz;(?!\[truncated\])' '^(?!.*(execve|do_exit))'
+	assert_stacks '^xz;[^;]*(clone|libc\.so)[^;]*;[^;]*(start_thread|libc\.so)' 'liblzma'
+}
+
+@test "an i386 process is unwound as one" {
+	require_x86_64
+	local i386=(gcc -m32 -static -nostdlib -I"$WORKLOADS/i386" "$WORKLOADS/i386/start.c")
+	true_with chain.c 300 auto "${i386[@]}"
+	true_with chain.c 300 fp "${i386[@]}" $FP
+}

@@ -1,0 +1,3 @@
+#pragma once
+
+int atoi(const char *text);
