@@ -12,7 +12,7 @@ setup() {
 
 # steps_are_true PERCENT OPTION... COMMAND...
 steps_are_true() {
-	run "$(tool step-stacks)" --patience 100 --min "$@"
+	run "$(tool step-stacks)" --min "$@"
 	assert_success
 	assert_line --regexp '^[0-9]{3,} steps: .* 0 invented, 0 wrong$'
 }
@@ -53,7 +53,7 @@ steps_are_true() {
 		.section .note.GNU-stack, ""
 	END
 	gcc -static -o lie lie.s
-	run "$(tool step-stacks)" --patience 20 --in-main ./lie
+	run "$(tool step-stacks)" --in-main ./lie
 	assert_failure 1
 	assert_line --regexp '^  wrong x1 at .*\(liar\+0\).* not .*\(main\+0x5\)$'
 }

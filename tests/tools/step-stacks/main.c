@@ -22,7 +22,7 @@ static const struct argp_option option_table[] = {
 	{"names", 'n', "FILE", 0, "The unstripped twin; the unwinder does not see it", 0},
 	{"expect", 'e', "F,...", 0, "Fail unless each of these functions had a true chain", 0},
 	{"min", 'm', "PERCENT", 0, "Fail with fewer true steps", 0},
-	{"patience", 'p', "N", 0, "Run past a loop after N steps of nothing new (500)", 0},
+	{"patience", 'p', "N", 0, "Run past a loop after N steps of nothing new (100)", 0},
 	{"max-steps", 's', "N", 0, "Fail if the program takes more (2000000)", 0},
 	{"list", 'l', "N", 0, "List the N worst addresses (10)", 0},
 	{0},
@@ -147,7 +147,7 @@ int main(int argc, char **argv)
 		       "truncated but has a false frame. \"end\" is an enum stack_end.",
 	};
 	struct options options = {.call_graph = CALL_GRAPH_AUTO,
-				  .patience = 500,
+				  .patience = 100,
 				  .max_steps = 2000000,
 				  .findings = 10};
 	struct target target;

@@ -156,8 +156,10 @@ static void run_freely(struct shadow *shadow, struct target *target)
 
 enum progress shadow_advance(struct shadow *shadow, struct target *target)
 {
-	if (shadow->is_in_long_jump ||
-	    (shadow->stale.steps < shadow->patience && !shadow->stale.is_stuck))
+	/* The rest of a function is more to lose than the rest of a loop. */
+	unsigned patience = shadow->patience * (shadow->stale.loop_exit.return_address ? 1 : 12);
+
+	if (shadow->is_in_long_jump || (shadow->stale.steps < patience && !shadow->stale.is_stuck))
 		return step(shadow, target);
 	run_freely(shadow, target);
 	return CHANGED_FRAME;
