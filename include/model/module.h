@@ -36,6 +36,7 @@ struct module {
 	uint32_t pid;		    /* MODULE_JIT: its process */
 	uint64_t load_address; /* the kernel's `_text`; else where it was first seen, less its bias
 				*/
+	bool loaded_at_stext;  /* the kernel lists no `_text`, so `load_address` is its `_stext` */
 	const uint8_t *image;  /* the bytes of a module that has no file, where they are known */
 	size_t image_size;
 };

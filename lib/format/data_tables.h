@@ -54,5 +54,6 @@ void data_tables_free(struct read_tables *tables);
 
 enum {
 	MODULE_HAS_FILE_OFFSETS = 1,
+	MODULE_LOADED_AT_STEXT = 2,
 	LOCATION_KIND_BITS = 2,
 };

@@ -56,7 +56,11 @@ static uint32_t get_module(struct table_reader *reader)
 	struct build_id *build_id = &module.identity.build_id;
 
 	module.arch = data_get_arch(&entry);
-	module.has_file_offsets = cursor_varint(&entry) & MODULE_HAS_FILE_OFFSETS;
+
+	uint64_t flags = cursor_varint(&entry);
+
+	module.has_file_offsets = flags & MODULE_HAS_FILE_OFFSETS;
+	module.loaded_at_stext = flags & MODULE_LOADED_AT_STEXT;
 	module.path = data_get_string(&entry, recording);
 	build_id->size = data_get_up_to(&entry, sizeof(build_id->bytes));
 	for (size_t i = 0; i < build_id->size; i++)

@@ -41,7 +41,8 @@ static void put_module(struct table_writer *writer, uint32_t id)
 
 	buffer_put_varint(&entry, module->kind);
 	buffer_put_varint(&entry, module->arch);
-	buffer_put_varint(&entry, module->has_file_offsets ? MODULE_HAS_FILE_OFFSETS : 0);
+	buffer_put_varint(&entry, (module->has_file_offsets ? MODULE_HAS_FILE_OFFSETS : 0) |
+					  (module->loaded_at_stext ? MODULE_LOADED_AT_STEXT : 0));
 	data_put_string(&entry, module->path);
 	buffer_put_varint(&entry, module->identity.build_id.size);
 	buffer_put(&entry, module->identity.build_id.bytes, module->identity.build_id.size);

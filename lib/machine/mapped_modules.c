@@ -216,6 +216,7 @@ static void place_kernel(struct mapped_modules *modules, const struct raw_mappin
 	struct module module = {.kind = kind,
 				.arch = modules->options.arch,
 				.path = name,
+				.loaded_at_stext = text_ends_with(raw->path, "_stext"),
 				.identity.build_id = raw->build_id,
 				.load_address = is_image ? raw->file_offset : raw->start};
 
