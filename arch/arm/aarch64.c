@@ -1,5 +1,6 @@
 /* 64-bit ARM. */
 #include "arch/arm/functions.h"
+#include "arch/arm/kernel_record.h"
 #include "arch/arm/rules.h"
 #include "arch/arm/stubs.h"
 
@@ -78,6 +79,7 @@ const struct arch arch_aarch64 = {
 	.follows_call = follows_call,
 	.signal_rule = signal_rule,
 	.is_first_frame = is_first_frame,
+	.has_set_fp = a64_has_set_fp,
 	.code_rule = code_rule,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,

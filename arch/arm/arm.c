@@ -1,5 +1,6 @@
 /* 32-bit ARM, whose code is A32 or Thumb from function to function. */
 #include "arch/arm/functions.h"
+#include "arch/arm/kernel_record.h"
 #include "arch/arm/rules.h"
 #include "arch/arm/stubs.h"
 
@@ -120,6 +121,7 @@ const struct arch arch_arm = {
 	.follows_call = follows_call,
 	.signal_rule = signal_rule,
 	.is_first_frame = is_first_frame,
+	.has_set_fp = apcs_has_set_fp,
 	.code_rule = code_rule,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,

@@ -39,6 +39,13 @@ static inline void emit_constant(struct instruction *out, unsigned result, uint3
 	emit_add(out, result, ZERO_REGISTER, value);
 }
 
+/* A subtraction whose result is dropped. */
+static inline void emit_comparison(struct instruction *out, unsigned number, uint32_t value)
+{
+	emit_add(out, ZERO_REGISTER, number, 0 - value);
+	out->sets_flags = true;
+}
+
 static inline void emit_add_scaled(struct instruction *out, unsigned result, unsigned base,
 				   unsigned index, uint32_t scale)
 {

@@ -5,6 +5,7 @@ enum {
 	A32_SUB = 2,
 	A32_ADD = 4,
 	A32_TST = 8,
+	A32_CMP = 10,
 	A32_CMN = 11,
 	A32_MOV = 13,
 	A32_MVN = 15,
@@ -30,15 +31,17 @@ static void decode_data_processing(uint32_t word, struct instruction *out)
 {
 	unsigned opcode = bits(word, 24, 21), rn = bits(word, 19, 16), rd = bits(word, 15, 12);
 	unsigned rm = bits(word, 3, 0);
+	uint32_t immediate = rotate_right(bits(word, 7, 0), 2 * bits(word, 11, 8));
 	uint32_t scale = 1U << bits(word, 11, 7);
 	bool shifts_left = !bits(word, 6, 4);
 
 	out->sets_flags = bit(word, 20);
+	if (opcode == A32_CMP && bit(word, 25))
+		emit_comparison(out, rn, immediate);
 	if (opcode >= A32_TST && opcode <= A32_CMN)
 		return;
 	if (bit(word, 25))
-		decode_with_immediate(opcode, rd, rn,
-				      rotate_right(bits(word, 7, 0), 2 * bits(word, 11, 8)), out);
+		decode_with_immediate(opcode, rd, rn, immediate, out);
 	else if (shifts_left && opcode == A32_MOV && scale == 1)
 		emit_add(out, rd, rm, 0);
 	else if (shifts_left && (opcode == A32_ADD || opcode == A32_SUB))

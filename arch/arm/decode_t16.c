@@ -31,7 +31,7 @@ static void decode_with_immediate(uint16_t half, struct instruction *out)
 	if (bit(half, 12))
 		emit_add(out, rd, rd, signed_by(!bit(half, 11), value));
 	else if (bit(half, 11))
-		out->sets_flags = true;
+		emit_comparison(out, rd, value);
 	else
 		emit_constant(out, rd, value);
 }

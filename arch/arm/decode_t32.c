@@ -96,7 +96,9 @@ static void decode_modified_immediate(uint32_t word, struct instruction *out)
 	uint32_t value = expand_immediate(immediate12(word));
 
 	out->sets_flags = bit(word, 20);
-	if (rd == ARM_PC)
+	if (rd == ARM_PC && opcode == T32_SUB && out->sets_flags)
+		emit_comparison(out, rn, value);
+	else if (rd == ARM_PC)
 		out->flow = out->sets_flags ? FLOW_NEXT : FLOW_INVALID;
 	else if (opcode == T32_ADD || opcode == T32_SUB)
 		emit_add(out, rd, rn, signed_by(opcode == T32_ADD, value));

@@ -22,11 +22,11 @@ static bool was_popped(const struct state *state, struct saved_value value)
 {
 	struct saved_value sp = state->registers[state->convention->sp];
 
-	if (value.kind != SAVED_AT_REGISTER)
+	if (value.kind != SAVED_AT_REGISTER || value.base != sp.base)
 		return false;
 	if (sp.kind == SAVED_AT_REGISTER) /* APCS reloads sp from the word before */
-		return value.base == sp.base && value.offset == (int64_t)sp.offset + 4;
-	return sp.kind == SAVED_IN_REGISTER && (value.base != sp.base || value.offset < sp.offset);
+		return value.offset == (int64_t)sp.offset + 4;
+	return sp.kind == SAVED_IN_REGISTER && value.offset < sp.offset;
 }
 
 static bool is_caller_sp(const struct convention *convention, struct saved_value sp)

@@ -3,9 +3,11 @@
 #include "arch/arm/landmarks.h"
 #include "base/memory.h"
 
-#define TABLE_SIZE_LIMIT 8192
+#define CASE_LIMIT 4096U
 #define CASE_DISTANCE_LIMIT (256 << 10)
 #define TABLE_ADDRESS_REACH 24 /* how far before its jump a table's address is taken */
+#define RANGE_CHECK_REACH 32
+#define UNSIGNED_HIGHER 8 /* the condition on which a range check branches away */
 #define NEAR_LITERAL_REACH 1024
 #define FAR_LITERAL_REACH 4104
 
@@ -21,6 +23,29 @@ static bool takes_address(const struct code *code, enum isa isa, uint64_t jump, 
 			return true;
 	}
 	return false;
+}
+
+/* How many cases the range check before the jump allows; 0 if there is none. */
+static uint32_t case_count(const struct code *code, enum isa isa, uint64_t jump)
+{
+	for (unsigned back = isa_alignment(isa); back <= RANGE_CHECK_REACH;
+	     back += isa_alignment(isa)) {
+		struct instruction earlier;
+
+		if (isa == ISA_THUMB && !thumb_starts_instruction(code, jump - back))
+			continue;
+		instruction_decode(code, isa, jump - back, 0, &earlier);
+		if (earlier.operation == OP_ADD && earlier.result == ZERO_REGISTER)
+			return 1 - (uint32_t)earlier.offset;
+		if (earlier.flow != FLOW_NEXT && earlier.condition != UNSIGNED_HIGHER)
+			break;
+	}
+	return 0;
+}
+
+static unsigned entry_size(const struct jump_table *table)
+{
+	return table->kind == TABLE_BYTES ? 1 : table->kind == TABLE_HALFWORDS ? 2 : 4;
 }
 
 static bool is_wide_branch(const struct code *code, enum isa isa, uint64_t address)
@@ -64,11 +89,14 @@ static bool locate_table(struct jump_table *table, const struct instruction *jum
 bool jump_table_open(struct jump_table *table, const struct code *code, enum isa isa,
 		     const struct instruction *jump)
 {
+	uint32_t count;
+
 	*table = (struct jump_table){.code = code, .isa = isa};
 	if (isa == ISA_A64 || !locate_table(table, jump))
 		return false;
 	table->next = table->start;
-	table->limit = table->start + TABLE_SIZE_LIMIT;
+	count = case_count(code, isa, jump->address);
+	table->limit = table->start + entry_size(table) * MIN(count ?: CASE_LIMIT, CASE_LIMIT);
 	return true;
 }
 
@@ -93,18 +121,17 @@ static uint64_t read_word_entry(const struct jump_table *table)
 }
 
 /* 0 if there is no entry at table->next. */
-static uint64_t read_entry(const struct jump_table *table, unsigned *size)
+static uint64_t read_entry(const struct jump_table *table)
 {
 	struct cursor cursor = code_cursor(table->code, table->next, table->code->big_endian_data);
 	struct instruction branch;
 
-	*size = 4;
 	switch (table->kind) {
 	case TABLE_BYTES:
-		*size = 1;
+
 		return table->start + 2 * cursor_u8(&cursor);
 	case TABLE_HALFWORDS:
-		*size = 2;
+
 		return table->start + 2 * cursor_u16(&cursor);
 	case TABLE_BRANCHES:
 		instruction_decode(table->code, table->isa, table->next, 0, &branch);
@@ -120,11 +147,11 @@ static uint64_t read_entry(const struct jump_table *table, unsigned *size)
 bool jump_table_next(struct jump_table *table, uint64_t *target)
 {
 	bool is_data = table->kind != TABLE_BRANCHES;
-	unsigned size;
+	unsigned size = entry_size(table);
 
 	if (table->next >= table->limit)
 		return false;
-	*target = read_entry(table, &size);
+	*target = read_entry(table);
 	if (!*target || (is_data && *target >= table->start && *target < table->next + size))
 		return false;
 	if (is_data && *target > table->start)

@@ -34,6 +34,8 @@ static bool opens_frame(const struct instruction *instruction, enum isa isa)
 		return false;
 	if (instruction->operation == OP_STORE)
 		return instruction->writeback < 0 || isa == ISA_A64;
+	if (instruction->operation == OP_ADD_SCALED)
+		return instruction->result == sp;
 	return instruction->operation == OP_ADD &&
 	       (instruction->result == sp ? instruction->offset < 0
 					  : isa == ISA_A32 && instruction->result == ARM_IP);

@@ -76,7 +76,7 @@ static struct saved_value locate(const struct state *state, unsigned number)
 		const struct slot *slot = &state->slots[i];
 
 		if (value_is_original(slot->value, number) &&
-		    slot->address.base == convention->sp &&
+		    slot->address.base == convention->sp && slot->address.offset < 0 &&
 		    (!value_is_sum_of(sp, convention->sp) || slot->address.offset >= sp.offset))
 			return (struct saved_value){.kind = SAVED_AT_CFA,
 						    .offset = slot->address.offset};
@@ -147,6 +147,10 @@ bool rule_from_prologue(const struct code_site *site, enum isa isa, struct frame
 bool rule_from_nearest_prologue(const struct code_site *site, enum isa isa, struct frame_rule *rule)
 {
 	struct code_site guess = *site;
+
+	/* Else the prologue before the pc may be that of another function, which never returns. */
+	if (!frame_is_whole(site, isa))
+		return false;
 
 	for (unsigned back = isa_alignment(isa);
 	     back <= PROLOGUE_SEARCH_REACH && code_holds(&site->code, site->pc - back, 1);
