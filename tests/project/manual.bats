@@ -7,17 +7,18 @@ setup() {
 }
 
 page_text() {
-	mandoc -Tascii -Owidth=1000 "$ROOT/man/$1.1" | sed 's/.\x08//g'
+	mandoc -Tascii -Owidth=300 "$ROOT/man/$1.1" | sed 's/.\x08//g'
 }
 
 options_in_help() {
 	armprof "$1" --help | sed -nE 's/^ {2,6}(-([^ ]| [^ ])*).*/ \1/p' |
-		grep -oE ' --?[[:alnum:]][[:alnum:]-]*' | grep -vxE ' (--help|--usage|--version|-V)'
+		grep -oE ' --?[[:alnum:]][[:alnum:]-]*' | tr -d ' ' |
+		grep -vxE -- '--help|--usage|--version|-V'
 }
 
 @test "every command has a page, to which armprof(1) refers" {
-	local command
-	run page_text armprof
+	local command output
+	output=$(page_text armprof)
 	for command in $COMMANDS; do
 		assert [ -s "$ROOT/man/armprof-$command.1" ]
 		assert_output --partial "armprof-$command(1)"
@@ -26,18 +27,16 @@ options_in_help() {
 
 # Options that several commands share are described once, in a page to which the others refer.
 @test "every option in --help is in the command's page, or in that of a command that shares it" {
-	local command option other text missing=()
+	local command option text known missing=()
 	for command in $COMMANDS; do
 		text=$(page_text "armprof-$command")
-		for option in $(options_in_help "$command"); do
-			grep -qE -- "(^|[^[:alnum:]-])$option(\$|[^[:alnum:]-])" <<<"$text" && continue
-			for other in report record; do
-				[[ $text == *"armprof-$other(1)"* && $other != "$command" ]] || continue
-				[[ $(options_in_help "$other")$'\n' == *" $option"$'\n'* ]] && continue 2
-			done
+		known=$(grep -oE -- '(^|[^[:alnum:]-])--?[[:alnum:]][[:alnum:]-]*' <<<"$text" | sed 's/^[^-]//')
+		[[ $command != report && $text == *'armprof-report(1)'* ]] && known+=$'\n'$(options_in_help report)
+		[[ $command == stat && $text == *'armprof-record(1)'* ]] && known+=$'\n'$(options_in_help record)
+		assert [ -n "$(options_in_help "$command")" ]
+		for option in $(options_in_help "$command" | grep -vxF -- "$known"); do
 			missing+=("$command $option")
 		done
 	done
-	assert [ -n "$option" ]
 	assert_equal "${missing[*]}" ''
 }
