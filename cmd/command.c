@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,6 +18,23 @@ static void exit_for_lack_of_memory(void)
 
 	(void)!write(STDERR_FILENO, message, sizeof(message) - 1);
 	_exit(failure_status);
+}
+
+/* libdw uses some of its allocations unchecked, so there a lack of memory shows as a crash. */
+static void explain_crash(int number)
+{
+	if (errno == ENOMEM)
+		exit_for_lack_of_memory();
+	raise(number);
+}
+
+static void watch_for_crash(int number)
+{
+	struct sigaction action = {.sa_handler = explain_crash, .sa_flags = (int)SA_RESETHAND},
+			 present;
+
+	if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
+		sigaction(number, &action, NULL);
 }
 
 static bool reader_has_gone(void)
@@ -45,6 +63,8 @@ void command_begin(int status_on_failure)
 {
 	failure_status = argp_err_exit_status = status_on_failure;
 	memory_on_exhaustion(exit_for_lack_of_memory);
+	watch_for_crash(SIGSEGV);
+	watch_for_crash(SIGABRT);
 	if (atexit(check_standard_output))
 		memory_exhausted();
 }
