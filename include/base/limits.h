@@ -1,4 +1,4 @@
-/* Limits on input, set well above real use. docs/format.md lists them. */
+/* Limits on input, set well above real use. docs/troubleshooting.md lists them. */
 #pragma once
 
 #define LIMIT_EVENTS 256
