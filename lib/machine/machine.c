@@ -54,15 +54,16 @@ static void add_mapping(struct machine *machine, struct process *process, struct
 	address_space_map(&process->space, &mapping);
 }
 
-static void start_image(struct machine *machine, struct process *process)
+static void start_image(struct process *process)
 {
 	process->space.count = 0;
 	process->arch = ARCH_UNKNOWN;
 	process->jit_module = 0;
-	if (machine->modules.options.arch != ARCH_ARM)
-		return;
+}
 
-	/* A 32-bit ARM kernel gives every process this page, and tells of it in no record. */
+/* A 32-bit ARM kernel gives every user process this page, and tells of it in no record. */
+static void add_vectors(struct machine *machine, struct process *process)
+{
 	struct record vectors = {.type = RECORD_MAPPING,
 				 .pid = process->pid,
 				 .mapping = {.start = VECTORS_ADDRESS,
@@ -80,7 +81,6 @@ static struct process *new_process(struct machine *machine, uint32_t pid)
 
 	process->pid = pid;
 	map_set_pointer(&machine->processes, pid, process);
-	start_image(machine, process);
 	return process;
 }
 
@@ -172,7 +172,7 @@ static void apply_comm(struct machine *machine, const struct record *record)
 	*task = (struct task){.process = task->process,
 			      .comm = recording_string(machine->recording, record->comm.name)};
 	if (record->comm.is_exec)
-		start_image(machine, task->process);
+		start_image(task->process);
 }
 
 static void apply_exit(struct machine *machine, const struct record *record)
@@ -203,6 +203,8 @@ static void apply_mapping(struct machine *machine, const struct record *record)
 			      process->arch ? process->arch : machine->modules.options.arch);
 	const struct module *module = recording_module(machine->recording, mapping.module);
 
+	if (!process->space.count && machine->modules.options.arch == ARCH_ARM)
+		add_vectors(machine, process);
 	if (!process->arch && module->kind == MODULE_FILE && mapping.executable)
 		process->arch = module->arch;
 	add_mapping(machine, process, mapping);

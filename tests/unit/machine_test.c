@@ -75,6 +75,7 @@ static void fork_copies_and_exec_clears_the_mappings(void **state)
 	assert_string_equal(module_at(fixture, 11, 11, 0x9000)->name, "[unknown]");
 	exec(fixture, 11, "app");
 	assert_string_equal(module_at(fixture, 11, 11, 0x8000)->name, "[unknown]");
+	map(fixture, 11, 0xa000, "/absent/app");
 	assert_string_equal(module_at(fixture, 11, 11, 0xffff0fc0)->name, "[vectors]");
 	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "shell");
 }
