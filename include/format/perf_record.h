@@ -7,6 +7,9 @@
 #include "base/memory.h"
 #include "model/record.h"
 
+/* The kernel's mapping has this name and then a symbol's, whose address is its file offset. */
+#define PERF_KERNEL_NAME "[kernel.kallsyms]"
+
 /* Knows each event's layout, and which event a record belongs to. */
 struct perf_decoder;
 

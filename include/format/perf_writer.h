@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "format/perf_record.h"
 #include "model/recording.h"
 
 struct perf_listed_file {
@@ -20,9 +21,6 @@ struct perf_summary {
 	bool has_chains, has_data_addresses;
 	uint64_t first_time, last_time;
 };
-
-/* The name of the kernel's mapping, whose file offset is the address of `_text`. */
-#define PERF_KERNEL_MAPPING "[kernel.kallsyms]_text"
 
 struct perf_writer;
 

@@ -1,6 +1,4 @@
-#include <linux/perf_event.h>
-#include <string.h>
-
+#include "base/text.h"
 #include "perf_encode.h"
 
 #define ROUND_SIZE (256U << 10)
@@ -54,7 +52,7 @@ static void put_string(struct buffer *out, const char *text)
 static void put_build_ids(const struct perf_summary *summary, struct buffer *out)
 {
 	array_for_each(file, &summary->files) {
-		bool is_kernel = strcmp(file->path, PERF_KERNEL_MAPPING) == 0;
+		bool is_kernel = text_starts_with(file->path, PERF_KERNEL_NAME);
 		uint16_t mode = file->in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
 		size_t start = perf_begin_record(out, TOOL_RECORD_BUILD_ID,
 						 mode | PERF_MISC_BUILD_ID_SIZE);

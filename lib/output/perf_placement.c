@@ -86,7 +86,8 @@ static void open_module(struct perf_placement *placement, struct object_store *s
 		placed->low = 0;
 	if (module->kind == MODULE_KERNEL && !placement->kernel) {
 		placement->kernel = id;
-		placed->path = PERF_KERNEL_MAPPING;
+		placed->path = module->loaded_at_stext ? PERF_KERNEL_NAME "_stext"
+						       : PERF_KERNEL_NAME "_text";
 	} else if (module->kind == MODULE_KERNEL) {
 		placed->path = "[other-kernel]";
 	}
