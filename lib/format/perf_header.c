@@ -72,8 +72,6 @@ static struct error *read_events(const struct source *source, struct perf_sectio
 	AUTO_BUFFER struct buffer storage = {0};
 	struct cursor entries = {0};
 
-	if (entry_size < PERF_ATTR_SIZE_VER0 + PERF_SECTION_SIZE || entry_size > MAX_ATTR_SIZE)
-		return error_new("an event's description claims %" PRIu64 " bytes", entry_size);
 	TRY(load(source, section, "the event list", &storage, &entries));
 	while (entries.left >= entry_size)
 		TRY(read_event(source, cursor_split(&entries, entry_size), description));
@@ -135,11 +133,31 @@ static struct error *read_ending(const struct source *source, uint64_t features,
 	return read_features(source, data->offset + data->size, features, description);
 }
 
-struct error *perf_header_read(int fd, struct perf_description *description,
-			       struct perf_header *header)
+struct error *perf_header_parse(struct cursor fields, struct perf_header *header)
 {
-	AUTO_BUFFER struct buffer storage = {0};
-	struct cursor fields = {0};
+	cursor_take(&fields, PERF_MAGIC_SIZE);
+
+	uint64_t size = cursor_u64(&fields);
+
+	header->event_size = cursor_u64(&fields);
+	header->events = read_section_bounds(&fields);
+	header->data = read_section_bounds(&fields);
+	read_section_bounds(&fields); /* event types, long unused */
+	header->features = size >= PERF_FILE_HEADER_SIZE ? read_feature_bits(&fields) : 0;
+	if (fields.failed)
+		return error_new("it ends before perf.data's header does");
+	if (size < HEADER_SIZE_WITHOUT_FEATURES || header->data.offset < size ||
+	    header->event_size < PERF_ATTR_SIZE_VER0 + PERF_SECTION_SIZE ||
+	    header->event_size > MAX_ATTR_SIZE)
+		return error_new("its perf.data header is malformed; copy or record it again");
+	for (uint64_t bits = header->features; bits; bits &= bits - 1)
+		TRY(perf_feature_refusal(__builtin_ctzll(bits)));
+	return NULL;
+}
+
+struct error *perf_header_read_sections(int fd, struct perf_header *header,
+					struct perf_description *description)
+{
 	struct stat status;
 
 	if (fstat(fd, &status))
@@ -147,26 +165,10 @@ struct error *perf_header_read(int fd, struct perf_description *description,
 
 	struct source source = {fd, status.st_size, description->big_endian};
 
-	TRY(load(&source, (struct perf_section){0, PERF_FILE_HEADER_SIZE}, "perf.data's header",
-		 &storage, &fields));
-	cursor_take(&fields, PERF_MAGIC_SIZE);
-
-	uint64_t size = cursor_u64(&fields), entry_size = cursor_u64(&fields);
-	struct perf_section events = read_section_bounds(&fields);
-
-	header->data = read_section_bounds(&fields);
-	read_section_bounds(&fields); /* event types, long unused */
-
-	uint64_t features = size >= PERF_FILE_HEADER_SIZE ? read_feature_bits(&fields) : 0;
-
-	if (size < HEADER_SIZE_WITHOUT_FEATURES || header->data.offset < size)
-		return error_new("perf.data's header is malformed");
-	for (uint64_t bits = features; bits; bits &= bits - 1)
-		TRY(perf_feature_refusal(__builtin_ctzll(bits)));
-	TRY(read_events(&source, events, entry_size, description));
+	TRY(read_events(&source, header->events, header->event_size, description));
 	if (header->data.offset > source.size)
 		return error_new("it ends before its first record");
-	header->damage = read_ending(&source, features, &header->data, description);
+	header->damage = read_ending(&source, header->features, &header->data, description);
 	return NULL;
 }
 

@@ -240,9 +240,8 @@ static struct error *finish(struct reader *reader, const struct error *damage)
 		return NULL;
 	run->damaged = true;
 	warnings_add(&recording->warnings, WARNING_DAMAGED_RECORDING,
-		     "%s: %s. This is the %s samples before that point%s; copy or record it again "
-		     "for the rest",
-		     path, damage->message, format_count(reader->delivery.samples).text,
+		     "%s: %s; %s samples were read%s; copy or record it again", path,
+		     damage->message, format_count(reader->delivery.samples).text,
 		     lacks_build_ids ? ", with binaries matched by path alone" : "");
 	return NULL;
 }
@@ -271,12 +270,16 @@ static struct error *read_file_mode(struct reader *reader)
 	AUTO(input) *copy = NULL;
 	struct input *original = reader->input;
 	struct perf_header header = {0};
+	struct cursor fields;
 
+	TRY(peek(reader, PERF_FILE_HEADER_SIZE, &fields));
+	TRY(perf_header_parse(fields, &header));
 	if (input_seekable_fd(original) < 0) {
 		TRY(perf_spool(original, &copy));
 		reader->input = copy;
 	}
-	TRY(perf_header_read(input_seekable_fd(reader->input), &reader->description, &header));
+	TRY(perf_header_read_sections(input_seekable_fd(reader->input), &header,
+				      &reader->description));
 	reader->end = header.data.offset + MIN(header.data.size, INT64_MAX);
 	return read_from(reader, header.data.offset, header.damage, original);
 }
