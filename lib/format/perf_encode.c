@@ -110,17 +110,13 @@ static void put_chains(struct buffer *out, const struct raw_sample *sample)
 	put_chain(out, PERF_CONTEXT_USER, sample->user_chain.addresses, user);
 }
 
-static uint16_t cpu_mode(bool in_kernel)
-{
-	return in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
-}
-
 static void put_sample(const struct perf_summary *summary, const struct record *record,
 		       struct buffer *out)
 {
 	const struct raw_sample *sample = &record->sample;
 
-	perf_begin_record(out, PERF_RECORD_SAMPLE, cpu_mode(sample->in_kernel));
+	perf_begin_record(out, PERF_RECORD_SAMPLE,
+			  sample->in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER);
 	buffer_put_u64(out, perf_written_id(record->event));
 	buffer_put_u64(out, sample->ip);
 	put_thread(out, record);
@@ -133,22 +129,30 @@ static void put_sample(const struct perf_summary *summary, const struct record *
 		put_chains(out, sample);
 }
 
-/* A build ID here tells two files of one path apart, which the header's list cannot. */
+/*
+ * A build ID here tells two files of one path apart, which the header's list cannot. The kernel's
+ * mappings go without, because samply looks for them only in the older kind of record.
+ */
 static void put_mapping(const struct record *record, struct buffer *out)
 {
 	const struct raw_mapping *mapping = &record->mapping;
-	bool identified = mapping->build_id.size != 0;
 
-	perf_begin_record(out, PERF_RECORD_MMAP2,
-			  cpu_mode(mapping->in_kernel) | (identified ? ABI_MISC_MMAP_BUILD_ID : 0));
+	if (mapping->in_kernel)
+		perf_begin_record(out, PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL);
+	else
+		perf_begin_record(out, PERF_RECORD_MMAP2,
+				  PERF_RECORD_MISC_USER |
+					  (mapping->build_id.size ? ABI_MISC_MMAP_BUILD_ID : 0));
 	put_thread(out, record);
 	buffer_put_u64(out, mapping->start);
 	buffer_put_u64(out, mapping->size);
 	buffer_put_u64(out, mapping->file_offset);
-	buffer_put_u32(out, MIN(mapping->build_id.size, ABI_BUILD_ID_SIZE));
-	perf_put_build_id(out, &mapping->build_id);
-	buffer_put_u32(out, PROT_READ | PROT_EXEC);
-	buffer_put_u32(out, MAP_PRIVATE);
+	if (!mapping->in_kernel) {
+		buffer_put_u32(out, MIN(mapping->build_id.size, ABI_BUILD_ID_SIZE));
+		perf_put_build_id(out, &mapping->build_id);
+		buffer_put_u32(out, PROT_READ | PROT_EXEC);
+		buffer_put_u32(out, MAP_PRIVATE);
+	}
 	perf_put_text(out, mapping->path);
 }
 
