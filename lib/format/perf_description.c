@@ -160,9 +160,7 @@ static void read_clocks(struct perf_description *description, struct cursor *con
 
 static bool is_kernel_module_path(const char *path)
 {
-	const char *suffix = strstr(path, ".ko");
-
-	return path[0] == '[' ? strcmp(path, PERF_KERNEL_NAME) != 0 : suffix != NULL;
+	return path[0] == '[' ? strcmp(path, PERF_KERNEL_NAME) != 0 : strstr(path, ".ko") != NULL;
 }
 
 /* Before Linux 5.11, perf padded a short ID with zeroes and did not give its size. */
@@ -223,10 +221,10 @@ static struct error *read_build_ids(struct perf_description *description, struct
 
 bool perf_feature_is_used(uint64_t feature)
 {
-	return feature == FEATURE_BUILD_ID || feature == FEATURE_OSRELEASE ||
-	       feature == FEATURE_ARCH || feature == FEATURE_CPUDESC ||
-	       feature == FEATURE_CMDLINE || feature == FEATURE_EVENT_DESC ||
-	       feature == FEATURE_CLOCK_DATA;
+	return feature == FEATURE_BUILD_ID || feature == FEATURE_VERSION ||
+	       feature == FEATURE_OSRELEASE || feature == FEATURE_ARCH ||
+	       feature == FEATURE_CPUDESC || feature == FEATURE_CMDLINE ||
+	       feature == FEATURE_EVENT_DESC || feature == FEATURE_CLOCK_DATA;
 }
 
 struct error *perf_feature_refusal(uint64_t feature)
@@ -247,6 +245,8 @@ struct error *perf_description_add_feature(struct perf_description *description,
 		TRY(read_build_ids(description, &contents));
 	else if (feature == FEATURE_OSRELEASE)
 		description->kernel_release = read_string(description, &contents);
+	else if (feature == FEATURE_VERSION)
+		description->version = read_string(description, &contents);
 	else if (feature == FEATURE_ARCH)
 		description->machine = read_string(description, &contents);
 	else if (feature == FEATURE_CPUDESC && contents.left)

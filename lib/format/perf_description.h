@@ -26,7 +26,7 @@ struct perf_description {
 	size_t id_count;
 	ARRAY(struct build_id) build_ids;
 	struct map build_id_by_path; /* index + 1 */
-	const char *machine, *kernel_release, *cpu_name;
+	const char *version, *machine, *kernel_release, *cpu_name;
 	struct string_list arguments;	 /* the recorder's command line */
 	uint64_t wall_less_sample_clock; /* 0 if unknown */
 };

@@ -9,6 +9,7 @@
 #define PERF_FILE_HEADER_SIZE 104
 #define PERF_FEATURE_BITS 256
 #define PERF_SECTION_SIZE 16
+#define PERF_OWN_VERSION "armprof " /* how the version starts in a file that armprof wrote */
 #define PERF_MISC_BUILD_ID_SIZE (1U << 15)
 
 struct perf_section {

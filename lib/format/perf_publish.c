@@ -203,6 +203,11 @@ struct error *perf_description_publish(const struct perf_description *descriptio
 	}
 	if (!count)
 		return error_new("it describes no event that takes samples");
+	if (described->call_graph == CALL_GRAPH_FP && description->version &&
+	    text_starts_with(description->version, PERF_OWN_VERSION)) {
+		described->call_graph = CALL_GRAPH_AUTO;
+		described->max_stack = LIMIT_STACK_DEPTH;
+	}
 	recording_add_events(description->recording, events, count, added);
 	count = 0;
 	array_for_each(event, &description->events)

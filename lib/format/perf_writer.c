@@ -99,7 +99,7 @@ static void put_feature(const struct perf_summary *summary, enum perf_feature fe
 		put_string(out, summary->run->kernel_release);
 		break;
 	case FEATURE_VERSION:
-		put_string(out, "armprof " ARMPROF_VERSION);
+		put_string(out, PERF_OWN_VERSION ARMPROF_VERSION);
 		break;
 	case FEATURE_ARCH:
 		put_string(out, arch_id_name(summary->run->arch));
