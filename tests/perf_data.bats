@@ -8,10 +8,10 @@ setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	build_workload chain chain.c gcc -O0 -g -fno-omit-frame-pointer
 	build_workload chain-o2 chain.c
-	perf_record -e cpu-clock -g -o fp.data -- ./chain 40
-	perf_record -e cpu-clock --call-graph dwarf -o dwarf.data ./chain-o2 60
+	perf_record -e cpu-clock:u -g -o fp.data -- ./chain 40
+	perf_record -e cpu-clock:u --call-graph dwarf -o dwarf.data ./chain-o2 60
 	perf_record -e cpu-clock --call-graph dwarf -z -m 32 -o z.data ./chain-o2 60
-	perf_record -e cpu-clock -g -o - ./chain 40 >pipe.data
+	perf_record -e cpu-clock:u -g -o - ./chain 40 >pipe.data
 }
 
 setup() {
@@ -58,11 +58,11 @@ get_u64() {
 
 @test "file mode through a pipe, and compressed with gzip, xz or zstd" {
 	local expected tool
-	expected=$(armprof export --format folded -i "$DATA/dwarf.data")
+	expected=$(armprof export --format folded -i "$DATA/fp.data")
 	mkdir spool
 	export TMPDIR=$PWD/spool
-	for tool in cat gzip 'xz -0' zstd; do
-		$tool <"$DATA/dwarf.data" >packed
+	for tool in cat gzip xz zstd; do
+		$tool <"$DATA/fp.data" >packed
 		assert_equal "$(armprof export --format folded -i packed)" "$expected"
 		assert_equal "$(armprof export --format folded -i - < <(cat packed))" "$expected"
 	done
@@ -80,7 +80,7 @@ get_u64() {
 
 @test "a binary rebuilt since does not lend its names" {
 	cp "$DATA/chain" app
-	perf_record -e cpu-clock -o perf.data ./app 10
+	perf_record -e cpu-clock:u -o perf.data ./app 10
 	gcc -O0 -Dleaf=impostor -o app "$WORKLOADS/chain.c"
 	run -0 armprof report -i perf.data --format json
 	refute_output --partial impostor
@@ -99,8 +99,16 @@ get_u64() {
 	assert_regex "$(armprof_totals perf.data)" 'task-clock [1-9][0-9]+ '
 }
 
+@test "an event that perf narrowed to user code is said to be" {
+	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "needs kernel.perf_event_paranoid=2"
+	as_user perf record -q -N -e cpu-clock -o perf.data "$DATA/chain" 10
+	run -0 --separate-stderr armprof report -i perf.data --format json
+	assert_json '.events[0] | .name == "cpu-clock" and .scope == "user"'
+	assert_json 'any(.warnings[]; .code == "user-only")'
+}
+
 @test "no timestamps" {
-	perf_record -e cpu-clock --per-thread --no-timestamp -o perf.data "$DATA/chain" 20
+	perf_record -e cpu-clock:u --per-thread --no-timestamp -o perf.data "$DATA/chain" 20
 	assert_agrees_with_perf perf.data
 }
 
@@ -178,6 +186,9 @@ get_u64() {
 		run -2 prlimit --as=$((256 << 20)) --cpu=1 "$ARMPROF_PLAIN" report -i huge
 		assert_output --partial 'above the limit'
 	done
+	{ printf PERFILE2 && head -c 100M /dev/zero; } | zstd -1 >zeroes
+	run -2 prlimit --as=$((256 << 20)) --cpu=1 --fsize=1000000 "$ARMPROF_PLAIN" report -i zeroes
+	assert_output --partial malformed
 }
 
 @test "memory does not follow the file's size" {

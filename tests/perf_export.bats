@@ -10,7 +10,7 @@ setup_file() {
 	build_workload fixed chain.c gcc -O2 -g -no-pie
 	build_workload other chain.c gcc -O1 -g -no-pie -Dleaf=other_leaf
 	build_workload lld chain.c clang -O2 -g -fuse-ld=lld
-	armprof record -q -e cpu-clock,page-faults/period=1/ -o chain.data ./chain 200
+	armprof record -q -e cpu-clock:u,page-faults/period=1/u -o chain.data ./chain 200
 }
 
 setup() {
@@ -27,12 +27,12 @@ setup() {
 }
 
 @test "perf sees true stacks, build IDs, and each sample's thread and time" {
-	armprof export --format perf -i "$DATA/chain.data" --event cpu-clock -o perf.data
-	perf_folded perf.data | "$ROOT/tests/tools/score-stacks" "$WORKLOADS/chain.c" 99
+	armprof export --format perf -i "$DATA/chain.data" --event cpu-clock:u -o perf.data
+	assert_perf_sees_true_stacks perf.data
 	run -0 perf buildid-list -i perf.data
 	assert_line "$(readelf -n "$DATA/chain" | sed -n 's/.*Build ID: //p') $DATA/chain"
 	assert_equal "$(perf script -i perf.data -G -F comm,pid,tid,time | tr -d ' ')" \
-		"$(armprof script -i "$DATA/chain.data" --event cpu-clock -G -F comm,pid,tid,time | tr -d ' ')"
+		"$(armprof script -i "$DATA/chain.data" --event cpu-clock:u -G -F comm,pid,tid,time | tr -d ' ')"
 }
 
 @test "through a pipe" {
@@ -49,7 +49,7 @@ setup() {
 @test "merged runs whose programs shared addresses, and lld's layout" {
 	local program inputs=()
 	for program in fixed other chain lld; do
-		armprof record -q -e cpu-clock -o "$program.data" setarch -R "$DATA/$program" 60
+		armprof record -q -e cpu-clock:u -o "$program.data" setarch -R "$DATA/$program" 60
 		inputs+=(-i "$program.data")
 	done
 	armprof export --format perf "${inputs[@]}" -o perf.data
@@ -60,7 +60,7 @@ setup() {
 
 @test "a process that runs one program after another" {
 	# shellcheck disable=SC2016 # for the inner shell
-	armprof record -q -e cpu-clock sh -c 'i=0; while [ $((i += 1)) -lt 30000 ]; do :; done
+	armprof record -q -e cpu-clock:u sh -c 'i=0; while [ $((i += 1)) -lt 30000 ]; do :; done
 		"$0" 60 & exec "$1" 60' "$DATA/other" "$DATA/fixed"
 	armprof export --format perf -o perf.data
 	assert_equal "$(perf script -i perf.data -G -F comm,ip,dso | awk '/\/(fixed|other)\)/ { print $1 }' | sort | uniq -c | awk '{ print $2, $1 }')" \
@@ -78,7 +78,7 @@ setup() {
 
 @test "a binary that is not at hand is warned of, and found through --debug-dir" {
 	cp "$DATA/lld" app
-	armprof record -q -e cpu-clock ./app 60
+	armprof record -q -e cpu-clock:u ./app 60
 	mkdir kept
 	mv app kept/
 	run -0 armprof export --format perf -o perf.data
