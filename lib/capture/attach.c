@@ -7,6 +7,7 @@
  */
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "private.h"
@@ -15,11 +16,15 @@
 
 #define MOST_SCANS 64
 #define MOST_TRIES 4
+#define RECENT_TASKS 256 /* numbers further back have wrapped around */
+#define START_REPORT_US 2000
 
 struct attachment {
 	struct capture *capture;
 	struct map visited;
-	struct task_log *log; /* or NULL */
+	struct task_log *log;	   /* or NULL */
+	struct map newest_at_open; /* for each followed thread, the system's newest task then */
+	size_t uninherited;	   /* threads of this scan that were found without events */
 };
 
 static struct error *unless_gone(struct error *error)
@@ -48,6 +53,7 @@ static struct error *open_followed(struct attachment *attachment, uint32_t tid)
 	for (int tries = 1;; tries++) {
 		unsigned long newest = newest_task();
 
+		map_set(&attachment->newest_at_open, tid, newest);
 		TRY(counters_open(capture, tid, false));
 		TRY(task_log_follow(attachment->log, tid));
 		if (tries == MOST_TRIES || newest_task() == newest)
@@ -55,6 +61,15 @@ static struct error *open_followed(struct attachment *attachment, uint32_t tid)
 		task_log_unfollow(attachment->log);
 		counters_close_from(capture, first);
 	}
+}
+
+/* The log also sees the end of a start that was under way before the events were opened. */
+static bool has_inherited(const struct attachment *attachment, uint32_t tid)
+{
+	uint32_t creator = task_log_creator(attachment->log, tid);
+	uint64_t newest = map_get(&attachment->newest_at_open, creator);
+
+	return creator && (tid > newest || newest - tid > RECENT_TASKS);
 }
 
 static struct error *visit(struct attachment *attachment, uint32_t tid, bool track_only)
@@ -65,8 +80,9 @@ static struct error *visit(struct attachment *attachment, uint32_t tid, bool tra
 	if (!attachment->log || track_only)
 		return unless_gone(counters_open(attachment->capture, tid, track_only));
 	TRY(task_log_update(attachment->log));
-	if (task_log_saw_start(attachment->log, tid))
+	if (has_inherited(attachment, tid))
 		return NULL;
+	attachment->uninherited++;
 	return unless_gone(open_followed(attachment, tid));
 }
 
@@ -91,13 +107,16 @@ static struct error *visit_processes(struct attachment *attachment, int scans, b
 
 	for (find_new_threads(attachment, &fresh); fresh.count && scans--;
 	     find_new_threads(attachment, &fresh)) {
-		size_t opened = attachment->capture->counters.count;
+		/* /proc shows a thread a moment before the log does. */
+		if (attachment->log)
+			usleep(START_REPORT_US);
+		attachment->uninherited = 0;
 
 		array_for_each(tid, &fresh)
 			TRY(visit(attachment, *tid, false));
 		/* All had inherited, so their own children will; or the log can no longer tell. */
-		if (attachment->log && (opened == attachment->capture->counters.count ||
-					task_log_has_gaps(attachment->log))) {
+		if (attachment->log &&
+		    (!attachment->uninherited || task_log_has_gaps(attachment->log))) {
 			*settled = !task_log_has_gaps(attachment->log);
 			return NULL;
 		}
@@ -178,5 +197,6 @@ struct error *attach_to_tasks(struct capture *capture)
 	if (!error)
 		error = attach_threads(&attachment);
 	map_free(&attachment.visited, NULL);
+	map_free(&attachment.newest_at_open, NULL);
 	return error;
 }

@@ -104,9 +104,9 @@ void task_log_unfollow(struct task_log *log)
 			map_set(&log->parents, entry->tid, 0);
 }
 
-bool task_log_saw_start(const struct task_log *log, uint32_t tid)
+uint32_t task_log_creator(const struct task_log *log, uint32_t tid)
 {
-	return map_get(&log->parents, tid);
+	return (uint32_t)map_get(&log->parents, tid);
 }
 
 bool task_log_has_gaps(const struct task_log *log)

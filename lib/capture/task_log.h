@@ -17,7 +17,8 @@ void task_log_unfollow(struct task_log *log);
 /* Empties the rings. */
 struct error *task_log_update(struct task_log *log);
 
-bool task_log_saw_start(const struct task_log *log, uint32_t tid);
+/* The thread that started `tid`, or 0 if that was not seen. */
+uint32_t task_log_creator(const struct task_log *log, uint32_t tid);
 
 /* Whether the rings overflowed. */
 bool task_log_has_gaps(const struct task_log *log);

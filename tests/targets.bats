@@ -1,0 +1,200 @@
+#!/usr/bin/env bats
+# What is measured, and when: several events, attaching, CPUs, the schedule, the workload's state.
+# shellcheck disable=SC2154,SC2016 # `run` sets $stderr; jq and inner shells expand their own
+
+load helpers/common
+
+setup_file() {
+	build_workload work time_and_faults.c gcc -O1 -g -pthread
+	build_workload churn thread_churn.c gcc -O1 -g -pthread
+	export WORK=$BATS_FILE_TMPDIR/work CHURN=$BATS_FILE_TMPDIR/churn
+}
+
+teardown() {
+	[[ ! ${TARGET:-} ]] || kill -KILL "$TARGET" 2>/dev/null || true
+	assert_no_sanitizer_report
+}
+
+report_json() {
+	run --separate-stderr armprof report --format json "$@"
+}
+
+start_target() {
+	"$@" >target.out 3>&- &
+	TARGET=$!
+}
+
+start_spinning() {
+	start_target "$@" "$WORK" 60000 1
+	wait_until grep -qx work "/proc/$TARGET/comm"
+}
+
+start_churn() {
+	start_target "$CHURN" "$@"
+	wait_until grep -q ready target.out
+}
+
+@test "time and page faults in one recording each put their own function on top" {
+	armprof record -q -e cpu-clock,page-faults/period=10/ "$WORK" 200 3000
+	report_json
+	assert_json '[.events[].rows[0].symbol] == ["take_time", "take_faults"]'
+}
+
+@test "page-fault samples match the count with -c 1 and -c 100" {
+	for period in 1 100; do
+		armprof record -q -e page-faults -c $period taskset -c 0 "$WORK" 0 $((period > 1 ? 10000 : 400))
+		report_json --symbol take_faults
+		assert_json --argjson period $period '.lost == 0 and
+			(.events[0].rows[0].samples - if $period > 1 then 100 else 400 end | fabs) <= 2'
+	done
+}
+
+@test "-d warns of an event without data addresses" {
+	run armprof record -d -e page-faults,cpu-clock true
+	assert_output --regexp 'cpu-clock supplies no data addresses.*no-data-address'
+	refute_output --partial 'page-faults supplies'
+}
+
+@test "-p names what was already running, and leaves it running" {
+	start_spinning
+	armprof record -q -p "$TARGET" --duration 300ms
+	report_json
+	assert_json '.events[0].rows[0].symbol == "take_time" and .exit_status == 0'
+	run armprof stat --per-thread --format json -e task-clock -t "$TARGET" -- sleep 0.1
+	assert_json --argjson tid "$TARGET" '.events | map([.tid, .comm, .count > 0]) == [[$tid, "work", true]]'
+	kill -0 "$TARGET"
+}
+
+@test "SIGTERM, and the target's exit, end an attached measurement with status 0" {
+	start_spinning
+	run armprof stat -p "$TARGET" -- sh -c 'kill $PPID; exec sleep 60'
+	assert_success
+	kill -0 "$TARGET"
+	run armprof stat -p "$TARGET" -- sh -c "kill $TARGET; exec sleep 60"
+	assert_success
+}
+
+@test "attaching to 1,000 threads works under a soft limit of 1,024 files, or names the limit" {
+	start_churn 1000 100000
+	run bash -c 'ulimit -n 512; exec armprof record -p "$0" true' "$TARGET"
+	assert_failure 125
+	assert_output --regexp '512 open files.*ulimit -n'
+	ulimit -Sn 1024
+	run armprof stat --per-thread --format json -e page-faults -p "$TARGET" -- \
+		sh -c "kill -USR1 $TARGET; exec sleep 60"
+	assert_json '[.events[] | select(.count >= 20)] | length == 1000'
+}
+
+@test "of 1,000 threads that come and go, every living one is sampled, and none twice" {
+	start_churn 1000 1000
+	sleep 0.6 # until the first ones end
+	ulimit -Sn 1024
+	armprof record -q -e page-faults -c 1 --call-graph none -m 2M -p "$TARGET" -- \
+		sh -c "kill -USR1 $TARGET; exec sleep 60"
+	wait "$TARGET"
+	report_json -s tid --symbol touch_pages
+	assert_json '.lost == 0 and (.events[0].rows | length == 1000 and all(.samples == 20))'
+}
+
+@test "another user's process is refused with the remedy" {
+	require_root
+	require_user_profiling
+	start_spinning
+	run as_user armprof stat -p "$TARGET" true
+	assert_failure 125
+	assert_output --regexp "task $TARGET.*another user.*root"
+}
+
+@test "-a and -C see what was already running" {
+	require_root
+	start_spinning taskset -c 0
+	for cpus in -a -C0; do
+		armprof record -q $cpus --call-graph none sleep 0.2
+		report_json --pid "$TARGET" -s comm,cpu,symbol
+		assert_json '.events[0].rows[0] | [.comm, .cpu, .symbol] == ["work", 0, "take_time"]'
+	done
+}
+
+@test "--control switches the events, and what was mapped while they were off has names" {
+	mkfifo ctl ack
+	run armprof record -e page-faults -c 1 --call-graph none -D -1 --control fifo:ctl,ack bash -c '
+		tell() { echo "$1" >ctl; read -r answer <ack; echo "$1 $answer"; }
+		"$WORK" 0 1000; tell enable; "$WORK" 0 200; tell disable; "$WORK" 0 1000
+		tell enabel; echo stop >ctl; exec sleep 60'
+	assert_success
+	assert_line 'enable ack'
+	assert_line 'enabel unknown'
+	report_json --symbol take_faults
+	assert_json '.events[0].rows[0].samples | . >= 200 and . <= 202'
+}
+
+@test "-D starts late, and --duration counts from there" {
+	armprof record -q -D 200 --duration 200ms "$WORK" 60000 1
+	report_json
+	assert_json '.exit_status == 0 and .duration_ns >= 200e6 and .events[0].rows[0].symbol == "take_time"'
+	run armprof stat --format json -D 60s -e page-faults true
+	assert_json '.events[0] | .status == "not-counted" and .count == null'
+}
+
+@test "a command that outlasts --duration is killed, and one that outlasts a signal is left" {
+	armprof stat -o left sh -c 'trap "" TERM; echo $$ >pid; kill $PPID; exec sleep 60' >out 2>&1 3>&- &
+	local signalled=$! ended=0
+	run armprof stat --duration 500ms sh -c 'trap "" TERM; echo $$ >killed; exec sleep 60'
+	TARGET=$(<pid)
+	assert_success
+	assert [ ! -e "/proc/$(<killed)" ]
+	wait "$signalled" || ended=$?
+	assert_equal "$ended" 143
+	grep -q "still runs as pid $TARGET" out
+	kill -0 "$TARGET"
+}
+
+@test "the workload has the same signals, limits, descriptors and input as without armprof" {
+	show() {
+		trap '' USR1 CHLD
+		ulimit -Sn 500
+		ulimit -Sl 64
+		"$@" grep -E '^Sig(Blk|Ign)|open files|locked' /proc/self/status /proc/self/limits
+		"$@" ls /proc/self/fd
+		echo input | "$@" cat
+	}
+	for command in 'record -q' 'stat -r2 -o counts'; do
+		# shellcheck disable=SC2086
+		assert_equal "$(show armprof $command 2>/dev/null | sort -u)" "$(show env | sort -u)"
+	done
+}
+
+@test "a workload reads its terminal, and decides for itself what Ctrl-C means" {
+	run /usr/bin/python3 - <<-'END'
+		import os, pty
+		pid, terminal = pty.fork()
+		if not pid:
+		    os.execlp("env", "env", "--default-signal", "armprof", "stat", "-o", "counts", "sh", "-c",
+		              'trap "echo caught" INT; echo ready; until read -r line; do :; done; exit "$line"')
+		seen = b""
+		for wanted, reply in (b"ready", b"\x03"), (b"caught", b"42\n"):
+		    while wanted not in seen:
+		        seen += os.read(terminal, 100)
+		    os.write(terminal, reply)
+		print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
+	END
+	assert_output 42
+}
+
+@test "a daemon that the workload leaves behind is neither waited for nor harmed" {
+	armprof record -q sh -c 'sleep 60 >/dev/null 2>&1 3>&- & echo $! >pid'
+	TARGET=$(<pid)
+	kill -0 "$TARGET"
+}
+
+@test "without room for large rings, the ring and the stack copy shrink, or the limit is named" {
+	require_user_profiling
+	ulimit -l 64
+	run as_user armprof record -e cpu-clock "$WORK" 50 1
+	assert_success
+	assert_output --regexp 'stack copies are [0-9.]+ KiB.*ulimit -l'
+	run as_user armprof record -m 64M touch started
+	assert_failure 125
+	assert_output --regexp 'locked memory.*ulimit -l.*lower -m'
+	assert [ ! -e started ]
+}
