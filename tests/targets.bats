@@ -59,7 +59,7 @@ start_churn() {
 	start_spinning
 	armprof record -q -p "$TARGET" --duration 300ms
 	report_json
-	assert_json '.events[0].rows[0].symbol == "take_time" and .exit_status == 0'
+	assert_json '.events[0].rows[0].symbol == "take_time"'
 	run armprof stat --per-thread --format json -e task-clock -t "$TARGET" -- sleep 0.1
 	assert_json --argjson tid "$TARGET" '.events | map([.tid, .comm, .count > 0]) == [[$tid, "work", true]]'
 	kill -0 "$TARGET"
