@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "pipeline/read.h"
 #include "profile/filter.h"
 #include "profile/quality.h"
@@ -265,13 +264,10 @@ uint32_t reading_single_event(const struct reading *reading, const struct profil
 	for (uint32_t event = 0; event < profile->totals.count; event++)
 		if (profile->totals.items[event].selected && !count++)
 			first = event;
-	if (count > 1) {
-		AUTO_FREE char *name = text_escape(profile->recording->events.items[first].name);
-
-		fprintf(stderr,
-			"armprof: showing %s, the first of %u %sevents; --event picks one\n", name,
-			count, reading->filter.events.count ? "selected " : "");
-	}
+	if (count > 1)
+		command_note("showing %s, the first of %u %sevents; --event picks one",
+			     profile->recording->events.items[first].name, count,
+			     reading->filter.events.count ? "selected " : "");
 	return first;
 }
 

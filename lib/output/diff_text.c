@@ -11,7 +11,8 @@ static struct short_text format_amount(const struct diff_event *event, double am
 {
 	uint64_t whole = (uint64_t)fmin(round(amount), 0x1p64 - 0x1p11);
 
-	return strcmp(event->unit, "ns") == 0 ? format_duration(whole) : format_count(whole);
+	return whole && strcmp(event->unit, "ns") == 0 ? format_duration(whole)
+						       : format_count(whole);
 }
 
 static void add_percent(struct table *table, enum style style, const char *sign, double percent)
@@ -28,7 +29,7 @@ static void add_columns(struct table *table, const struct diff *diff)
 
 	for (size_t i = 0; i < COUNT_OF(figures); i++)
 		table_add_column(table, (struct column){figures[i], .aligns_right = true});
-	table_add_column(table, (struct column){"Module", false, SHORTEN_NAME, .comfortable = 10});
+	table_add_column(table, (struct column){"Module", false, SHORTEN_END, .comfortable = 10});
 	table_add_column(table, (struct column){diff->of_counts ? "Event" : "Function", false,
 						SHORTEN_NAME, .comfortable = 30});
 }

@@ -14,7 +14,7 @@ static const struct {
 
 struct heat_line {
 	uint32_t module;
-	uint64_t address, weight;
+	uint64_t address, weight, module_weight;
 	const struct row *hottest;
 	char glyphs[CARDS_IN_A_LINE + 1];
 };
@@ -41,8 +41,6 @@ static double percent_of(const struct histogram *histogram, uint64_t weight)
 static void add_line(struct table *table, const struct histogram *histogram,
 		     const struct module_labels *labels, const struct heat_line *line)
 {
-	if (!line->hottest)
-		return;
 	const struct string_list *names =
 		shows_data(histogram) ? &line->hottest->data_symbols : &line->hottest->symbols;
 	double percent = percent_of(histogram, line->weight);
@@ -55,31 +53,48 @@ static void add_line(struct table *table, const struct histogram *histogram,
 	table_add(table, STYLE_PLAIN, "%s", names->count ? names->items[0] : "");
 }
 
+static int compare_lines(const void *left, const void *right)
+{
+	const struct heat_line *a = left, *b = right;
+
+	return COMPARE(b->module_weight, a->module_weight) ?: COMPARE(a->hottest, b->hottest);
+}
+
+/* The heaviest module comes first. */
 static void add_lines(struct table *table, const struct histogram *histogram)
 {
+	const struct recording *recording = histogram->profile->recording;
 	AUTO_MODULE_LABELS struct module_labels labels = module_labels_create(histogram->profile);
+	AUTO_FREE uint64_t *module_weights =
+		must_calloc(recording->modules.count, sizeof(uint64_t));
+	AUTO_ARRAY ARRAY(struct heat_line) lines = {0};
 	uint64_t card_size = histogram->options.card_size, span = card_size * CARDS_IN_A_LINE;
-	struct heat_line line = {0};
+	struct heat_line *last = NULL;
 
 	array_for_each(row, &histogram->rows) {
 		uint32_t id = shows_data(histogram) ? row->data : row->location;
-		const struct location *location =
-			recording_location(histogram->profile->recording, id);
+		uint32_t module = recording_location(recording, id)->module;
 		uint64_t card = histogram_card(histogram, id), start = card - card % span;
 
 		if (!id)
 			continue;
-		if (!line.hottest || line.module != location->module || line.address != start) {
-			add_line(table, histogram, &labels, &line);
-			line = (struct heat_line){location->module, start, .hottest = row};
-			memset(line.glyphs, ' ', CARDS_IN_A_LINE);
+		if (!last || last->module != module || last->address != start) {
+			array_push(&lines, (struct heat_line){module, start, .hottest = row});
+			last = array_last(&lines);
+			memset(last->glyphs, ' ', CARDS_IN_A_LINE);
 		}
-		line.glyphs[card % span / card_size] = glyph_of(percent_of(histogram, row->weight));
-		line.weight += row->weight;
-		if (row->weight > line.hottest->weight)
-			line.hottest = row;
+		last->glyphs[card % span / card_size] =
+			glyph_of(percent_of(histogram, row->weight));
+		last->weight += row->weight;
+		module_weights[module] += row->weight;
+		if (row->weight > last->hottest->weight)
+			last->hottest = row;
 	}
-	add_line(table, histogram, &labels, &line);
+	array_for_each(line, &lines)
+		line->module_weight = module_weights[line->module];
+	array_sort(&lines, compare_lines);
+	array_for_each(line, &lines)
+		add_line(table, histogram, &labels, line);
 }
 
 static void print_legend(const struct terminal *terminal)
@@ -98,7 +113,7 @@ void print_heat(const struct terminal *terminal, const struct histogram *histogr
 
 	table_add_column(&table, (struct column){"Percent", .aligns_right = true});
 	table_add_column(&table, (struct column){shows_data(histogram) ? "Mapping" : "Module",
-						 false, SHORTEN_NAME, .comfortable = 10});
+						 false, SHORTEN_END, .comfortable = 10});
 	table_add_column(&table, (struct column){"Address", .aligns_right = true});
 	table_add_column(&table, (struct column){.title = title});
 	table_add_column(&table,

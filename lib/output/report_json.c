@@ -125,13 +125,21 @@ static void write_working_sets(struct json *json, const struct report_section *s
 	json_end_array(json);
 }
 
-/* A perf.data or an unfinished recording does not give every time. */
-static void write_time(struct json *json, const char *key, uint64_t ns, bool is_known)
+/* A perf.data or an unfinished recording does not give every figure. */
+static void write_if_known(struct json *json, const char *key, uint64_t number, bool is_known)
 {
 	if (is_known)
-		json_unsigned(json, key, ns);
+		json_unsigned(json, key, number);
 	else
 		json_null(json, key);
+}
+
+static bool has_perf_input(const struct recording *recording)
+{
+	array_for_each(run, &recording->runs)
+		if (run->from_perf)
+			return true;
+	return false;
 }
 
 static void write_section(struct json *json, const struct report *report,
@@ -151,8 +159,10 @@ static void write_section(struct json *json, const struct report *report,
 	json_unsigned(json, "kept_samples", totals->kept_samples);
 	json_unsigned(json, "kept_total", totals->kept_weight);
 	json_unsigned(json, "lost", event->totals.lost);
-	write_time(json, "enabled_ns", event->totals.enabled_ns, event->totals.enabled_ns);
-	write_time(json, "running_ns", event->totals.running_ns, event->totals.enabled_ns);
+	write_if_known(json, "count", event->totals.count,
+		       event->totals.enabled_ns && !has_perf_input(profile->recording));
+	write_if_known(json, "enabled_ns", event->totals.enabled_ns, event->totals.enabled_ns);
+	write_if_known(json, "running_ns", event->totals.running_ns, event->totals.enabled_ns);
 	json_bool(json, "imprecise", event->imprecise);
 	write_stack_quality(json, profile, section->event);
 	if (histogram && histogram->core_types.count)
@@ -179,7 +189,7 @@ static void write_runs(struct json *json, const struct report *report)
 		lost += event->totals.lost;
 	json_string(json, "command", merged.command);
 	json_string(json, "arch", arch_id_name(merged.arch));
-	write_time(json, "duration_ns", merged.duration_ns, merged.duration_ns);
+	write_if_known(json, "duration_ns", merged.duration_ns, merged.duration_ns);
 	if (merged.exit_status == NO_EXIT_STATUS)
 		json_null(json, "exit_status");
 	else

@@ -6,6 +6,13 @@
 #include "base/text.h"
 #include "report_text.h"
 
+enum {
+	DROPS_LAST = 1,
+	DROPS_LATE,
+	DROPS_EARLY,
+	DROPS_FIRST
+};
+
 struct row_printer {
 	struct table *table;
 	const struct histogram *histogram;
@@ -141,16 +148,18 @@ static const struct layout {
 	{FIELD_CPU, add_plain, NUMBERS("CPU")},
 	{FIELD_CORE_TYPE, add_plain, {"Core type", false, SHORTEN_START, 16, 0, 0}},
 	{FIELD_DATA_CARD, add_plain, NUMBERS("Data card")},
-	{FIELD_DATA_MODULE, add_module, {"Mapping", false, SHORTEN_NAME, 12, 0, 0}},
+	{FIELD_DATA_MODULE, add_module, {"Mapping", false, SHORTEN_END, 12, 0, 0}},
 	{FIELD_DATA_SYMBOLS, add_plain, {"Variables", false, SHORTEN_END, 24, 0, 0}},
 	{FIELD_CARD, add_plain, NUMBERS("Card")},
 	{FIELD_PC, add_plain, NUMBERS("Address")},
-	{FIELD_MODULE, add_module, {"Module", false, SHORTEN_NAME, 10, 0, 0}},
+	{FIELD_MODULE, add_module, {"Module", false, SHORTEN_END, 12, 0, 0}},
 	{FIELD_PATH, add_path, {"Path", false, SHORTEN_START, 30, 0, 0}},
-	{FIELD_FILE, add_source, {"Source", false, SHORTEN_START, 16, 0, 0}},
-	{FIELD_OUTER_FILE, add_calling_line, {"Inlined at", false, SHORTEN_START, 14, 1, 0}},
-	{FIELD_SYMBOL_ADDRESS, add_plain, {"Start", true, SHORTEN_NEVER, 0, 2, 0}},
-	{FIELD_SYMBOL, add_function, {"Function", false, SHORTEN_NAME, 24, 0, 0}},
+	{FIELD_FILE, add_source, {"Source", false, SHORTEN_START, 18, 0, 0}},
+	{FIELD_OUTER_FILE,
+	 add_calling_line,
+	 {"Inlined at", false, SHORTEN_START, 16, DROPS_LAST, 0}},
+	{FIELD_SYMBOL_ADDRESS, add_plain, {"Start", true, SHORTEN_NEVER, 0, DROPS_EARLY, 0}},
+	{FIELD_SYMBOL, add_function, {"Function", false, SHORTEN_NAME, 28, 0, 0}},
 	{FIELD_SYMBOLS, add_plain, {"Functions", false, SHORTEN_END, 24, 0, 0}},
 };
 
@@ -180,13 +189,20 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 	table_add_column(table, (struct column)NUMBERS(inclusive ? "Self" : "Percent"));
 	table_add_column(table, (struct column)NUMBERS("Samples"));
 	for (size_t i = 0; i < core_columns(histogram); i++)
-		table_add_column(
-			table,
-			(struct column){histogram->core_types.items[i].name, true,
-					.drop_rank = is_keyed_by(histogram, KEY_PC) ? 3 : 1});
-	for (size_t i = 0; i < COUNT_OF(layouts); i++)
+		table_add_column(table, (struct column){histogram->core_types.items[i].name, true,
+							.drop_rank = is_keyed_by(histogram, KEY_PC)
+									     ? DROPS_FIRST
+									     : DROPS_LAST});
+	for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+		struct column column = layouts[i].column;
+
+		/* Beside a function and its line, the module says least. */
+		if (layouts[i].field == FIELD_MODULE && (histogram->fields & BIT(FIELD_LINE)) &&
+		    !is_keyed_by(histogram, KEY_MODULE))
+			column.drop_rank = DROPS_LATE;
 		if (is_shown(histogram, layouts[i].field))
-			table_add_column(table, layouts[i].column);
+			table_add_column(table, column);
+	}
 }
 
 static void add_share(const struct row_printer *printer, uint64_t weight, bool stands_out)

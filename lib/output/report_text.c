@@ -162,19 +162,15 @@ static void print_overview(const struct terminal *terminal, const struct report 
 static void print_working_sets(const struct terminal *terminal,
 			       const struct report_section *section)
 {
-	AUTO_BUFFER struct buffer text = {0};
-
+	fputc('\n', terminal->out);
 	for (size_t i = 0; i < COUNT_OF(section->working_sets); i++) {
 		const struct working_set *set = &section->working_sets[i];
 
-		buffer_printf(&text, i ? ", %u%% in %s" : "%u%% of the samples are in %s",
-			      set->percent, format_count(set->cards).text);
-		if (!i)
-			buffer_printf(&text, " card%s", set->cards == 1 ? "" : "s");
-		buffer_printf(&text, " (%s)",
-			      format_size(set->cards * section->histogram->options.card_size).text);
+		terminal_paragraph(
+			terminal, STYLE_PLAIN, "%u%% of the samples are in %s card%s (%s)",
+			set->percent, format_count(set->cards).text, set->cards == 1 ? "" : "s",
+			format_size(set->cards * section->histogram->options.card_size).text);
 	}
-	terminal_paragraph(terminal, STYLE_PLAIN, "%s", buffer_text(&text));
 }
 
 static void print_body(const struct terminal *terminal, const struct report *report,

@@ -49,7 +49,7 @@ void print_tree(const struct terminal *terminal, const struct report *report,
 	table_add_column(&table, (struct column){is_bottom_up ? "Percent" : "Inclusive",
 						 .aligns_right = true});
 	table_add_column(&table, (struct column){"Self", .aligns_right = true});
-	table_add_column(&table, (struct column){"Module", false, SHORTEN_NAME, .comfortable = 10});
+	table_add_column(&table, (struct column){"Module", false, SHORTEN_END, .comfortable = 10});
 	table_add_column(&table, (struct column){is_bottom_up ? "Function, and its callers"
 							      : "Function, and those it calls",
 						 false, SHORTEN_NAME, .comfortable = 200});

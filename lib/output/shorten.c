@@ -70,7 +70,9 @@ static char *shorten_name(const char *text, size_t width)
 
 	if (text_width(bare) <= width)
 		return TAKE(bare);
-	size_t room = width - GAP_WIDTH, head = room / (strstr(bare, "::") ? 4 : 2);
+	/* A scoped name or an offset says most at its end, and a C name at its start. */
+	size_t room = width - GAP_WIDTH;
+	size_t head = strstr(bare, "::") || strstr(bare, "+0x") ? room / 3 : room;
 
 	return cut_between(bare, head, room - head);
 }

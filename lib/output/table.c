@@ -62,16 +62,28 @@ static size_t comfortable_width(const struct table *table)
 	return total;
 }
 
-static bool drop_column(struct table *table)
+/* Starts from the columns that must stay, and adds each other one that still fits. */
+static void choose_columns(struct table *table, size_t width)
 {
-	struct column *victim = NULL;
+	AUTO_FREE size_t *wanted = must_calloc(table->columns.count, sizeof(*wanted));
+	struct column *columns = table->columns.items;
+	unsigned highest_rank = 0;
 
-	array_for_each(column, &table->columns)
-		if (column->width && column->drop_rank > (victim ? victim->drop_rank : 0))
-			victim = column;
-	if (victim)
-		victim->width = 0;
-	return victim;
+	for (size_t i = 0; i < table->columns.count; i++) {
+		wanted[i] = columns[i].width;
+		highest_rank = MAX(highest_rank, columns[i].drop_rank);
+		if (columns[i].drop_rank)
+			columns[i].width = 0;
+	}
+	for (unsigned rank = 1; rank <= highest_rank; rank++) {
+		for (size_t i = 0; i < table->columns.count; i++) {
+			if (columns[i].drop_rank != rank)
+				continue;
+			columns[i].width = wanted[i];
+			if (comfortable_width(table) > width)
+				columns[i].width = 0;
+		}
+	}
 }
 
 /* Takes one character from the column that has most to spare. */
@@ -93,8 +105,7 @@ static void fit(struct table *table, size_t width)
 {
 	size_t total = 0;
 
-	while (comfortable_width(table) > width && drop_column(table))
-		;
+	choose_columns(table, width);
 	array_for_each(column, &table->columns)
 		if (column->width)
 			total += column->width + (total ? SPACING : 0);
