@@ -2,6 +2,7 @@
 #include "arch/arm/decode.h"
 
 #define A32_MOV_LR_PC 0x01a0e00fU /* without its condition */
+#define T16_ADD_LR 0x4486	  /* without its operand */
 #define LONGEST_IT_BLOCK 14	  /* bytes from the IT to the block's last instruction */
 #define LONGEST_PREFIX_RUN 64
 
@@ -92,6 +93,14 @@ static void classify_manual_call(const struct code *code, struct instruction *ou
 		out->flow = FLOW_INDIRECT_CALL;
 }
 
+/* gcc may compute the target of a switch in lr, like in any other register. */
+static void classify_switch_by_lr(const struct code *code, struct instruction *out)
+{
+	if (out->flow == FLOW_RETURN && out->via == ARM_LR &&
+	    (fetch16(code, out->address - 2) & 0xff87) == T16_ADD_LR)
+		out->flow = FLOW_JUMP;
+}
+
 static bool is_wide_prefix(uint16_t half)
 {
 	return half >= 0xe800;
@@ -131,6 +140,7 @@ void instruction_decode(const struct code *code, enum isa isa, uint64_t address,
 	case ISA_THUMB:
 		decode_thumb(code, it_state, instruction);
 		classify_pc_write(instruction);
+		classify_switch_by_lr(code, instruction);
 		break;
 	case ISA_A64:
 		decode_a64(code, fetch32(code, address), instruction);

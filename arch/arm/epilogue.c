@@ -11,6 +11,7 @@
 
 #define EPILOGUE_BUDGET 4000
 #define CALL_BUDGET 400
+#define LONGEST_EPILOGUE 32 /* bytes from the move of sp to a tail call */
 
 struct search {
 	struct frame_rule *rule;
@@ -132,7 +133,31 @@ static enum verdict look_for_call(struct walk *walk, const struct path *path,
 	return *found ? END_WALK : GO_ON;
 }
 
-bool frame_is_whole(const struct code_site *site, enum isa isa)
+/* A tail call in code that no path reached would give itself away by its epilogue. */
+static bool follows_move_of_sp(const struct code *code, enum isa isa, uint64_t address)
+{
+	for (unsigned back = isa_alignment(isa); back <= LONGEST_EPILOGUE;
+	     back += isa_alignment(isa)) {
+		struct instruction earlier;
+
+		instruction_decode(code, isa, address - back, 0, &earlier);
+		if (bit(instruction_writes(&earlier), convention_of(isa)->sp))
+			return true;
+	}
+	return false;
+}
+
+static enum verdict look_for_call_or_jump(struct walk *walk, const struct path *path,
+					  const struct instruction *instruction)
+{
+	bool *found = walk->context;
+
+	*found = instruction->flow == FLOW_JUMP &&
+		 !follows_move_of_sp(walk->code, path->isa, instruction->address);
+	return *found ? END_WALK : look_for_call(walk, path, instruction);
+}
+
+static bool keeps_frame_until(walk_hook *goal, const struct code_site *site, enum isa isa)
 {
 	bool found = false;
 	struct walk walk = walk_at_site(site, CALL_BUDGET, &found);
@@ -142,7 +167,17 @@ bool frame_is_whole(const struct code_site *site, enum isa isa)
 		return true;
 	path_init_at_site(&start, isa, site);
 	walk.before = stop_at_frame_change;
-	walk.transfer = look_for_call;
+	walk.transfer = goal;
 	walk_run(&walk, &start);
 	return found && !start.unsettled;
+}
+
+bool frame_is_whole(const struct code_site *site, enum isa isa)
+{
+	return keeps_frame_until(look_for_call, site, isa);
+}
+
+bool frame_is_whole_at_jumps(const struct code_site *site, enum isa isa)
+{
+	return keeps_frame_until(look_for_call_or_jump, site, isa);
 }

@@ -8,7 +8,6 @@
 struct reading {
 	struct extent extent;
 	struct call_targets *callees;
-	bool has_branched;
 };
 
 static void extend_to(struct walk *walk, uint64_t end)
@@ -22,15 +21,11 @@ static void extend_to(struct walk *walk, uint64_t end)
 static enum verdict note_instruction(struct walk *walk, const struct path *path,
 				     const struct instruction *instruction)
 {
-	const struct state *state = &path->state;
-	bool lr_is_lost = state->registers[state->convention->lr].kind == SAVED_UNKNOWN;
+	(void)path;
 
 	if (!walk_is_in_function(walk, instruction->address))
 		return END_PATH;
-	/* A second prologue is the next function's, after a call that never returns. */
-	if (path->has_called && lr_is_lost && saves_lr(instruction, path->isa) &&
-	    instruction->writeback < 0)
-		return END_PATH;
+
 	extend_to(walk, instruction->address + instruction->size);
 	if (instruction->operation == OP_LITERAL)
 		extend_to(walk, instruction->target + (unsigned)instruction->offset);
@@ -60,16 +55,15 @@ static bool is_tail_call(const struct walk *walk, const struct path *path,
 			 const struct instruction *branch)
 {
 	const struct reading *reading = walk->context;
-	struct instruction first;
+	enum lr_use use;
 
 	if (!walk_is_in_function(walk, branch->target))
 		return true;
 	if (branch->condition != ALWAYS || branch->exchanges ||
 	    branch->target < reading->extent.end)
 		return false;
-	instruction_decode(walk->code, path->isa, branch->target, 0, &first);
-	return path->has_called ? first.flow != FLOW_RETURN
-				: !reading->has_branched && saves_lr(&first, path->isa);
+	use = first_use_of_lr(walk->code, path->isa, branch->target);
+	return path->has_called ? use != LR_RETURNED_TO : use == LR_SAVED;
 }
 
 static enum verdict note_transfer(struct walk *walk, const struct path *path,
@@ -82,14 +76,17 @@ static enum verdict note_transfer(struct walk *walk, const struct path *path,
 	switch (instruction->flow) {
 	case FLOW_CALL:
 		add_callee(walk, path, instruction);
-		break;
+		/* After a call that never returns comes the next function. */
+		return first_use_of_lr(walk->code, path->isa, path->address) == LR_UNUSED
+			       ? GO_ON
+			       : END_PATH;
 	case FLOW_BRANCH:
 		if (could_leave && is_tail_call(walk, path, instruction)) {
 			add_callee(walk, path, instruction);
 			extent->returns |= code_holds(walk->code, instruction->target, 1);
 			return END_PATH;
 		}
-		reading->has_branched = true;
+
 		extent->is_unsound |=
 			!path->has_called && !walk_is_in_function(walk, instruction->target);
 		break;

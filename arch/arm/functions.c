@@ -5,6 +5,7 @@
 #include "arch/arm/functions.h"
 
 #include "arch/arm/extent.h"
+#include "arch/arm/inline_data.h"
 #include "arch/arm/landmarks.h"
 #include "base/hash.h"
 
@@ -33,8 +34,8 @@ static enum isa choose_isa(const struct finder *finder, const struct call_target
 	if (finder->is_a64)
 		return ISA_A64;
 	if (target->mode == MODE_UNKNOWN)
-		return isa_is_plausible(finder->code, target->elf_vaddr, ISA_THUMB) ? ISA_THUMB
-										    : ISA_A32;
+		return isa_fits_from(finder->code, target->elf_vaddr, ISA_THUMB) ? ISA_THUMB
+										 : ISA_A32;
 	return target->mode == MODE_ARM ? ISA_A32 : ISA_THUMB;
 }
 
@@ -131,10 +132,11 @@ static bool try_start(struct finder *finder, enum isa isa, uint64_t start, uint6
 	size_t callee_count = finder->callees.count;
 	struct extent extent;
 
-	if (start % isa_alignment(isa) || start >= limit)
+	if (start >= limit)
 		return false;
 	extent = read_extent(finder, isa, start, limit);
-	if (extent.is_unsound || !(extent.returns || saves_lr_at(finder->code, isa, start))) {
+	if (extent.is_unsound || extent.end == start ||
+	    !(extent.returns || first_use_of_lr(finder->code, isa, start) == LR_SAVED)) {
 		finder->callees.count = callee_count;
 		return false;
 	}
@@ -150,10 +152,11 @@ static bool try_either_isa(struct finder *finder, enum isa likely, uint64_t star
 
 	if (finder->is_a64)
 		return try_start(finder, ISA_A64, start, limit, found);
-	return (isa_is_plausible(finder->code, start, likely) &&
-		try_start(finder, likely, start, limit, found)) ||
-	       (isa_is_plausible(finder->code, start, other) &&
-		try_start(finder, other, start, limit, found));
+	if (isa_fits_from(finder->code, start, likely))
+		return try_start(finder, likely, start, limit, found);
+	/* A short function can be outweighed by the data or the other code that follows it. */
+	return try_start(finder, other, align_up(start, isa_alignment(other)), limit, found) ||
+	       (likely == ISA_A32 && try_start(finder, likely, start, limit, found));
 }
 
 /* The function that comes next after `previous`: right after it, or else at a prologue. */

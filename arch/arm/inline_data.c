@@ -1,6 +1,5 @@
 #include "arch/arm/inline_data.h"
 
-#include "arch/arm/landmarks.h"
 #include "base/memory.h"
 
 #define CASE_LIMIT 4096U
@@ -8,6 +7,7 @@
 #define TABLE_ADDRESS_REACH 24 /* how far before its jump a table's address is taken */
 #define RANGE_CHECK_REACH 32
 #define UNSIGNED_HIGHER 8 /* the condition on which a range check branches away */
+#define LLD_FILLER 0xd4d4d4d4U
 #define NEAR_LITERAL_REACH 1024
 #define FAR_LITERAL_REACH 4104
 
@@ -160,27 +160,48 @@ bool jump_table_next(struct jump_table *table, uint64_t *target)
 	return true;
 }
 
-static bool may_load_literal(const struct code *code, enum isa isa, uint64_t address)
+unsigned padding_size(const struct code *code, enum isa isa, uint64_t address)
 {
-	uint16_t half;
+	uint32_t word = fetch32(code, address);
+	uint16_t half = fetch16(code, address);
 
+	if (!code_holds(code, address, isa_alignment(isa)))
+		return 0;
+	if (isa == ISA_A64)
+		return !word || word == 0xd503201f ? 4 : 0;
+	if (address % 4 == 0 && (word == 0xe320f000 || word == 0xe1a00000))
+		return 4;
+	if (half == 0xf3af && fetch16(code, address + 2) == 0x8000)
+		return 4;
 	if (isa == ISA_A32)
-		return bits(fetch32(code, address), 19, 16) == ARM_PC;
-	half = fetch16(code, address);
-	return half >> 11 == 9 || (half >= 0xe800 && bits(half, 3, 0) == ARM_PC);
+		return !word || word == LLD_FILLER ? 4 : 0;
+	return !half || half == 0xbf00 || half == 0x46c0 || half == (uint16_t)LLD_FILLER ? 2 : 0;
 }
 
+/* The quick test of a long search, on the bytes of one instruction. */
+static bool may_load_literal(const uint8_t *bytes, enum isa isa, bool big_endian)
+{
+	uint8_t high = bytes[!big_endian], low = bytes[big_endian];
+
+	if (isa == ISA_A32)
+		return (bytes[big_endian ? 1 : 2] & 0xf) == ARM_PC;
+	return high >> 3 == 9 || (high >= 0xe8 && (low & 0xf) == ARM_PC);
+}
+
+/* `floor` and `literal` are in the code. */
 static bool is_loaded(const struct code *code, enum isa isa, uint64_t literal, uint64_t floor)
 {
-	for (uint64_t address = literal; address >= floor + isa_alignment(isa);) {
+	size_t step = isa_alignment(isa), lowest = floor - code->elf_vaddr;
+
+	for (size_t offset = literal - code->elf_vaddr; offset >= lowest + step;) {
 		struct instruction load;
 
-		address -= isa_alignment(isa);
-		if (!may_load_literal(code, isa, address))
+		offset -= step;
+		if (!may_load_literal(code->bytes + offset, isa, code->big_endian_instructions))
 			continue;
-		instruction_decode(code, isa, address, 0, &load);
+		instruction_decode(code, isa, code->elf_vaddr + offset, 0, &load);
 		if (load.operation == OP_LITERAL && load.target == literal &&
-		    (isa == ISA_A32 || thumb_starts_instruction(code, address)))
+		    (isa == ISA_A32 || thumb_starts_instruction(code, load.address)))
 			return true;
 	}
 	return false;
@@ -199,8 +220,11 @@ bool is_literal_pool(const struct code *code, enum isa isa, uint64_t address, ui
 		return false;
 	if (padding_size(code, isa, literal) == 4) /* before a literal of 8 bytes */
 		literal += 4;
+	if (!code_holds(code, literal, 4) || floor > literal)
+		return false;
 	/* Most literals are offsets or low addresses, and few instructions look like those. */
 	top = fetch_data(code, literal) >> 24;
 	reach = top == 0 || top == 0xff ? FAR_LITERAL_REACH : NEAR_LITERAL_REACH;
-	return is_loaded(code, isa, literal, MAX(floor, literal - MIN(literal, reach)));
+	return is_loaded(code, isa, literal,
+			 MAX(floor, literal - MIN(literal - code->elf_vaddr, reach)));
 }

@@ -1,4 +1,5 @@
-/* Data among 32-bit ARM instructions: the tables of switch statements, and literal pools. */
+/* Data among 32-bit ARM instructions: the tables of switch statements, literal pools and padding.
+ */
 #pragma once
 
 #include "arch/arm/instruction.h"
@@ -28,3 +29,6 @@ bool jump_table_next(struct jump_table *table, uint64_t *target);
  * `address` never returns. Looks for the load no further back than `floor`.
  */
 bool is_literal_pool(const struct code *code, enum isa isa, uint64_t address, uint64_t floor);
+
+/* The size of the filler at `address`, or 0. */
+unsigned padding_size(const struct code *code, enum isa isa, uint64_t address);

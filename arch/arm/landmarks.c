@@ -1,11 +1,12 @@
 #include "arch/arm/landmarks.h"
 
+#include "arch/arm/inline_data.h"
 #include "arch/arm/state.h"
 
 #define PROLOGUE_LEAD 16 /* bytes between two instructions of one prologue */
 #define LONGEST_PROLOGUE 128
-#define LLD_FILLER 0xd4d4d4d4U
-#define MODE_WINDOW 12 /* words on each side of the pc */
+#define ARGUMENT_REGISTERS_SIZE 16 /* r0 to r3 */
+#define MODE_WINDOW 12		   /* words on each side of the pc */
 
 bool saves_lr(const struct instruction *instruction, enum isa isa)
 {
@@ -16,6 +17,11 @@ bool saves_lr(const struct instruction *instruction, enum isa isa)
 	       memchr(instruction->list, convention->lr, instruction->count);
 }
 
+static bool is_literal(const struct code *code, enum isa isa, uint64_t address)
+{
+	return is_literal_pool(code, isa, address & ~3ULL, code->elf_vaddr);
+}
+
 bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address)
 {
 	struct instruction instruction;
@@ -23,7 +29,8 @@ bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address)
 	instruction_decode(code, isa, address, 0, &instruction);
 	return instruction.flow == FLOW_NEXT && instruction.condition == ALWAYS &&
 	       saves_lr(&instruction, isa) &&
-	       (isa != ISA_THUMB || thumb_starts_instruction(code, address));
+	       (isa != ISA_THUMB || thumb_starts_instruction(code, address)) &&
+	       !is_literal(code, isa, address);
 }
 
 static bool opens_frame(const struct instruction *instruction, enum isa isa)
@@ -32,13 +39,17 @@ static bool opens_frame(const struct instruction *instruction, enum isa isa)
 
 	if (instruction->base != sp)
 		return false;
+	if (isa == ISA_A64)
+		return instruction->operation == OP_STORE ||
+		       (instruction->operation != OP_LOAD && instruction->result == sp);
 	if (instruction->operation == OP_STORE)
-		return instruction->writeback < 0 || isa == ISA_A64;
-	if (instruction->operation == OP_ADD_SCALED)
-		return instruction->result == sp;
-	return instruction->operation == OP_ADD &&
-	       (instruction->result == sp ? instruction->offset < 0
-					  : isa == ISA_A32 && instruction->result == ARM_IP);
+		return instruction->writeback < 0 &&
+		       instruction->writeback >= -ARGUMENT_REGISTERS_SIZE;
+	if (instruction->operation != OP_ADD)
+		return false;
+	if (instruction->result == sp)
+		return instruction->offset < 0 && instruction->offset >= -ARGUMENT_REGISTERS_SIZE;
+	return isa == ISA_A32 && instruction->result == ARM_IP;
 }
 
 /* Arguments are pushed, and on AArch64 the frame is made, before lr is saved. */
@@ -55,45 +66,59 @@ uint64_t prologue_start(const struct code *code, enum isa isa, uint64_t save)
 		instruction_decode(code, isa, address, 0, &earlier);
 		if (earlier.flow != FLOW_NEXT || save - address > LONGEST_PROLOGUE)
 			break;
-		if (opens_frame(&earlier, isa))
+		if (opens_frame(&earlier, isa) && !is_literal(code, isa, address))
 			start = address;
 	}
 	return start;
 }
 
-unsigned padding_size(const struct code *code, enum isa isa, uint64_t address)
+enum lr_use first_use_of_lr(const struct code *code, enum isa isa, uint64_t address)
 {
-	uint32_t word = fetch32(code, address);
-	uint16_t half = fetch16(code, address);
+	unsigned lr = convention_of(isa)->lr;
+	struct instruction next = {0};
 
-	if (!code_holds(code, address, isa_alignment(isa)))
-		return 0;
-	if (isa == ISA_A64)
-		return !word || word == 0xd503201f ? 4 : 0;
-	if (address % 4 == 0 && (word == 0xe320f000 || word == 0xe1a00000))
-		return 4;
-	if (half == 0xf3af && fetch16(code, address + 2) == 0x8000)
-		return 4;
-	if (isa == ISA_A32)
-		return !word || word == LLD_FILLER ? 4 : 0;
-	return !half || half == 0xbf00 || half == 0x46c0 || half == (uint16_t)LLD_FILLER ? 2 : 0;
+	for (uint64_t at = address; at - address < LONGEST_PROLOGUE; at += next.size) {
+		instruction_decode(code, isa, at, next.it_state, &next);
+		if (bit(instruction_writes(&next), lr))
+			break;
+		if (next.flow == FLOW_RETURN && next.via == lr)
+			return LR_RETURNED_TO;
+		if (next.flow != FLOW_NEXT &&
+		    !(next.flow == FLOW_BRANCH && next.condition != ALWAYS))
+			break;
+		if (saves_lr(&next, isa))
+			return LR_SAVED;
+	}
+	return LR_UNUSED;
 }
 
 /*
  * Most A32 instructions are unconditional, so their top four bits are 0xe. About one word of Thumb
  * code in eight looks like that.
  */
-bool isa_is_plausible(const struct code *code, uint64_t pc, enum isa isa)
+static unsigned count_a32_words(const struct code *code, uint64_t start)
 {
-	unsigned before = 0, after = 0;
+	unsigned count = 0;
 
-	if (isa == ISA_THUMB && pc % 4)
-		return true;
-	for (unsigned i = 0; i < MODE_WINDOW; i++) {
-		before += fetch32(code, pc - 4 * (i + 1)) >> 28 == ALWAYS;
-		after += fetch32(code, pc + 4 * i) >> 28 == ALWAYS;
-	}
-	if (isa == ISA_THUMB)
-		return MIN(before, after) < MODE_WINDOW * 2 / 3;
-	return MAX(before, after) >= MODE_WINDOW / 3;
+	for (unsigned i = 0; i < MODE_WINDOW; i++)
+		count += fetch32(code, start + 4 * i) >> 28 == ALWAYS;
+	return count;
+}
+
+static bool count_fits(unsigned count, enum isa isa)
+{
+	return isa == ISA_THUMB ? count < MODE_WINDOW * 2 / 3 : count >= MODE_WINDOW / 3;
+}
+
+bool isa_fits_from(const struct code *code, uint64_t start, enum isa isa)
+{
+	return start % isa_alignment(isa) == 0 &&
+	       count_fits(count_a32_words(code, align_up(start, 4)), isa);
+}
+
+bool isa_fits_around(const struct code *code, uint64_t pc, enum isa isa)
+{
+	return pc % 4 ? isa == ISA_THUMB
+		      : isa_fits_from(code, pc, isa) ||
+				isa_fits_from(code, pc - 4 * MODE_WINDOW, isa);
 }

@@ -1,4 +1,4 @@
-/* What code without symbols shows of itself: prologues, padding and its instruction set. */
+/* What code without symbols shows of itself: prologues and its instruction set. */
 #pragma once
 
 #include "arch/arm/instruction.h"
@@ -10,8 +10,18 @@ bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address);
 /* The first instruction that moves sp, in the prologue that saves lr at `save`. */
 uint64_t prologue_start(const struct code *code, enum isa isa, uint64_t save);
 
-/* The size of the filler at `address`, or 0. */
-unsigned padding_size(const struct code *code, enum isa isa, uint64_t address);
+/*
+ * How the straight run of instructions from `address` first uses the lr that it finds. No code that
+ * a call returns to has any use for it.
+ */
+enum lr_use {
+	LR_UNUSED,
+	LR_SAVED,
+	LR_RETURNED_TO
+};
+enum lr_use first_use_of_lr(const struct code *code, enum isa isa, uint64_t address);
 
-/* Whether the code around the pc looks like A32, or like Thumb. It may look like both. */
-bool isa_is_plausible(const struct code *code, uint64_t pc, enum isa isa);
+/* Whether the code from `start` on, or on either side of `pc`, looks like A32 or Thumb. Both may
+ * fit. */
+bool isa_fits_from(const struct code *code, uint64_t start, enum isa isa);
+bool isa_fits_around(const struct code *code, uint64_t pc, enum isa isa);

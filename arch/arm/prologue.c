@@ -12,6 +12,7 @@
 struct search {
 	const struct code_site *site;
 	bool reached, unsettled, has_call;
+	bool jumps_without_frame;
 	bool sp_varies; /* somewhere in the function, as with alloca */
 	struct state at_pc, at_call;
 };
@@ -49,6 +50,8 @@ static enum verdict look_for_pc(struct walk *walk, const struct path *path,
 	if (!walk_is_in_function(walk, instruction->address))
 		return END_PATH;
 	search->sp_varies |= !value_is_sum_of(path->state.registers[sp], sp);
+	search->jumps_without_frame |=
+		instruction->flow == FLOW_JUMP && value_is_original(path->state.registers[sp], sp);
 	if (!search->has_call && instruction_is_call(instruction)) {
 		search->has_call = true;
 		search->at_call = path->state;
@@ -129,7 +132,9 @@ static bool read_function(const struct code_site *site, enum isa isa, bool may_b
 		return false;
 	if (!search.reached) {
 		/* Exception handlers and unread switch cases have the frame of any other call. */
-		if (!may_be_unreached || !search.has_call || !frame_is_whole(site, isa))
+		if (!may_be_unreached || !search.has_call ||
+		    !(search.jumps_without_frame ? frame_is_whole : frame_is_whole_at_jumps)(site,
+											     isa))
 			return false;
 		state = &search.at_call;
 	}

@@ -7,7 +7,7 @@
 static bool is_misread(const struct code_site *site, enum isa isa)
 {
 	return isa != ISA_A64 && !site->is_return && !site_knows_function(site) &&
-	       !isa_is_plausible(&site->code, site->pc, isa);
+	       !isa_fits_around(&site->code, site->pc, isa);
 }
 
 bool rule_from_code(const struct code_site *site, enum isa isa, struct frame_rule *rule)

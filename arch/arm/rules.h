@@ -26,6 +26,9 @@ bool rule_from_exidx(const struct code_site *site, struct frame_rule *rule);
  */
 bool frame_is_whole(const struct code_site *site, enum isa isa);
 
+/* The same, where every computed jump is known to stay within a whole frame. */
+bool frame_is_whole_at_jumps(const struct code_site *site, enum isa isa);
+
 static inline bool site_knows_function(const struct code_site *site)
 {
 	return site->function_start != site->function_end;

@@ -76,12 +76,29 @@ static void settle(struct path *path)
 	path->unsettled = false;
 }
 
+/* Paths meet at branch targets, and are cut short where they would multiply. */
+enum waypoint {
+	AT_TARGET,
+	AT_FORK,
+	AT_CALL,
+	WAYPOINT_KINDS
+};
+
+static bool is_first_visit(struct walk *walk, uint64_t address, enum waypoint kind)
+{
+	uint64_t key = address * WAYPOINT_KINDS + kind;
+
+	if (map_get(&walk->visited, key))
+		return false;
+	map_set(&walk->visited, key, true);
+	return true;
+}
+
 /* False if another path has been there. */
 static bool branch_to(struct walk *walk, struct path *path, uint64_t target)
 {
-	if (map_get(&walk->visited, target))
+	if (!is_first_visit(walk, target, AT_TARGET))
 		return false;
-	map_set(&walk->visited, target, true);
 	path->address = target;
 	path->it_state = 0;
 	settle(path);
@@ -133,7 +150,8 @@ static enum verdict execute(struct walk *walk, struct path *path,
 	}
 	if (instruction->flow == FLOW_JUMP) {
 		defer_cases(walk, path, instruction);
-	} else if (instruction_is_call(instruction)) {
+	} else if (instruction_is_call(instruction) &&
+		   is_first_visit(walk, instruction->address, AT_CALL)) {
 		state_call(&path->state);
 		settle(path);
 		path->has_called = path->is_returning = true;
@@ -166,6 +184,8 @@ static enum verdict execute_if(struct walk *walk, struct path *path,
 	if (is_decided) {
 		path->unsettled |= moves_sp(path, instruction);
 	} else if (instruction->flow != FLOW_NEXT || moves_sp(path, instruction)) {
+		if (!is_first_visit(walk, instruction->address, AT_FORK))
+			return END_PATH;
 		fork_path(walk, path, instruction);
 	} else {
 		state_forget(&path->state, instruction_writes(instruction));
