@@ -49,10 +49,11 @@ start_churn() {
 	done
 }
 
-@test "-d warns of an event without data addresses" {
-	run armprof record -d -e page-faults,cpu-clock true
+@test "-d warns if no event has data addresses" {
+	run armprof record -d -e cpu-clock true
 	assert_output --regexp 'cpu-clock supplies no data addresses.*no-data-address'
-	refute_output --partial 'page-faults supplies'
+	run armprof record -d -e cpu-clock,page-faults true
+	refute_output --partial no-data-address
 }
 
 @test "-p names what was already running, and leaves it running" {

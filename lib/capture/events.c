@@ -181,17 +181,17 @@ static struct error *note_missing_cores(struct capture *capture, const struct se
 	return NULL;
 }
 
-static void note_data_addresses(struct capture *capture, const struct selector *selector)
+static void note_data_addresses(struct capture *capture)
 {
-	const struct encoding *encoding = &selector->encodings[0];
+	const struct selector *first = capture->selectors.items;
+	bool is_arm = pmus_cpu(&capture->pmus)->is_arm;
 
-	if (selector_is_page_fault(selector) ||
-	    (selector_is_hardware(selector) && encoding->precise &&
-	     !pmus_cpu(&capture->pmus)->is_arm))
-		return;
+	array_for_each(selector, &capture->selectors)
+		if (selector_is_page_fault(selector) || (selector->encodings[0].precise && !is_arm))
+			return;
 	warnings_add(capture->warnings, WARNING_NO_DATA_ADDRESS,
-		     "%s supplies no data addresses%s; use -e page-faults", selector->name,
-		     selector_is_hardware(selector) && pmus_cpu(&capture->pmus)->is_arm
+		     "%s supplies no data addresses%s; use -e page-faults", first->name,
+		     selector_is_hardware(first) && is_arm
 			     ? ", like every event of an ARM core's PMU"
 			     : "");
 }
@@ -216,8 +216,8 @@ struct error *events_choose(struct capture *capture)
 			continue;
 		TRY(note_narrowing(capture, selector));
 		TRY(note_missing_cores(capture, selector));
-		if (capture->sampling && capture->sampling->data_addresses)
-			note_data_addresses(capture, selector);
 	}
+	if (capture->sampling && capture->sampling->data_addresses)
+		note_data_addresses(capture);
 	return NULL;
 }

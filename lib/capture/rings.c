@@ -56,7 +56,7 @@ static size_t round_up_to_ring(uint64_t bytes)
 static size_t default_ring_size(const struct capture *capture)
 {
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * page_size();
-	uint64_t budget = MIN(memory / 16, ALL_RINGS_BUDGET) / capture->target.online.count;
+	uint64_t budget = MIN(memory / 32, ALL_RINGS_BUDGET) / capture->target.online.count;
 	size_t size = round_up_to_ring(MAX(bytes_to_hold(capture, capture->settled.stack_copy_size),
 					   SMALLEST_DEFAULT_RING));
 
@@ -73,7 +73,7 @@ static void shrink_stack_copy(struct capture *capture, size_t ring_size, const c
 		size /= 2;
 	size = (uint32_t)MIN(size, ring_size / 4);
 	capture->settled.stack_copy_size = size;
-	if (size < wanted)
+	if (size < wanted && remedy)
 		warnings_add(capture->warnings, WARNING_TRUNCATED_STACKS,
 			     "stack copies are %s, not %s, to suit rings of %s, so deep stacks may "
 			     "be cut short; %s",
@@ -107,16 +107,18 @@ struct error *rings_create(struct capture *capture)
 				&capture->target.online, &size, asked_size ? size : page_size(),
 				&capture->contexts));
 
+	/* Where no limit is at fault the rate was a guess, and a report tells if stacks were cut.
+	 */
 	const char *remedy = asked_size	     ? "raise -m"
 			     : size < wanted ? "raise the limit of locked memory with `ulimit -l`"
-					     : "sample less often, or raise -m";
+					     : NULL;
 
 	if (!asked->stack_copy_size)
 		shrink_stack_copy(capture, size, remedy);
 	if (capture->settled.stack_copy_size + SAMPLE_WITHOUT_STACK > size)
-		return error_new("a ring of %s cannot hold a stack copy of %s; %s",
-				 format_size(size).text,
-				 format_size(capture->settled.stack_copy_size).text, remedy);
+		return error_new(
+			"a ring of %s cannot hold a stack copy of %s; %s", format_size(size).text,
+			format_size(capture->settled.stack_copy_size).text, remedy ?: "raise -m");
 	capture->info.ring_bytes = size;
 	capture->info.ring_count = capture->contexts.count;
 	capture->info.stack_copy_size = capture->settled.stack_copy_size;

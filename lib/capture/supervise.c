@@ -58,7 +58,6 @@ static void enable(struct capture *capture)
 	counters_switch(capture, false, true);
 }
 
-/* A CPU that goes offline takes its time out of the sum. */
 static uint64_t growth(uint64_t before, uint64_t after)
 {
 	return after > before ? after - before : 0;

@@ -166,24 +166,30 @@ bool target_is_alive(struct target *target)
 	return alive;
 }
 
-static struct cpu_time cpus_time(const struct id_list *cpus)
+static struct cpu_time cpus_time(struct target *target)
 {
 	AUTO_BUFFER struct buffer text = {0};
-	struct cpu_time time = {0};
+	struct cpu_time sum = {0};
 
+	/* A CPU that goes offline loses its line, and keeps what was last read. */
+	array_extend(&target->cpu_times, *array_last(&target->cpus) + 1);
 	error_free(file_read("/proc/stat", 16U << 20, &text));
 	for (const char *line = buffer_text(&text); (line = strstr(line, "\ncpu"));) {
 		uint64_t fields[CPU_FIELDS];
 
 		line += strlen("\ncpu");
 		read_numbers(line, fields, CPU_FIELDS);
-		if (!id_list_has(cpus, (uint32_t)fields[CPU_NUMBER]))
-			continue;
-		time.user_ns += ticks_ns(fields[CPU_USER] + fields[CPU_NICE]);
-		time.system_ns +=
-			ticks_ns(fields[CPU_SYSTEM] + fields[CPU_IRQ] + fields[CPU_SOFT_IRQ]);
+		if (fields[CPU_NUMBER] < target->cpu_times.count)
+			target->cpu_times.items[fields[CPU_NUMBER]] =
+				(struct cpu_time){ticks_ns(fields[CPU_USER] + fields[CPU_NICE]),
+						  ticks_ns(fields[CPU_SYSTEM] + fields[CPU_IRQ] +
+							   fields[CPU_SOFT_IRQ])};
 	}
-	return time;
+	array_for_each(cpu, &target->cpus) {
+		sum.user_ns += target->cpu_times.items[*cpu].user_ns;
+		sum.system_ns += target->cpu_times.items[*cpu].system_ns;
+	}
+	return sum;
 }
 
 struct cpu_time target_cpu_time(struct target *target)
@@ -191,7 +197,7 @@ struct cpu_time target_cpu_time(struct target *target)
 	struct cpu_time time = {0};
 
 	if (target->whole_cpus)
-		return cpus_time(&target->cpus);
+		return cpus_time(target);
 	array_for_each(task, &target->tasks) {
 		refresh_task(task, target->with_children);
 		time.user_ns += task->time.user_ns;
@@ -217,6 +223,7 @@ void target_free(struct target *target)
 	array_for_each(task, &target->tasks)
 		close_at_scope_end(&task->stat_fd);
 	array_free(&target->tasks);
+	array_free(&target->cpu_times);
 	array_free(&target->online);
 	array_free(&target->cpus);
 }

@@ -18,6 +18,7 @@ struct target {
 	struct id_list online;
 	struct id_list cpus; /* the online ones that are measured */
 	ARRAY(struct watched_task) tasks;
+	ARRAY(struct cpu_time) cpu_times; /* by number */
 	bool whole_cpus;
 	bool with_children; /* CPU time includes the children that were waited for */
 };
