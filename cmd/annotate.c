@@ -1,5 +1,4 @@
 #include "output/annotate.h"
-#include "base/text.h"
 #include "reading.h"
 
 struct annotate_command {
@@ -72,11 +71,8 @@ static struct error *show(struct annotate_command *command, struct profile *prof
 
 	error = error_first(error, terminal_close(&terminal));
 	fflush(stdout);
-	array_for_each(note, &notes) {
-		fputs("armprof: note: ", stderr);
-		text_print(stderr, note->message);
-		fputc('\n', stderr);
-	}
+	array_for_each(note, &notes)
+		command_note("%s", note->message);
 	warnings_free(&notes);
 	return error;
 }

@@ -19,6 +19,6 @@ FILE *destination_stream(const struct destination *destination);
 /* Puts the file in place if all of it was written. Standard output is left for main() to check. */
 struct error *destination_commit(struct destination *destination);
 
-/* Removes what was not committed. */
+/* Removes what was not committed, as Ctrl-C does too. */
 void destination_destroy(struct destination *destination);
 DEFINE_AUTO(destination)

@@ -27,14 +27,9 @@ static enum likeness likeness(const struct symbol_info *symbol, const char *want
 	return starts_word && (!*after || *after == '.' || *after == '<') ? LIKE_CLONE : LIKE_PART;
 }
 
-static uint32_t symbol_id_of(const struct histogram *functions, const struct row *row)
-{
-	return symbolizer_symbol_id(functions->profile->symbolizer, row->location);
-}
-
 static const struct symbol_info *symbol_of(const struct histogram *functions, const struct row *row)
 {
-	return symbolizer_symbol(functions->profile->symbolizer, symbol_id_of(functions, row));
+	return profile_symbol(functions->profile, row->location);
 }
 
 /* The function with the most samples in code inlined from `wanted`, or NULL. */
@@ -85,8 +80,9 @@ static struct error *explain_absence(const struct histogram *functions, const ch
 static void annotate_row(const struct histogram *functions, const struct row *row,
 			 struct listing_printer *printer)
 {
-	AUTO(listing) *listing = listing_create(functions->profile, symbol_id_of(functions, row),
-						printer->options, printer->notes);
+	uint32_t symbol = symbolizer_symbol_id(functions->profile->symbolizer, row->location);
+	AUTO(listing) *listing =
+		listing_create(functions->profile, symbol, printer->options, printer->notes);
 
 	listing_print(listing, printer);
 	symbolizer_explain_module(functions->profile->symbolizer, listing->symbol->module);

@@ -3,7 +3,7 @@
 #include <elf.h>
 
 /* Serves as both string tables. */
-static const char names[] = "\0.text\0.symtab\0.strtab\0$a\0$t\0$d";
+static const char names[] = "\0.text\0.symtab\0.strtab\0$a\0$t\0$d\0zero";
 enum {
 	NAME_TEXT = 1,
 	NAME_SYMTAB = 7,
@@ -11,6 +11,7 @@ enum {
 	NAME_ARM = 23,
 	NAME_THUMB = 26,
 	NAME_DATA = 29,
+	NAME_ZERO = 32,
 };
 
 enum {
@@ -81,14 +82,34 @@ static void put_section(const struct writer *writer, const Elf64_Shdr *section)
 	put(writer, writer->word_size, section->sh_entsize);
 }
 
-/* An Elf32_Sym: only 32-bit ARM has these. */
-static void put_mapping_symbol(const struct writer *writer, uint64_t address, enum code_mode mode)
+/* A local symbol of no type and no size. */
+static void put_symbol(const struct writer *writer, uint32_t name, uint64_t address,
+		       uint16_t section)
 {
-	put(writer, 4, mode == MODE_THUMB ? NAME_THUMB : mode == MODE_DATA ? NAME_DATA : NAME_ARM);
-	put(writer, 4, address);
-	put(writer, 4, 0); /* size */
-	put(writer, 2, 0); /* local, of no type, visible */
-	put(writer, 2, SECTION_TEXT);
+	put(writer, 4, name);
+	if (writer->word_size == 4) {
+		put(writer, 4, address);
+		put(writer, 4, 0);
+	}
+	put(writer, 2, 0);
+	put(writer, 2, section);
+	if (writer->word_size == 8) {
+		put(writer, 8, address);
+		put(writer, 8, 0);
+	}
+}
+
+static void put_symbols(const struct writer *writer, const struct code_stretch *stretch)
+{
+	static const uint32_t marks[] = {
+		[MODE_ARM] = NAME_ARM, [MODE_THUMB] = NAME_THUMB, [MODE_DATA] = NAME_DATA};
+
+	put_symbol(writer, 0, 0, SHN_UNDEF);
+	/* With a symbol below them all, addresses get a label, which tells them from numbers. */
+	put_symbol(writer, NAME_ZERO, 0, SHN_ABS);
+	for (size_t i = 0; i < stretch->modes.count; i++)
+		put_symbol(writer, marks[stretch->modes.items[i].mode],
+			   stretch->code.elf_vaddr + stretch->modes.items[i].offset, SECTION_TEXT);
 }
 
 void code_image_build(const struct code_stretch *stretch, struct buffer *image)
@@ -97,7 +118,7 @@ void code_image_build(const struct code_stretch *stretch, struct buffer *image)
 	bool wide = stretch->arch == ARCH_AARCH64 || stretch->arch == ARCH_X86_64;
 	struct writer writer = {image, wide ? 8 : 4, code->big_endian_data};
 	size_t symbol_size = wide ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
-	size_t symbol_count = 1 + stretch->modes.count;
+	size_t symbol_count = 2 + stretch->modes.count;
 	size_t sections = sizeof(Elf64_Ehdr);
 	size_t symbols = sections + SECTION_COUNT * sizeof(Elf64_Shdr);
 	size_t strings = symbols + symbol_count * symbol_size;
@@ -114,10 +135,8 @@ void code_image_build(const struct code_stretch *stretch, struct buffer *image)
 					   .sh_info = symbol_count, .sh_entsize = symbol_size});
 	put_section(&writer, &(Elf64_Shdr){NAME_STRTAB, SHT_STRTAB, .sh_offset = strings,
 					   .sh_size = sizeof(names)});
-	put_zeroes_up_to(&writer, symbols + symbol_size);
-	for (size_t i = 0; i < stretch->modes.count; i++)
-		put_mapping_symbol(&writer, code->elf_vaddr + stretch->modes.items[i].offset,
-				   stretch->modes.items[i].mode);
+	put_zeroes_up_to(&writer, symbols);
+	put_symbols(&writer, stretch);
 	buffer_put(image, names, sizeof(names));
 	buffer_put(image, code->bytes, code->size);
 }

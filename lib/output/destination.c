@@ -14,6 +14,29 @@ struct destination {
 	char *draft, *target; /* the first is renamed to the second; NULL when writing in place */
 };
 
+static char *volatile draft_in_progress;
+
+static void remove_draft_and_end(int number)
+{
+	if (draft_in_progress)
+		unlink(draft_in_progress);
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+static void remove_draft_on_signals(char *draft)
+{
+	static const int endings[] = {SIGHUP, SIGINT, SIGTERM};
+
+	draft_in_progress = draft;
+	for (size_t i = 0; i < COUNT_OF(endings); i++) {
+		if (signal(endings[i], remove_draft_and_end) == SIG_IGN)
+			signal(endings[i], SIG_IGN);
+	}
+	/* At `ulimit -f`, the write fails instead. */
+	signal(SIGXFSZ, SIG_IGN);
+}
+
 static bool is_standard_stream(const char *path)
 {
 	return !path || !strcmp(path, "-");
@@ -64,6 +87,7 @@ static int open_draft(struct destination *destination, const struct stat *old)
 	if (fd < 0)
 		return -1;
 	destination->draft = TAKE(draft);
+	remove_draft_on_signals(destination->draft);
 	/* A file system without modes, such as FAT, refuses this and is still fine to write to. */
 	(void)fchmod(fd, old ? old->st_mode & 0777 : default_mode());
 	return fd;
@@ -96,8 +120,6 @@ static struct error *open_stream(struct destination *destination)
 
 	if (fd < 0)
 		return error_errno(errno, "cannot write %s", destination->path);
-	/* At `ulimit -f`, a write must fail, or the draft would be left behind. */
-	signal(SIGXFSZ, SIG_IGN);
 	destination->stream = fdopen(fd, "w");
 	if (!destination->stream)
 		memory_exhausted();
@@ -137,6 +159,7 @@ struct error *destination_commit(struct destination *destination)
 		code = errno;
 	if (code)
 		return error_errno(code, "cannot write %s", destination->path);
+	draft_in_progress = NULL;
 	free(TAKE(destination->draft));
 	return NULL;
 }
@@ -147,6 +170,7 @@ void destination_destroy(struct destination *destination)
 		fclose(destination->stream);
 	if (destination->draft)
 		unlink(destination->draft);
+	draft_in_progress = NULL;
 	free(destination->draft);
 	free(destination->target);
 	free(destination);

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "flame_graph.h"
-#include "markup.h"
 #include "output/json.h"
 
 /* XML parsers refuse a very long text, so the nodes come in pieces. */
@@ -10,7 +9,7 @@
 
 static void put_text(struct json *json, const char *text)
 {
-	AUTO_FREE char *printable = text ? markup_printable(text) : NULL;
+	AUTO_FREE char *printable = text ? text_escape(text) : NULL;
 
 	json_string(json, NULL, printable);
 }
@@ -28,12 +27,15 @@ static void print_frames(const struct flame_graph *graph, FILE *out)
 	json_begin_array(&json, "frames");
 	for (uint32_t i = 0; i < graph->frames.count; i++) {
 		const struct flame_frame *frame = flame_frame(graph, i);
+		AUTO_FREE char *brief = flame_brief_name(frame);
 
 		json_begin_array(&json, NULL);
 		put_text(&json, frame->name);
 		put_text(&json, frame->module);
 		json_string(&json, NULL, frame_kind_name(frame->kind));
 		json_unsigned(&json, NULL, frame->shade);
+		if (strcmp(brief, frame->name) != 0)
+			json_string(&json, NULL, brief);
 		json_end_array(&json);
 	}
 	json_end_array(&json);

@@ -5,8 +5,11 @@
 #include "base/buffer.h"
 #include "module_role.h"
 #include "profile/quality.h"
+#include "shorten.h"
 
 #define SHADES 4
+#define BRIEF_NAME_WIDTH 48
+#define FEW_SAMPLES 4 /* chance alone can keep so few out of another recording */
 
 const char *frame_kind_name(enum frame_kind kind)
 {
@@ -14,6 +17,13 @@ const char *frame_kind_name(enum frame_kind kind)
 							    "inlined", "unknown", "thread"};
 
 	return names[kind];
+}
+
+char *flame_brief_name(const struct flame_frame *frame)
+{
+	AUTO_FREE char *name = text_escape(frame->name);
+
+	return strchr(name, '<') ? shorten(name, BRIEF_NAME_WIDTH, SHORTEN_NAME) : TAKE(name);
 }
 
 static enum frame_kind kind_of_code(const struct module *module)
@@ -155,8 +165,11 @@ static void compare_with_old(struct flame_graph *graph)
 		old_path_of[i] = add_path(graph, old_path_of, node, name);
 		add_to_side(&path_at(graph, old_path_of[i])->old, node);
 		flame_frame(graph, frame)->old_self_weight += node->self_weight;
-		if (!path_at(graph, old_path_of[i])->new.samples)
-			graph->vanished_weight += node->self_weight;
+		if (i && node->samples > FEW_SAMPLES &&
+		    !path_at(graph, old_path_of[i])
+			     ->new.samples &&path_at(graph, old_path_of[node->parent])
+			     ->new.samples)
+			graph->vanished_weight += node->weight;
 	}
 }
 
@@ -200,12 +213,17 @@ struct short_text flame_format_weight(const struct flame_graph *graph, uint64_t 
 static void summarize_change(const struct flame_graph *graph, struct buffer *text)
 {
 	uint64_t old = flame_old_weight(graph, 0), new = call_tree_node(graph->tree, 0)->weight;
+	const char *old_path = graph->options->old->recording->runs.items[0].path;
 
-	buffer_printf(text, "; %s in %s", flame_format_weight(graph, old).text,
-		      graph->options->old->recording->runs.items[0].path);
-	if (old)
-		buffer_printf(text, " (%+.1f%%), %.1f%% of it in stacks that are gone",
-			      100.0 * new / old - 100, 100.0 * graph->vanished_weight / old);
+	if (!old) {
+		buffer_printf(text, "; %s has no samples to compare with", old_path);
+		return;
+	}
+	buffer_printf(text, "; %+.1f%% from %s in %s", 100.0 * new / old - 100,
+		      flame_format_weight(graph, old).text, old_path);
+	if (graph->vanished_weight)
+		buffer_printf(text, ", of which %.1f%% was in calls that are gone",
+			      100.0 * graph->vanished_weight / old);
 }
 
 static char *summarize(const struct flame_graph *graph)

@@ -63,6 +63,9 @@ static inline struct flame_frame *flame_frame(const struct flame_graph *graph, u
 /* Also its class in the style sheet. */
 const char *frame_kind_name(enum frame_kind kind);
 
+/* For a box too narrow for the whole name: printable, and without long template arguments. */
+char *flame_brief_name(const struct flame_frame *frame);
+
 /* A node's weight in the old profile. */
 uint64_t flame_old_weight(const struct flame_graph *graph, uint32_t node);
 

@@ -112,7 +112,8 @@ static void print_functions(const struct flame_graph *graph, FILE *out)
 			array_push(&rows, flame_frame(graph, i));
 	}
 	array_sort(&rows, compare_rows);
-	fputs("<h2>Functions</h2>\n<p>Click a name to find it in the graph, or a heading to sort.",
+	fputs("<h2>Functions</h2>\n<p>Inlined functions have rows of their own. "
+	      "Click a name to find it in the graph, or a heading to sort.",
 	      out);
 	if (rows.count > MOST_TABLE_ROWS) {
 		/* Callers with little weight of their own must be there too, to sort by total. */

@@ -64,13 +64,18 @@ static size_t prefix_length(const char *text, size_t count)
 	return length;
 }
 
-static void print_label(const char *name, double x, unsigned y, double width, FILE *out)
+static void print_label(const struct flame_frame *frame, double x, unsigned y, double width,
+			FILE *out)
 {
-	AUTO_FREE char *label = markup_printable(name);
+	AUTO_FREE char *label = text_escape(frame->name);
 	double room = (width - 7) / CHARACTER_WIDTH;
 
 	if (room < 3)
 		return;
+	if (label[prefix_length(label, (size_t)room)]) {
+		free(label);
+		label = flame_brief_name(frame);
+	}
 
 	bool is_cut = label[prefix_length(label, (size_t)room)] != '\0';
 
@@ -103,7 +108,7 @@ static void print_box(const struct flame_graph *graph, const struct box *box, FI
 	fprintf(out, "</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%u\" rx=\"2\"/>",
 		box->x, y, box->width - 0.5, ROW_HEIGHT - 1);
 	if (!box->is_run)
-		print_label(frame->name, box->x, y, box->width, out);
+		print_label(frame, box->x, y, box->width, out);
 	fputs("</g>\n", out);
 }
 
@@ -149,7 +154,7 @@ static void print_kind_legend(const struct flame_graph *graph, FILE *out)
 /* Wraps at spaces, and returns the y below it. Without `out`, only measures. */
 static unsigned print_paragraph(const char *class, const char *text, unsigned y, FILE *out)
 {
-	AUTO_FREE char *printable = markup_printable(text);
+	AUTO_FREE char *printable = text_escape(text);
 
 	for (const char *rest = printable; *rest; y += LINE_HEIGHT) {
 		size_t length = prefix_length(rest, HEADING_COLUMNS);

@@ -1,7 +1,5 @@
 #include "listing.h"
 
-#include <inttypes.h>
-
 static int compare_addresses(const void *left, const void *right)
 {
 	const struct listing_row *a = left, *b = right;
@@ -39,33 +37,32 @@ static void add_samples(struct listing *listing, uint32_t symbol, uint32_t event
 	array_sort(&listing->rows, compare_addresses);
 }
 
-static const char *name_target(struct listing *listing, uint64_t address, uint64_t bias)
+static void name_target(const struct listing *listing, struct listing_row *row, uint64_t bias)
 {
 	const struct symbol_info *own = listing->symbol;
-	struct arena *arena = &listing->disassembly.texts;
+	uint64_t address = row->instruction->target;
 
-	if (own->has_address && address - own->address < own->size)
-		return arena_printf(arena, "%s+0x%" PRIx64, own->bare_name, address - own->address);
+	if (own->has_address && address - own->address < own->size) {
+		row->target = own->bare_name;
+		row->target_offset = address - own->address;
+		return;
+	}
 
 	const struct symbol *function = object_find_function(listing->object, address - bias);
 	const struct symbol *found =
-		function ? function : object_find_variable(listing->object, address - bias);
+		function ?: object_find_variable(listing->object, address - bias);
 	const struct source_frame *frames;
 
-	if (!found || !found->name)
-		return NULL;
-
-	const char *name = found->name;
-
+	if (!found)
+		return;
+	row->target = found->name;
+	row->target_offset = address - bias - found->address;
 	if (function) {
 		size_t count = symbolizer_frames_at(listing->profile->symbolizer, own->module,
 						    address, &frames);
 
-		name = frames[count - 1].function;
+		row->target = frames[count - 1].function;
 	}
-	if (found->address == address - bias)
-		return name;
-	return arena_printf(arena, "%s+0x%" PRIx64, name, address - bias - found->address);
 }
 
 /* A sample goes to the instruction that holds its address. */
@@ -85,7 +82,7 @@ static void spread_over_instructions(struct listing *listing, uint64_t bias)
 			row.weight += sampled[next].weight;
 		}
 		if (instruction->has_target)
-			row.target = name_target(listing, instruction->target, bias);
+			name_target(listing, &row, bias);
 		array_push(&listing->rows, row);
 		if (next == count && !listing->symbol->has_address)
 			break;

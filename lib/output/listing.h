@@ -10,7 +10,8 @@ struct listing_row {
 	uint64_t address;
 	uint64_t samples, weight;
 	const struct instruction *instruction;
-	const char *target; /* "leaf+0x10", where the instruction names an address; or NULL */
+	const char *target; /* the symbol at an address that the instruction names, or NULL */
+	uint64_t target_offset;
 	const struct source_frame *inner, *outer; /* the same unless the code is inlined */
 };
 
@@ -49,6 +50,9 @@ void listing_print(const struct listing *listing, struct listing_printer *printe
 void listing_print_lines(const struct listing *listing, struct listing_printer *printer);
 void listing_print_share(const struct listing *listing, const struct terminal *terminal,
 			 uint64_t samples, uint64_t weight);
+
+/* Escaped, and for C++ cut to a length that leaves the line readable. */
+void listing_print_name(FILE *out, const char *name);
 
 /* Ends a line with "file.c:12  text", and where `outer` is another frame, its calling line. */
 void listing_print_place(struct listing_printer *printer, const struct source_frame *inner,

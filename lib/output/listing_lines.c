@@ -4,11 +4,13 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "listing.h"
+#include "shorten.h"
 
 #define HOTTEST_LINES 5
 #define CONTEXT_LINES 3
 #define PLACE_WIDTH 16
-#define LONGEST_LINE 160 /* in bytes */
+#define NAME_WIDTH 40
+#define LONGEST_LINE 120 /* in bytes */
 
 struct hot_line {
 	const char *file;
@@ -30,6 +32,14 @@ void listing_print_share(const struct listing *listing, const struct terminal *t
 	terminal_style(terminal, style_of_percent(percent));
 	fprintf(terminal->out, "%6.2f%% %8s", percent, format_count(samples).text);
 	terminal_style(terminal, STYLE_PLAIN);
+}
+
+void listing_print_name(FILE *out, const char *name)
+{
+	AUTO_FREE char *escaped = text_escape(name);
+	AUTO_FREE char *brief = shorten(escaped, NAME_WIDTH, SHORTEN_NAME);
+
+	fputs(brief, out);
 }
 
 /* Tabs are the one control character that source code is expected to have. */
@@ -66,7 +76,7 @@ void listing_print_place(struct listing_printer *printer, const struct source_fr
 	if (outer != inner && outer->file) {
 		terminal_style(printer->terminal, STYLE_FAINT);
 		fputs("  [", out);
-		text_print(out, inner->function);
+		listing_print_name(out, inner->function);
 		fputs(", from ", out);
 		text_print(out, path_base_name(outer->file));
 		fprintf(out, ":%" PRIu32 "]", outer->line);
@@ -162,10 +172,12 @@ static void print_file(const struct listing *listing, struct listing_printer *pr
 
 		if (line + 1 < lines + count)
 			end = MIN(end, line[1].line);
-		if (number && first > number && !printer->options->full)
+		if (!number) {
+			number = first;
+		} else if (first > number + 1 && !printer->options->full) {
 			fprintf(printer->terminal->out, "%23s\n", "...");
-		if (!number || !printer->options->full)
-			number = MAX(number, first);
+			number = first;
+		}
 		for (; number < end; number++)
 			print_numbered_line(
 				listing, printer,

@@ -71,7 +71,9 @@ static void print_row(const struct listing *listing, const struct listing_row *r
 	terminal_style(terminal, STYLE_PLAIN);
 	if (row->target) {
 		fputs(" <", terminal->out);
-		text_print(terminal->out, row->target);
+		listing_print_name(terminal->out, row->target);
+		if (row->target_offset)
+			fprintf(terminal->out, "+0x%" PRIx64, row->target_offset);
 		fputc('>', terminal->out);
 	}
 	fputc('\n', terminal->out);
@@ -124,12 +126,17 @@ static void print_heading(const struct listing *listing, const struct listing_pr
 	const struct recording *recording = listing->profile->recording;
 	uint32_t id = printer->options->event;
 	const struct event *event = &recording->events.items[id];
+	AUTO_FREE char *heading = must_asprintf(
+		"%s in %s: %.2f%% of %s, %s sample%s", listing->symbol->name,
+		recording_module(recording, listing->symbol->module)->name,
+		profile_percent(listing->profile, id, listing->weight), event->name,
+		format_count(listing->samples).text, listing->samples == 1 ? "" : "s");
 
-	terminal_paragraph(printer->terminal, STYLE_HEADING, "%s in %s: %.2f%% of %s, %s sample%s",
-			   listing->symbol->name,
-			   recording_module(recording, listing->symbol->module)->name,
-			   profile_percent(listing->profile, id, listing->weight), event->name,
-			   format_count(listing->samples).text, listing->samples == 1 ? "" : "s");
+	/* Not wrapped, so that the name can be searched for and copied. */
+	terminal_style(printer->terminal, STYLE_HEADING);
+	text_print(printer->terminal->out, heading);
+	terminal_style(printer->terminal, STYLE_PLAIN);
+	fputc('\n', printer->terminal->out);
 	terminal_paragraph(printer->terminal, STYLE_FAINT, "Shares are of this function.%s",
 			   event->imprecise ? " The event is imprecise: its cause may lie a few "
 					      "instructions before the one that has the samples."

@@ -22,7 +22,7 @@ static void trim_end(char *text)
  */
 static void take_target(char *text, struct instruction *instruction)
 {
-	char *label = strstr(text, " <"), *end;
+	char *label = strstr(text, " <");
 
 	if (!label || !strchr(label, '>'))
 		return;
@@ -33,26 +33,12 @@ static void take_target(char *text, struct instruction *instruction)
 		digits--;
 	if (digits == label)
 		return;
-	instruction->target = strtoull(digits, &end, 16);
-	instruction->has_target = true;
+	instruction->target = strtoull(digits, NULL, 16);
+	instruction->has_target = strncmp(text, "adrp", 4) != 0; /* that gives only a page */
 	/* GNU writes a literal's address as "(10460 <.text+0x20>)". */
 	if (digits > text && digits[-1] == '(')
 		digits[-1] = ' ';
 	*label = '\0';
-}
-
-/* Without any symbol, GNU writes a bare "0x1044c" instead; an immediate has # or $ before it. */
-static void take_bare_target(const char *text, struct instruction *instruction)
-{
-	const char *last = text + strlen(text);
-	char *end;
-
-	while (last > text && !isspace((unsigned char)last[-1]))
-		last--;
-	if (last == text || strncmp(last, "0x", 2) != 0 || *text == '.')
-		return;
-	instruction->target = strtoull(last, &end, 16);
-	instruction->has_target = !*end;
 }
 
 /* One space between words, but the operands in a column. */
@@ -96,8 +82,6 @@ static void parse_line(char *line, const struct code *code, struct disassembly *
 
 	trim_end(text);
 	take_target(text, &instruction);
-	if (!instruction.has_target)
-		take_bare_target(text, &instruction);
 	instruction.text = tidy(text, &disassembly->texts);
 	array_push(&disassembly->instructions, instruction);
 }

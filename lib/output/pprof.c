@@ -144,8 +144,7 @@ static void describe_location(struct pprof *pprof, uint32_t id, struct buffer *m
 {
 	struct symbolizer *symbolizer = pprof->profile->symbolizer;
 	const struct location location = *recording_location(pprof->profile->recording, id);
-	const struct symbol_info *symbol =
-		symbolizer_symbol(symbolizer, symbolizer_symbol_id(symbolizer, id));
+	const struct symbol_info *symbol = profile_symbol(pprof->profile, id);
 	const struct source_frame *frames;
 	size_t count = symbolizer_frames(symbolizer, id, true, &frames);
 	uint64_t address = symbolizer_address(symbolizer, id) - (location.kind == LOCATION_RETURN);

@@ -3,7 +3,9 @@
 (function () {
   "use strict";
 
-  /** @typedef {[name: string, module: string | null, kind: string, shade: number]} Frame */
+  /**
+   * @typedef {[name: string, module: string | null, kind: string, shade: number, brief?: string]} Frame
+   */
   /** @typedef {{isTime: boolean, isDiff: boolean, total: number, frames: Frame[]}} Profile */
   /**
    * With `run`, it stands for that many narrow siblings from `node` on.
@@ -160,7 +162,8 @@
 
     add(group, "rect", { x: box.x, y, width: box.width - 0.5, height: ROW_HEIGHT - 1, rx: 2 });
     if (room >= 3 && !box.run) {
-      const name = Array.from(profile.frames[tree.frame[box.node]][0]);
+      const [whole, , , , brief = whole] = profile.frames[tree.frame[box.node]];
+      const name = Array.from(whole.length > room ? brief : whole);
       const label = name.length > room ? [...name.slice(0, room - 1), "\u2026"] : name;
       add(group, "text", { x: box.x + 4, y: y + 13 }).textContent = label.join("");
     }
