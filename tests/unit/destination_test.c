@@ -1,0 +1,44 @@
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "output/destination.h"
+#include "support/unit.h"
+
+static void write_until_terminated(const char *path)
+{
+	struct destination *destination;
+
+	signal(SIGTERM, SIG_DFL);
+	if (destination_open(path, true, recording_create(), &destination))
+		_exit(1);
+	fputs("half a result", destination_stream(destination));
+	fflush(destination_stream(destination));
+	raise(SIGTERM);
+	_exit(1);
+}
+
+static void a_signal_leaves_no_file(void **state)
+{
+	char folder[] = "/tmp/armprof-test-XXXXXX";
+	int status;
+
+	(void)state;
+	assert_non_null(mkdtemp(folder));
+
+	AUTO_FREE char *path = must_asprintf("%s/graph.svg", folder);
+	pid_t child = fork();
+
+	if (!child)
+		write_until_terminated(path);
+	assert_int_equal(waitpid(child, &status, 0), child);
+	assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
+	assert_int_equal(rmdir(folder), 0);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {cmocka_unit_test(a_signal_leaves_no_file)};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
