@@ -21,10 +21,12 @@ static void extend_to(struct walk *walk, uint64_t end)
 static enum verdict note_instruction(struct walk *walk, const struct path *path,
 				     const struct instruction *instruction)
 {
-	(void)path;
+	struct reading *reading = walk->context;
 
-	if (!walk_is_in_function(walk, instruction->address))
+	if (instruction->flow == FLOW_INVALID || !walk_is_in_function(walk, instruction->address)) {
+		reading->extent.is_unsound |= !path->has_called;
 		return END_PATH;
+	}
 
 	extend_to(walk, instruction->address + instruction->size);
 	if (instruction->operation == OP_LITERAL)
@@ -40,6 +42,8 @@ static void add_callee(struct walk *walk, const struct path *path, const struct 
 	if (code_holds(walk->code, call->target, isa_alignment(isa)))
 		array_push(reading->callees,
 			   (struct call_target){.elf_vaddr = call->target, .mode = isa_mode(isa)});
+	else
+		reading->extent.is_unsound |= !path->has_called;
 }
 
 static bool has_no_frame(const struct state *state, unsigned return_register)
@@ -83,12 +87,10 @@ static enum verdict note_transfer(struct walk *walk, const struct path *path,
 	case FLOW_BRANCH:
 		if (could_leave && is_tail_call(walk, path, instruction)) {
 			add_callee(walk, path, instruction);
-			extent->returns |= code_holds(walk->code, instruction->target, 1);
+			extent->returns |= instruction->condition == ALWAYS;
 			return END_PATH;
 		}
 
-		extent->is_unsound |=
-			!path->has_called && !walk_is_in_function(walk, instruction->target);
 		break;
 	case FLOW_RETURN:
 		if (has_no_frame(&path->state, instruction->via))
@@ -98,7 +100,8 @@ static enum verdict note_transfer(struct walk *walk, const struct path *path,
 		break;
 	case FLOW_VENEER:
 	case FLOW_JUMP:
-		extent->returns |= could_leave || has_no_frame(&path->state, instruction->via);
+		extent->returns |= instruction->condition == ALWAYS &&
+				   (could_leave || has_no_frame(&path->state, instruction->via));
 		extent->has_switch |= instruction->flow == FLOW_JUMP && !could_leave;
 		break;
 	default:

@@ -145,18 +145,30 @@ static bool try_start(struct finder *finder, enum isa isa, uint64_t start, uint6
 	return true;
 }
 
-static bool try_either_isa(struct finder *finder, enum isa likely, uint64_t start, uint64_t limit,
+/* A short function can be outweighed by what follows it, so that of the one before gets a try. */
+static bool try_either_isa(struct finder *finder, enum isa previous, uint64_t start, uint64_t limit,
 			   struct function *found)
 {
-	enum isa other = isa_exchanged(likely);
+	uint64_t word = align_up(start, 4);
 
 	if (finder->is_a64)
 		return try_start(finder, ISA_A64, start, limit, found);
-	if (isa_fits_from(finder->code, start, likely))
-		return try_start(finder, likely, start, limit, found);
-	/* A short function can be outweighed by the data or the other code that follows it. */
-	return try_start(finder, other, align_up(start, isa_alignment(other)), limit, found) ||
-	       (likely == ISA_A32 && try_start(finder, likely, start, limit, found));
+	if ((previous == ISA_A32 || isa_fits_from(finder->code, word, ISA_A32)) &&
+	    try_start(finder, ISA_A32, skip_padding(finder->code, ISA_A32, word, limit), limit,
+		      found))
+		return true;
+	return isa_fits_from(finder->code, start, ISA_THUMB) &&
+	       try_start(finder, ISA_THUMB, start, limit, found);
+}
+
+static bool try_prologue(struct finder *finder, enum isa isa, uint64_t save, uint64_t gap_start,
+			 uint64_t limit, struct function *found)
+{
+	const struct code *code = finder->code;
+
+	return saves_lr_at(code, isa, save) && (finder->is_a64 || isa_fits_from(code, save, isa)) &&
+	       try_start(finder, isa, MAX(gap_start, prologue_start(code, isa, save)), limit,
+			 found);
 }
 
 /* The function that comes next after `previous`: right after it, or else at a prologue. */
@@ -170,10 +182,10 @@ static bool find_in_gap(struct finder *finder, const struct function *previous, 
 	if (!may_be_a_case && try_either_isa(finder, isa, start, limit, found))
 		return true;
 	for (uint64_t address = start; address < limit && address - start < GAP_SEARCH_REACH;
-	     address += isa_alignment(isa)) {
-		if (saves_lr_at(finder->code, isa, address) &&
-		    try_start(finder, isa, MAX(start, prologue_start(finder->code, isa, address)),
-			      limit, found))
+	     address += finder->is_a64 ? 4 : 2) {
+		if (try_prologue(finder, isa, address, start, limit, found) ||
+		    (!finder->is_a64 &&
+		     try_prologue(finder, isa_exchanged(isa), address, start, limit, found)))
 			return true;
 	}
 	return false;

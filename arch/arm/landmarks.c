@@ -93,15 +93,23 @@ enum lr_use first_use_of_lr(const struct code *code, enum isa isa, uint64_t addr
 }
 
 /*
- * Most A32 instructions are unconditional, so their top four bits are 0xe. About one word of Thumb
- * code in eight looks like that.
+ * Nearly all A32 instructions are unconditional, or NEON, or branches to a near place. About one
+ * word of Thumb code in six looks like one of those.
  */
+static bool is_typical_a32(uint32_t word)
+{
+	unsigned top = word >> 24, branch = bits(word, 27, 16);
+
+	return top >> 4 == ALWAYS || (top >= 0xf2 && top <= 0xf5) || branch == 0xa00 ||
+	       branch == 0xaff;
+}
+
 static unsigned count_a32_words(const struct code *code, uint64_t start)
 {
 	unsigned count = 0;
 
 	for (unsigned i = 0; i < MODE_WINDOW; i++)
-		count += fetch32(code, start + 4 * i) >> 28 == ALWAYS;
+		count += is_typical_a32(fetch32(code, start + 4 * i));
 	return count;
 }
 

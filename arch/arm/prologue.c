@@ -47,7 +47,7 @@ static enum verdict look_for_pc(struct walk *walk, const struct path *path,
 	bool is_there = site->is_return ? instruction->address + instruction->size == site->pc
 					: instruction->address == site->pc;
 
-	if (!walk_is_in_function(walk, instruction->address))
+	if (instruction->flow == FLOW_INVALID || !walk_is_in_function(walk, instruction->address))
 		return END_PATH;
 	search->sp_varies |= !value_is_sum_of(path->state.registers[sp], sp);
 	search->jumps_without_frame |=

@@ -202,11 +202,11 @@ static enum verdict step(struct walk *walk, struct path *path)
 	enum verdict verdict;
 
 	instruction_decode(walk->code, path->isa, path->address, path->it_state, &instruction);
-	if (instruction.flow == FLOW_INVALID)
-		return END_PATH;
 	verdict = walk->before ? walk->before(walk, path, &instruction) : GO_ON;
 	if (verdict != GO_ON)
 		return verdict;
+	if (instruction.flow == FLOW_INVALID)
+		return END_PATH;
 	path->address += instruction.size;
 	path->it_state = instruction.it_state;
 	if (instruction.condition == ALWAYS)
