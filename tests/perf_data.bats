@@ -54,6 +54,8 @@ get_u64() {
 @test "pipe mode, from a file and from a pipe" {
 	assert_agrees_with_perf "$DATA/pipe.data"
 	assert_equal "$(armprof_counts - < <(cat "$DATA/pipe.data"))" "$(armprof_counts "$DATA/pipe.data")"
+	run -0 armprof report -i "$DATA/pipe.data"
+	run -0 armprof report -i - < <(perf inject -b <"$DATA/pipe.data")
 }
 
 @test "file mode through a pipe, and compressed with gzip, xz or zstd" {

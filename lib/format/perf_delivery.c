@@ -104,6 +104,7 @@ struct error *perf_deliver_round(struct perf_delivery *delivery)
 	uint64_t settled = delivery->latest_time_before_round;
 
 	delivery->latest_time_before_round = delivery->latest_time;
+	delivery->samples_before_round = delivery->samples;
 	return settled ? delivery->sink.settle(delivery->sink.context, settled) : NULL;
 }
 

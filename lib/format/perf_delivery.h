@@ -15,7 +15,7 @@ struct perf_delivery {
 	bool has_times;			/* in every record; else the file's order is the order */
 	uint32_t indexes[LIMIT_EVENTS]; /* into the recording's events */
 	uint32_t first_event;
-	uint64_t samples;
+	uint64_t samples, samples_before_round;
 	uint64_t latest_time, latest_time_before_round;
 	struct map counter_values;
 	/* The same losses, as the rings noted them and as perf read them at the end. */

@@ -186,6 +186,23 @@ static struct error *take_record(struct reader *reader, uint32_t type, struct cu
 	}
 }
 
+/*
+ * Pipe mode has no end mark, but perf record closes each batch of samples with a round. perf inject
+ * does not, and shows itself by the build IDs that it adds.
+ */
+static struct error *check_ending(const struct reader *reader)
+{
+	const struct perf_delivery *delivery = &reader->delivery;
+
+	if (reader->unpacked.size)
+		return error_new("it ends inside a compressed record");
+	if (reader->end != UINT64_MAX || reader->description.build_ids.count)
+		return NULL;
+	if (!delivery->started || delivery->samples != delivery->samples_before_round)
+		return error_new("it ends before perf had written all of it");
+	return NULL;
+}
+
 static struct error *read_records(struct reader *reader)
 {
 	for (;;) {
@@ -205,7 +222,7 @@ static struct error *read_records(struct reader *reader)
 		input_consume(reader->input, header.size);
 		TRY(skip(reader, trailing));
 	}
-	return reader->unpacked.size ? error_new("it ends inside a compressed record") : NULL;
+	return check_ending(reader);
 }
 
 static struct error *report_trace(const struct reader *reader, const char *path)

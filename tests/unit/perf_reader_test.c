@@ -106,6 +106,12 @@ static void put_sample(struct perf_bytes *bytes, uint64_t id, uint64_t time)
 	PUT_RECORD(bytes, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER, id, 0x8000, time);
 }
 
+static void put_round(struct perf_bytes *bytes)
+{
+	perf_bytes_begin(bytes, ROUND, 0);
+	perf_bytes_end(bytes);
+}
+
 static void put_kernel_mapping(struct perf_bytes *bytes, uint64_t start, const char *path)
 {
 	perf_bytes_begin(bytes, PERF_RECORD_MMAP, PERF_RECORD_MISC_KERNEL);
@@ -189,13 +195,25 @@ static void a_round_settles_the_one_before(void **state)
 	for (size_t i = 0; i < COUNT_OF(rounds); i++) {
 		put_sample(&fixture->bytes, 2, rounds[i][0]);
 		put_sample(&fixture->bytes, 2, rounds[i][1]);
-		perf_bytes_begin(&fixture->bytes, ROUND, 0);
-		perf_bytes_end(&fixture->bytes);
+		put_round(&fixture->bytes);
 	}
 	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->settled, 40);
 	assert_int_equal(fixture->recording->runs.items[0].start_time, 10);
 	assert_int_equal(fixture->recording->runs.items[0].duration_ns, 50);
+}
+
+static void a_pipe_that_ends_between_samples_is_damaged(void **state)
+{
+	struct fixture *fixture = *state;
+
+	put_pipe_header(&fixture->bytes);
+	put_sample(&fixture->bytes, 2, 10);
+	put_round(&fixture->bytes);
+	put_sample(&fixture->bytes, 2, 20);
+	assert_no_error(read_bytes(fixture));
+	assert_int_equal(fixture->records.count, 2);
+	assert_true(recording_is_damaged(fixture->recording));
 }
 
 static void losses_are_counted_once(void **state)
@@ -231,6 +249,7 @@ static void records_span_compressed_records(void **state)
 		buffer_put(&fixture->bytes.buffer, "pad", 3);
 		perf_bytes_end(&fixture->bytes);
 	}
+	put_round(&fixture->bytes);
 	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->records.count, 20000);
 	assert_false(recording_is_damaged(fixture->recording));
@@ -239,6 +258,7 @@ static void records_span_compressed_records(void **state)
 static void put_trace(struct perf_bytes *bytes)
 {
 	put_pipe_header(bytes);
+	put_kernel_mapping(bytes, 0xc0008000, "[kernel.kallsyms]_text");
 	PUT_RECORD(bytes, AUXTRACE, 0, 16, 0, 0, 0, 0);
 	PUT64(bytes, UINT64_MAX, UINT64_MAX);
 }
@@ -255,8 +275,9 @@ static void a_hardware_trace_beside_samples_is_reported(void **state)
 
 	put_trace(&fixture->bytes);
 	put_sample(&fixture->bytes, 2, 10);
+	put_round(&fixture->bytes);
 	assert_no_error(read_bytes(fixture));
-	assert_int_equal(fixture->records.count, 1);
+	assert_int_equal(fixture->records.count, 2);
 	assert_int_equal(fixture->recording->warnings.count, 1);
 	assert_non_null(strstr(fixture->recording->warnings.items[0].message, "AUX"));
 }
@@ -283,6 +304,7 @@ int main(void)
 		TEST(file_of_a_32_bit_big_endian_board),
 		TEST(dummy_events_are_left_out_and_the_rest_named),
 		TEST(a_round_settles_the_one_before),
+		TEST(a_pipe_that_ends_between_samples_is_damaged),
 		TEST(losses_are_counted_once),
 		TEST(records_span_compressed_records),
 		TEST(a_hardware_trace_alone_is_refused),
