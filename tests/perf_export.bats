@@ -43,18 +43,20 @@ setup() {
 @test "armprof reads its export back" {
 	armprof export --format perf -i "$DATA/chain.data" -o perf.data
 	assert_equal "$(armprof_totals perf.data)" "$(armprof_totals "$DATA/chain.data")"
-	assert_same_counts "$(armprof_counts perf.data)" "$(armprof_counts "$DATA/chain.data")"
+	assert_equal "$(armprof export --format folded -i perf.data --module chain)" \
+		"$(armprof export --format folded -i "$DATA/chain.data" --module chain)"
 }
 
 @test "merged runs whose programs shared addresses, and lld's layout" {
 	local program inputs=()
 	for program in fixed other chain lld; do
 		armprof record -q -e cpu-clock:u -o "$program.data" setarch -R "$DATA/$program" 60
-		inputs+=(-i "$program.data")
+		inputs=(-i "$program.data" "${inputs[@]}")
 	done
 	armprof export --format perf "${inputs[@]}" -o perf.data
 	assert_equal "$(perf_counts perf.data | grep leaf)" "$(armprof_counts "${inputs[@]:1}" | grep leaf)"
 	assert_equal "$(perf_counts perf.data | grep -c leaf)" 2
+	perf script -i perf.data -G -F time | sort -cn
 	assert_equal "$(perf_folded perf.data | grep 'leaf ' | grep -vc ';main;outer;')" 0
 }
 
@@ -65,6 +67,12 @@ setup() {
 	armprof export --format perf -o perf.data
 	assert_equal "$(perf script -i perf.data -G -F comm,ip,dso | awk '/\/(fixed|other)\)/ { print $1 }' | sort | uniq -c | awk '{ print $2, $1 }')" \
 		"$(armprof report -s comm --module fixed,other --format json | jq -r '.events[0].rows[] | "\(.comm) \(.samples)"' | sort)"
+}
+
+@test "standard output that is a file gets file mode" {
+	armprof export --format perf -i "$DATA/chain.data" -o named.data
+	armprof export --format perf -i "$DATA/chain.data" >redirected.data
+	cmp named.data redirected.data
 }
 
 @test "kernel samples" {

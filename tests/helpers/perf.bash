@@ -47,11 +47,16 @@ armprof_totals() {
 		jq -r '.events[] | select(.samples > 0) | "\(.name) \(.samples) \(.total)"' | sort
 }
 
-# perf_folded FILE: the stacks as perf names them, for score-stacks.
+# perf_folded FILE: the stacks as perf names them.
 perf_folded() {
 	perf script -i "$1" --max-stack 1024 --no-inline -F comm,ip,sym |
 		awk '/^\t/ { stack = ";" $2 stack; next }
 			NF { comm = $1; next }
 			{ count[comm stack]++; stack = "" }
 			END { for (stack in count) print stack, count[stack] }'
+}
+
+# assert_perf_sees_true_stacks FILE: of the samples in chain.c's leaf.
+assert_perf_sees_true_stacks() {
+	perf_folded "$1" | grep ';leaf ' | "$ROOT/tests/tools/score-stacks" "$WORKLOADS/chain.c" 99
 }
