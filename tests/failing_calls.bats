@@ -1,0 +1,119 @@
+#!/usr/bin/env bats
+# Writes and allocations that fail, one at a time.
+
+load helpers/common
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	build_workload chain chain.c
+	armprof record -q -e cpu-clock:u -o whole.data ./chain 100
+}
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+	WHOLE=$BATS_FILE_TMPDIR/whole.data
+	CHAIN=$BATS_FILE_TMPDIR/chain
+	SHIM=$(shim fail_call)
+}
+
+# failing KIND N ARG...: runs armprof with its Nth call failing. Sets $status; writes out and err.
+failing() {
+	status=0
+	rm -f total
+	timeout 60 env LD_PRELOAD="$SHIM" FAIL_KIND="$1" FAIL_AT="$2" FAIL_TOTAL=total \
+		"$ARMPROF_PLAIN" "${@:3}" >out 2>err || status=$?
+}
+
+# choose COUNT TOTAL: numbers up to TOTAL, spread evenly over its orders of magnitude, since most
+# kinds of allocation come early. ALLOCATION_TRIALS in the environment raises the count.
+choose() {
+	awk -v count="${ALLOCATION_TRIALS:-$1}" -v total="$2" 'BEGIN {
+		srand(1)
+		for (i = 0; i < count; i++)
+			print int(i % 2 ? total ^ rand() : total * rand()) + 1
+	}' | sort -nu
+}
+
+# expect_error N STATUS PATTERN
+expect_error() {
+	if ((status != $2)) || ! grep -Eiq "$3" err; then
+		fail "call $1 failed: status $status, and: $(head -c 600 err)"
+	fi
+}
+
+# A recorder that failed before its first samples leaves none; what is there must not look whole.
+assert_readable_or_absent() {
+	[[ -e $1 ]] || return 0
+	run "$ARMPROF_PLAIN" report -i "$1" --no-inline
+	[[ $status == [023] ]] || fail "reading $1 gave status $status: $output"
+}
+
+# reports_survive_allocations COUNT ARG...
+reports_survive_allocations() {
+	local n
+	failing allocation 0 "${@:2}"
+	assert_equal "$status" 0
+	mv out expected
+	for n in $(choose "$1" "$(<total)"); do
+		failing allocation "$n" "${@:2}"
+		# libc does without some memory, such as a stream's buffer.
+		if ((status != 0)) || ! cmp -s out expected; then
+			expect_error "$n" 2 'memory'
+		fi
+	done
+}
+
+@test "record: each write fails in turn" {
+	local n readable=0 record=(record -e cpu-clock:u --no-backup --duration 0.7s "$CHAIN" 1500)
+	failing write 0 "${record[@]}"
+	assert_equal "$status" 0
+	for n in $(seq "$(<total)"); do
+		rm -f armprof.data
+		failing write "$n" "${record[@]}"
+		(($(<total) >= n)) || continue
+		expect_error "$n" 125 'armprof.data.*No space left'
+		assert_readable_or_absent armprof.data
+		[[ $output == *leaf* ]] && readable=$((readable + 1))
+	done
+	assert_between "$readable" 1 1000
+}
+
+@test "record: allocations fail in turn" {
+	local n record=(record -e cpu-clock:u --no-backup "$CHAIN" 20)
+	failing allocation 0 "${record[@]}"
+	assert_equal "$status" 0
+	for n in $(choose 40 "$(<total)"); do
+		rm -f armprof.data
+		failing allocation "$n" "${record[@]}"
+		if ((status == 0)); then
+			run -0 --separate-stderr "$ARMPROF_PLAIN" export --format folded --no-inline
+			[[ $output == *'main;outer;heavy;leaf '* ]] || fail "call $n failed unnoticed: $output"
+		else
+			expect_error "$n" 125 'memory|cannot start (a|the) thread'
+			assert_readable_or_absent armprof.data
+		fi
+	done
+}
+
+@test "report: each write fails in turn" {
+	local command n
+	for command in report 'report --format json -s pc' script; do
+		# shellcheck disable=SC2086 # a command and its options
+		set -- $command -i "$WHOLE"
+		failing write 0 "$@"
+		assert_between "$(<total)" 1 1000
+		for n in $(seq "$(<total)"); do
+			failing write "$n" "$@"
+			expect_error "$n" 2 'standard output'
+		done
+	done
+}
+
+@test "report: allocations fail in turn" {
+	reports_survive_allocations 60 report -i "$WHOLE" --format json -s pc --children
+}
+
+@test "report of a perf.data: allocations fail in turn" {
+	perf record -q -N --no-bpf-event -z -e cpu-clock:u --call-graph dwarf -o perf.data "$CHAIN" 20
+	reports_survive_allocations 60 report -i perf.data --format json --children --no-inline
+}
