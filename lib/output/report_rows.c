@@ -152,7 +152,7 @@ static const struct layout {
 	{FIELD_DATA_SYMBOLS, add_plain, {"Variables", false, SHORTEN_END, 24, 0, 0}},
 	{FIELD_CARD, add_plain, NUMBERS("Card")},
 	{FIELD_PC, add_plain, NUMBERS("Address")},
-	{FIELD_MODULE, add_module, {"Module", false, SHORTEN_END, 12, 0, 0}},
+	{FIELD_MODULE, add_module, {"Module", false, SHORTEN_END, 16, 0, 0}},
 	{FIELD_PATH, add_path, {"Path", false, SHORTEN_START, 30, 0, 0}},
 	{FIELD_FILE, add_source, {"Source", false, SHORTEN_START, 18, 0, 0}},
 	{FIELD_OUTER_FILE,

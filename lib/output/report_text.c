@@ -56,7 +56,7 @@ static void describe_stacks(const struct profile *profile, uint32_t event, struc
 	if (quality.complete || quality.truncated)
 		buffer_printf(text, ", %g%% of stacks complete",
 			      quality_complete_percent(&quality));
-	if (quality.truncated &&
+	if (quality.module &&
 	    !warnings_have(&profile->recording->warnings, WARNING_TRUNCATED_STACKS))
 		buffer_printf(text, " (cut in %s)",
 			      recording_module(profile->recording, quality.module)->name);

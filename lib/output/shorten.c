@@ -33,48 +33,67 @@ static char *cut_between(const char *text, size_t head, size_t tail)
 
 static bool is_operator(const char *text, const char *at)
 {
-	while (at > text && strchr("<>-=", at[-1]))
+	for (size_t left = strlen("<=>"); left && at > text && strchr("<>-=", at[-1]); left--)
 		at--;
 	return at - text >= 8 && !memcmp(at - 8, "operator", 8);
 }
 
-/* Leaves only a mark of what the outermost pairs of these brackets hold. */
-static char *fold(const char *text, char open, char close)
+/* Puts `mark` in place of the outermost pairs of these brackets and what they hold. */
+static char *fold(const char *text, const char brackets[2], const char *mark)
 {
 	AUTO_BUFFER struct buffer folded = {0};
 	size_t depth = 0;
 
 	for (const char *at = text; *at; at++) {
-		bool counts =
-			(*at == open || *at == close) && (open != '<' || !is_operator(text, at));
+		bool opens = *at == brackets[0], closes = depth && *at == brackets[1];
 
-		if (counts && *at == close && depth)
-			depth--;
+		if ((opens || closes) && brackets[0] == '<' && is_operator(text, at))
+			opens = closes = false;
+		if (opens && !depth)
+			buffer_put(&folded, at[1] == brackets[1] ? brackets : mark,
+				   at[1] == brackets[1] ? 2 : strlen(mark));
+		depth += opens;
 		if (!depth)
 			buffer_put_u8(&folded, *at);
-		if (counts && *at == open && !depth++ && at[1] != close)
-			buffer_put(&folded, GAP, GAP_WIDTH);
+		depth -= closes;
 	}
 	return must_strdup(depth ? text : buffer_text(&folded));
 }
 
+static char *drop_scopes(const char *name, size_t width)
+{
+	const char *rest = name;
+	size_t room = width - GAP_WIDTH, left = text_width(name);
+
+	for (const char *next; left > room && (next = strstr(rest, "::")); rest = next + 2) {
+		AUTO_FREE char *scope = must_strndup(rest, next + 2 - rest);
+
+		left -= text_width(scope);
+	}
+	if (left <= room)
+		return must_asprintf(GAP "%s", rest);
+	/* A nameless function is told from others by its offset. */
+	size_t head = strstr(rest, "+0x") ? room / 3 : room;
+
+	return left <= width ? must_strdup(rest) : cut_between(rest, head, room - head);
+}
+
 static char *shorten_name(const char *text, size_t width)
 {
-	AUTO_FREE char *without_parameters = fold(text, '(', ')');
+	AUTO_FREE char *name = fold(text, "()", "(" GAP ")");
 
-	if (text_width(without_parameters) <= width)
-		return TAKE(without_parameters);
+	if (text_width(name) <= width)
+		return TAKE(name);
 	/* Rust's <Type as Trait>::method has its meaning in the brackets. */
-	AUTO_FREE char *bare =
-		*text == '<' ? must_strdup(without_parameters) : fold(without_parameters, '<', '>');
+	if (*text == '<')
+		return drop_scopes(name, width);
+	AUTO_FREE char *marked = fold(name, "<>", "<" GAP ">");
 
-	if (text_width(bare) <= width)
-		return TAKE(bare);
-	/* A scoped name or an offset says most at its end, and a C name at its start. */
-	size_t room = width - GAP_WIDTH;
-	size_t head = strstr(bare, "::") || strstr(bare, "+0x") ? room / 3 : room;
+	if (text_width(marked) <= width)
+		return TAKE(marked);
+	AUTO_FREE char *bare = fold(name, "<>", "");
 
-	return cut_between(bare, head, room - head);
+	return text_width(bare) <= width ? TAKE(bare) : drop_scopes(bare, width);
 }
 
 char *shorten(const char *text, size_t width, enum shortening how)

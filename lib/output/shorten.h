@@ -7,7 +7,7 @@ enum shortening {
 	SHORTEN_NEVER,
 	SHORTEN_END,
 	SHORTEN_START, /* for paths */
-	SHORTEN_NAME,  /* C++ parameters go first, then template arguments, then the middle */
+	SHORTEN_NAME,  /* C++ parameters go first, then template arguments, then outer scopes */
 };
 
 /* `text` is escaped. The caller frees the result. */
