@@ -1,0 +1,132 @@
+/* Reports of what no test machine can record, and the shortening of names. */
+#include "output/report.h"
+
+#include "base/limits.h"
+#include "lib/output/shorten.h"
+#include "support/made_profile.h"
+#include "support/unit.h"
+
+static char *render(struct profile *profile, struct report_options options, bool as_json)
+{
+	AUTO(report) *report = report_create(profile, &options);
+	struct terminal terminal = {.width = 80, .height = 24, .is_terminal = true};
+	char *text = NULL;
+	size_t size = 0;
+
+	terminal.out = open_memstream(&text, &size);
+	assert_non_null(terminal.out);
+	if (as_json)
+		report_write_json(report, terminal.out);
+	else
+		report_print_text(report, &terminal, false);
+	assert_int_equal(fclose(terminal.out), 0);
+	return text;
+}
+
+static void assert_holds(const char *text, const char *part)
+{
+	if (!strstr(text, part))
+		fail_msg("no '%s' in:\n%.3000s", part, text);
+}
+
+static void a_hybrid_system_is_shown_summed_and_by_core_type(void **state)
+{
+	AUTO(made_profile) *made = made_profile_create();
+	struct report_options options = {VIEW_OVERVIEW, .keys = BIT(KEY_SYMBOL)};
+
+	(void)state;
+	recording_add_core_type(made->profile->recording, 0, "a53");
+	recording_add_core_type(made->profile->recording, 1, "a72");
+	made->profile->recording->events.items[0].imprecise = true;
+	made_samples(made, "leaf", 25);
+	made->sample.cpu = 1;
+	made_samples(made, "leaf", 75);
+	AUTO_FREE char *text = render(made_finish(made), options, false);
+
+	assert_holds(text, "by core type: a53 25.0% (25 samples), a72 75.0% (75 samples)");
+	assert_holds(text, "100.00%      100  25.00%  75.00%  app");
+	assert_holds(text, "a few instructions before the pc");
+
+	options = (struct report_options){VIEW_HISTOGRAM, .keys = BIT(KEY_CORE_TYPE)};
+	AUTO_FREE char *json = render(made->profile, options, true);
+
+	assert_holds(json, "{\"core_type\": \"a72\", \"samples\": 75, \"self\": 750");
+	assert_holds(json, "\"self_by_core_type\": {\"a53\": 250, \"a72\": 0}");
+}
+
+static void two_files_of_one_name_are_told_apart(void **state)
+{
+	AUTO(made_profile) *made = made_profile_create();
+
+	(void)state;
+	made_samples(made, "leaf", 60);
+	made_module(made, "/other/app", 2);
+	made_samples(made, "leaf", 40);
+	AUTO_FREE char *text =
+		render(made_finish(made),
+		       (struct report_options){VIEW_HISTOGRAM, .keys = BIT(KEY_SYMBOL)}, false);
+
+	assert_holds(text, "60  /none/app ");
+	assert_holds(text, "40  /other/app ");
+}
+
+static void the_deepest_stack_is_written_as_a_tree(void **state)
+{
+	AUTO(made_profile) *made = made_profile_create();
+	uint32_t stack = STACK_COMPLETE;
+
+	(void)state;
+	for (int depth = 1; depth < LIMIT_STACK_DEPTH; depth++)
+		stack = made_call(made, stack, "again", LOCATION_RETURN);
+	made_samples_at(made, made_call(made, stack, "leaf", LOCATION_PC), 1);
+	AUTO_FREE char *text =
+		render(made_finish(made), (struct report_options){.view = VIEW_CALLERS}, false);
+	AUTO_FREE char *json =
+		render(made->profile, (struct report_options){.view = VIEW_CALLEES}, true);
+
+	assert_holds(text, " 65535: leaf\n");
+	assert_holds(json, "\"depth\": 65535, ");
+}
+
+static void names_lose_their_least_telling_parts_first(void **state)
+{
+	static const char method[] = "ns::Tree<int, std::less<int> >::erase(Node*, int)";
+	static const struct {
+		const char *text;
+		size_t width;
+		enum shortening how;
+		const char *expected;
+	} cases[] = {
+		{method, 49, SHORTEN_NAME, method},
+		{method, 45, SHORTEN_NAME, "ns::Tree<int, std::less<int> >::erase(..)"},
+		{method, 30, SHORTEN_NAME, "ns::Tree<..>::erase(..)"},
+		{method, 20, SHORTEN_NAME, "ns::Tree::erase(..)"},
+		{method, 12, SHORTEN_NAME, "..erase(..)"},
+		{"Set<long, long>::operator<(Set const&)", 24, SHORTEN_NAME,
+		 "Set<..>::operator<(..)"},
+		{"Set<long, long>::operator()(int, int)", 24, SHORTEN_NAME,
+		 "Set<..>::operator()(..)"},
+		{"liblong-name.so.1+0x1230", 14, SHORTEN_NAME, "libl..1+0x1230"},
+		{"/usr/src/app/main.c:12", 12, SHORTEN_START, "../main.c:12"},
+		{"漢字漢字漢字", 7, SHORTEN_END, "漢字.."},
+	};
+
+	(void)state;
+	for (size_t i = 0; i < COUNT_OF(cases); i++) {
+		AUTO_FREE char *text = shorten(cases[i].text, cases[i].width, cases[i].how);
+
+		assert_string_equal(text, cases[i].expected);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_hybrid_system_is_shown_summed_and_by_core_type),
+		cmocka_unit_test(two_files_of_one_name_are_told_apart),
+		cmocka_unit_test(the_deepest_stack_is_written_as_a_tree),
+		cmocka_unit_test(names_lose_their_least_telling_parts_first),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
