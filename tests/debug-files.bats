@@ -93,10 +93,10 @@ by_build_id() {
 
 @test "DWARF that dwz shares between programs, in both its forms" {
 	hot whole
-	for option in --no-dwarf-5 --dwarf-5; do
+	for option in --quiet --dwarf-5; do
 		cp whole app
 		hot other gcc -DSALT=2
-		dwz ${option/--no-dwarf-5/} -m shared.debug -r app other
+		dwz "$option" -m shared.debug -r app other
 		assert_frames_agree app whole
 	done
 	record ./app

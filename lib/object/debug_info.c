@@ -6,6 +6,8 @@
 #include "inline_tree.h"
 #include "state.h"
 
+#define LONGEST_ORIGIN_CHAIN 16
+
 /* Location lists, macros and name indexes are a third of the DWARF or more, and of no use here. */
 static const char *const needed_sections[] = {
 	"info", "abbrev",   "str",    "str_offsets", "addr",
@@ -199,19 +201,33 @@ static struct object_frame place_of_call(struct object *object, struct unit *uni
 	};
 }
 
-static const char *callee_name(Dwarf_Die *call)
+/* Moves to the entry that this one is an instance or the definition of. */
+static bool follow_origin(Dwarf_Die *die)
 {
-	static const unsigned names[] = {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name};
-	Dwarf_Attribute attribute;
+	Dwarf_Attribute link;
 
-	for (size_t i = 0; i < COUNT_OF(names); i++) {
-		const char *name =
-			dwarf_formstring(dwarf_attr_integrate(call, names[i], &attribute));
+	if (!dwarf_attr(die, DW_AT_abstract_origin, &link) &&
+	    !dwarf_attr(die, DW_AT_specification, &link))
+		return false;
+	/* libdw 0.188 looks for DWARF 5's form in the wrong file. GNU's is encoded the same. */
+	if (link.form == DW_FORM_ref_sup4)
+		link.form = DW_FORM_GNU_ref_alt;
+	return dwarf_formref_die(&link, die);
+}
 
-		if (name)
-			return name;
+static const char *callee_name(Dwarf_Die die)
+{
+	const char *plain = NULL;
+
+	for (int hops = 0; hops < LONGEST_ORIGIN_CHAIN && follow_origin(&die); hops++) {
+		const char *mangled = string_of(&die, DW_AT_linkage_name);
+
+		mangled = mangled ? mangled : string_of(&die, DW_AT_MIPS_linkage_name);
+		if (mangled)
+			return mangled;
+		plain = plain ? plain : string_of(&die, DW_AT_name);
 	}
-	return NULL;
+	return plain;
 }
 
 void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
@@ -234,7 +250,7 @@ void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 	     call = tree->calls.items[call].outer) {
 		Dwarf_Die *die = &tree->calls.items[call].die;
 
-		frame.function = callee_name(die);
+		frame.function = callee_name(*die);
 		array_push(frames, frame);
 		frame = lines ? place_of_call(object, unit, die) : (struct object_frame){0};
 	}
