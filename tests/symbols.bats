@@ -156,6 +156,28 @@ setup_file() {
 	assert_output ''
 }
 
+# fake_vmlinux BUILD_ID: one function over all the kernel's code, linked far from where that runs.
+fake_vmlinux() {
+	printf '%s\n' '.globl _text, _stext, all' _text: _stext: all: '.type all, %function' \
+		'.size all, 0x4000000' nop | gcc -c -x assembler -o all.o -
+	echo 'SECTIONS { . = 0x10000000; .text (NOLOAD) : { *(.text) . += 0x4000000; } }' >layout
+	ld -T layout -e all --build-id="0x$1" -o vmlinux all.o
+}
+
+@test "a perf.data's kernel is named from -k, moved to where it ran, unless it is another build" {
+	require_root
+	perf record -q --no-bpf-event -N -e cpu-clock -o perf.data \
+		dd if=/dev/urandom of=/dev/null bs=64k count=300 status=none
+	fake_vmlinux "$(perf buildid-list -k)"
+	report -i perf.data -k vmlinux
+	assert_share 50 ".symbol == \"all\"
+		and .symbol_address == \"0x$(awk '$3 == "_text" { print $1; exit }' /proc/kallsyms)\""
+	fake_vmlinux 0123456789abcdef
+	report -i perf.data -k vmlinux
+	refute_row '.symbol == "all"'
+	assert_warning missing-symbols 'vmlinux is another build'
+}
+
 @test "the vDSO is named from the image in the recording" {
 	record /usr/bin/python3 -c 'import time
 while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'

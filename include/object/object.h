@@ -16,7 +16,8 @@ struct error *object_open_image(const char *name, const void *bytes, size_t size
 
 /*
  * Opens the very file that process `pid` mapped, also in a chroot or a container, or after it was
- * replaced or deleted. Fails with ESTALE rather than open another file of that path. Holds no descriptor.
+ * replaced or deleted. Fails with ESTALE rather than open another file of that path. Holds no
+ * descriptor.
  */
 struct error *object_open_mapped(uint32_t pid, const struct raw_mapping *mapping,
 				 struct object **object);

@@ -16,7 +16,8 @@ static void add_file(struct catalog *catalog, const char *path)
 	if (fd < 0 || read(fd, magic, SELFMAG) != SELFMAG || memcmp(magic, ELFMAG, SELFMAG) != 0)
 		return;
 	error_free(elf_file_open_fd(path, fd, &file));
-	if (file && file->header.e_type == ET_REL)
+	/* A build tree is full of object files, but what dwz writes has their type too. */
+	if (file && file->header.e_type == ET_REL && !file->identity.build_id.size)
 		return;
 
 	struct catalog_entry entry = {.path = arena_string(&catalog->paths, path, strlen(path))};

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "inline_tree.h"
+#include "library_memory.h"
 #include "state.h"
 
 #define LONGEST_ORIGIN_CHAIN 16
@@ -36,6 +37,7 @@ static uint32_t unit_tag(size_t index)
 /* clang writes no .debug_aranges, so the ranges come from the units themselves. */
 static void index_units(struct debug_info *info, const struct elf_file *file)
 {
+	WATCH_LIBRARY_MEMORY();
 	struct symbols ranges = {0};
 	Dwarf_CU *next = NULL;
 	Dwarf_Die die;
@@ -131,8 +133,10 @@ static bool find_split_unit(struct object *object, struct unit *unit, Dwarf_Die 
 		return false;
 	if (!is_special_file(folder, ".", name) &&
 	    !is_special_file(folder, compile_dir ? compile_dir : ".", name) &&
-	    !dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, split, NULL, NULL, NULL) && split->cu)
+	    !dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, split, NULL, NULL, NULL) && split->cu) {
+		dwarf_watch_memory(dwarf_cu_getdwarf(split->cu));
 		return true;
+	}
 	object_note_problem(object,
 			    error_new("%s needs %s for its inlined frames, which was not found",
 				      object->file->path, name));
@@ -233,6 +237,7 @@ static const char *callee_name(Dwarf_Die die)
 void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 			struct object_frames *frames)
 {
+	WATCH_LIBRARY_MEMORY();
 	struct unit *unit = find_unit(object, elf_vaddr);
 	struct object_frame frame = {0};
 

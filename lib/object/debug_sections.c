@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "base/zlib_data.h"
+#include "library_memory.h"
 
 #define PLAIN_PREFIX ".debug_"
 #define OLD_COMPRESSED_PREFIX ".zdebug_"
@@ -173,18 +174,36 @@ static struct error *build_image(const struct elf_file *file, const char *const 
 	return NULL;
 }
 
-static struct error *begin(Elf *elf, struct dwarf_handle *handle)
+/* libdw's own handler exits with status 1, which means something else here. */
+static __attribute__((noreturn)) void on_exhaustion(void)
 {
-	handle->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-	return handle->dwarf ? NULL : error_new("%s", dwarf_errmsg(-1));
+	memory_exhausted();
+}
+
+void dwarf_watch_memory(Dwarf *dwarf)
+{
+	dwarf_new_oom_handler(dwarf, on_exhaustion);
+}
+
+/* On the file `fd`, or if that is -1 on the handle's image. */
+static struct error *begin(struct dwarf_handle *handle, int fd)
+{
+	WATCH_LIBRARY_MEMORY();
+
+	handle->elf = fd < 0 ? elf_memory((char *)handle->image.bytes, handle->image.size)
+			     : elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	handle->dwarf = dwarf_begin_elf(handle->elf, DWARF_C_READ, NULL);
+	if (!handle->dwarf)
+		return error_new("%s", dwarf_errmsg(-1));
+	dwarf_watch_memory(handle->dwarf);
+	return NULL;
 }
 
 struct error *dwarf_handle_open_sections(const struct elf_file *file, const char *const *names,
 					 struct dwarf_handle *handle)
 {
 	TRY(build_image(file, names, &handle->image));
-	handle->elf = elf_memory((char *)handle->image.bytes, handle->image.size);
-	return begin(handle->elf, handle);
+	return begin(handle, -1);
 }
 
 /* libdw looks for .dwo files beside a file only if it is given the descriptor. */
@@ -196,8 +215,7 @@ static bool begin_by_path(const struct elf_file *file, struct dwarf_handle *hand
 	error_free(file_open_regular(file->path, 0, &fd, &now));
 	if (fd < 0 || now.st_dev != file->status.st_dev || now.st_ino != file->status.st_ino)
 		return false;
-	handle->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	error_free(begin(handle->elf, handle));
+	error_free(begin(handle, fd));
 	elf_cntl(handle->elf, ELF_C_FDDONE);
 	if (!handle->dwarf)
 		dwarf_handle_close(handle);

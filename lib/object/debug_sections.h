@@ -33,3 +33,6 @@ struct error *dwarf_handle_open(const struct elf_file *file, const char *const *
 				struct dwarf_handle *handle);
 
 void dwarf_handle_close(struct dwarf_handle *handle);
+
+/* For a handle that libdw opened by itself: running out of memory ends the process as usual. */
+void dwarf_watch_memory(Dwarf *dwarf);

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "base/file.h"
+#include "library_memory.h"
 
 /*
  * Touching a mapped page that its file no longer has raises SIGBUS, and anyone may truncate a
@@ -122,8 +123,18 @@ static void find_code_ranges(struct elf_file *file)
 	array_sort(&file->code_ranges, compare_ranges);
 }
 
+static void read_tables(struct elf_file *file)
+{
+	WATCH_LIBRARY_MEMORY();
+
+	read_segments(file);
+	read_sections(file);
+}
+
 static struct error *read_headers(struct elf_file *file)
 {
+	if (!file->elf && errno == ENOMEM)
+		memory_exhausted();
 	if (!file->elf)
 		return error_new("%s is a damaged ELF file (%s)", file->path, elf_errmsg(-1));
 	if (elf_kind(file->elf) != ELF_K_ELF || !gelf_getehdr(file->elf, &file->header))
@@ -134,8 +145,7 @@ static struct error *read_headers(struct elf_file *file)
 	file->arch = arch_of(&file->header);
 	file->word_size = file->header.e_ident[EI_CLASS] == ELFCLASS32 ? 4 : 8;
 	file->big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
-	read_segments(file);
-	read_sections(file);
+	read_tables(file);
 	if (file->sections.count <= 1)
 		elf_file_infer_sections(file);
 	find_code_ranges(file);
@@ -149,6 +159,7 @@ static struct elf_file *new_file(const char *path)
 
 	elf_version(EV_CURRENT);
 	file->path = must_strdup(path);
+	errno = 0;
 	return file;
 }
 
@@ -227,6 +238,7 @@ struct cursor elf_file_section_cursor(const struct elf_file *file, const struct 
 
 Elf_Data *elf_file_table(const struct elf_file *file, const struct section *section, Elf_Type type)
 {
+	WATCH_LIBRARY_MEMORY();
 	struct cursor bytes = elf_file_section_cursor(file, section);
 	size_t entry_size = gelf_fsize(file->elf, type, 1, EV_CURRENT);
 

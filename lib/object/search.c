@@ -155,7 +155,8 @@ static struct error *check(struct search *search, enum lead lead, struct elf_fil
 		return error_new("%s is cut off or damaged", file->path);
 	}
 	search->outcome.path_changed |=
-		error && lead == LEAD_OWN_PATH && (identity_is_known(&search->module->identity) || !search->module->has_file_offsets);
+		error && lead == LEAD_OWN_PATH &&
+		(identity_is_known(&search->module->identity) || !search->module->has_file_offsets);
 	return error;
 }
 

@@ -1,8 +1,5 @@
 #include "search.h"
 
-/* Every architecture here moves its kernel by a multiple of this. */
-#define KERNEL_SLIDE_UNIT (64U << 10)
-
 struct entry {
 	struct object *object;
 	bool searched;
@@ -55,26 +52,21 @@ const struct run *object_store_perf_run(const struct object_store *store)
 	return found;
 }
 
-/* The load address is that of `_text`, or of `_stext` where kallsyms lists no `_text`. */
 static struct error *find_kernel_slide(const struct module *module, struct entry *entry)
 {
-	static const char *const anchors[] = {"_text", "_stext"};
+	const char *anchor = module->loaded_at_stext ? "_stext" : "_text";
+	const char *path = object_path(entry->object);
+	uint64_t linked;
 
 	if (module->arch == ARCH_ARM)
 		return NULL; /* it is never moved */
-	for (size_t i = 0; i < COUNT_OF(anchors) && module->load_address; i++) {
-		uint64_t linked;
-
-		if (symbols_find_value(entry->object, anchors[i], &linked) &&
-		    (module->load_address - linked) % KERNEL_SLIDE_UNIT == 0) {
-			entry->kernel_slide = module->load_address - linked;
-			return NULL;
-		}
-	}
-	return error_new(module->load_address
-				 ? "%s has no _text that fits the recorded kernel's"
-				 : "%s cannot be used, as the kernel's load address was hidden",
-			 object_path(entry->object));
+	if (!module->load_address)
+		return error_new("%s cannot be used, as the kernel's load address was hidden",
+				 path);
+	if (!symbols_find_value(entry->object, anchor, &linked))
+		return error_new("%s has no symbol %s", path, anchor);
+	entry->kernel_slide = module->load_address - linked;
+	return NULL;
 }
 
 static void search_for(struct object_store *store, struct module *module, struct entry *entry)

@@ -11,6 +11,7 @@ struct findings {
 	struct object *object;
 	struct search_outcome outcome;
 	size_t named, unnamed; /* locations of code */
+	bool from_perf;
 	struct warnings *warnings;
 };
 
@@ -48,11 +49,9 @@ static void explain_absent_file(const struct findings *findings)
 			     : "is not the build that was recorded, so its source lines are "
 			       "missing",
 		     GIVE_FILES);
-	else if (findings->module->has_file_offsets &&
+	else if (findings->module->has_file_offsets && !findings->from_perf &&
 		 !identity_is_known(&findings->module->identity))
-		warn(findings, WARNING_MISSING_SYMBOLS,
-		     "could not be read when it was recorded, so its functions have no names",
-		     "keep the file in place and readable, and record again");
+		return; /* no file can help, and the recorder has said why */
 	else if (findings->unnamed)
 		warn(findings, WARNING_MISSING_SYMBOLS,
 		     "has functions without names, and no file of its build was found", GIVE_FILES);
@@ -102,9 +101,8 @@ static void explain_kernel(struct resolver *resolver, const struct findings *fin
 		     has_no_names ? "has no names" : "has no source lines",
 		     "pass -k with the vmlinux that was running");
 	} else if (has_no_names && !recorder_has_explained(findings->warnings, KERNEL_UNNAMED)) {
-		AUTO_FREE char *hidden = object_store_perf_run(resolver->store)
-						 ? kernel_explain_hidden(&resolver->kernel)
-						 : NULL;
+		AUTO_FREE char *hidden =
+			findings->from_perf ? kernel_explain_hidden(&resolver->kernel) : NULL;
 
 		warn(findings, WARNING_MISSING_SYMBOLS,
 		     hidden ? "has no names, as /proc/kallsyms gives this user none"
@@ -137,6 +135,7 @@ void resolver_explain(struct resolver *resolver, uint32_t module)
 		.module = recording_module(resolver->recording, module),
 		.object = object_store_get(resolver->store, module),
 		.outcome = object_store_outcome(resolver->store, module),
+		.from_perf = object_store_perf_run(resolver->store),
 		.warnings = &resolver->recording->warnings,
 	};
 	enum module_kind kind = findings.module->kind;

@@ -156,6 +156,11 @@ uint64_t kallsyms_load_address(struct kallsyms *kallsyms)
 	return kallsyms->text ? kallsyms->text : kallsyms->stext;
 }
 
+bool kallsyms_starts_at_stext(struct kallsyms *kallsyms)
+{
+	return kallsyms_load_address(kallsyms) && !kallsyms->text;
+}
+
 /* The last entry at or before the address, if it is code; `end` gets the next one's start. */
 static const struct entry *find_entry(const struct entries *entries, uint64_t address,
 				      uint64_t *end)

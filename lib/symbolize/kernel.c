@@ -52,6 +52,7 @@ struct module kernel_describe(struct kernel *kernel)
 		.arch = kernel_arch(),
 		.identity = read_identity("/sys/kernel/notes"),
 		.load_address = kallsyms_load_address(symbols_of(kernel)),
+		.loaded_at_stext = kallsyms_starts_at_stext(symbols_of(kernel)),
 	};
 }
 
@@ -146,7 +147,8 @@ bool kernel_is_running(struct kernel *kernel, const struct module *module, const
 		if (!loaded)
 			return false;
 		running = kernel_describe_module(loaded);
-	} else if (!module->load_address || !running.load_address) {
+	} else if (!module->load_address || !running.load_address ||
+		   module->loaded_at_stext != running.loaded_at_stext) {
 		return false;
 	}
 	if (module->identity.build_id.size && running.identity.build_id.size)

@@ -36,18 +36,19 @@ int main(int argc, char **argv)
 	AUTO(symbolizer) *symbolizer = symbolizer_create(
 		recording, store, &(struct symbolizer_options){.no_demangle = true});
 	AUTO_FREE char *path = realpath(argv[1], NULL);
-	uint32_t module =
-		recording_add_module(recording, &(struct module){.kind = MODULE_FILE,
-								 .arch = object_arch(object),
-								 .path = path,
-								 .identity = *object_identity(object)});
+	uint32_t module = recording_add_module(
+		recording, &(struct module){.kind = MODULE_FILE,
+					    .arch = object_arch(object),
+					    .path = path,
+					    .identity = *object_identity(object)});
 
 	object_store_adopt(store, module, object);
 	for (char line[64]; fgets(line, sizeof(line), stdin);) {
 		uint64_t address = strtoull(line, NULL, 16);
 
 		print_address(symbolizer,
-			      recording_add_location(recording, module, address, LOCATION_PC), address);
+			      recording_add_location(recording, module, address, LOCATION_PC),
+			      address);
 	}
 	symbolizer_explain_module(symbolizer, module);
 	array_for_each(warning, &recording->warnings)

@@ -53,7 +53,8 @@ static void compare_with_linear_search(struct shape shape, unsigned tables)
 		for (uint64_t island = 0; island < islands; island++)
 			for (uint64_t i = 0; i < shape.spread + 2 * CARD_SIZE; i++)
 				assert_agrees_at(table, symbols, shape.count,
-						 shape.base + island * shape.island_distance + i - CARD_SIZE);
+						 shape.base + island * shape.island_distance + i -
+							 CARD_SIZE);
 		for (size_t i = 0; i < shape.count; i++)
 			for (uint64_t near = 0; near < 3; near++)
 				assert_agrees_at(table, symbols, shape.count,

@@ -1,0 +1,15 @@
+# shellcheck shell=sh
+# This folder is on 9p, whose driver is a kernel module.
+# shellcheck disable=SC2016
+step modules armprof record -q -F 250 --call-graph none -e cpu-clock -o modules.data \
+	sh -c 'for _ in $(seq 80); do echo >written; done'
+grep '\[' /proc/kallsyms >module-symbols
+cat /proc/modules >modules
+
+step stripped armprof record -q -F 250 --call-graph none -e cpu-clock:u -o stripped.data ./app 600
+step jit armprof record -q -F 250 --call-graph none -e cpu-clock:u -o jit.data ./jit -k first second
+
+restriction=$(cat /proc/sys/kernel/kptr_restrict)
+echo 2 >/proc/sys/kernel/kptr_restrict
+step hidden armprof record -q -F 250 --call-graph none -e cpu-clock -o hidden.data dd if=/dev/zero of=/dev/null count=4000
+echo "$restriction" >/proc/sys/kernel/kptr_restrict

@@ -1,0 +1,8 @@
+# shellcheck disable=SC2034
+BOOTS=(armhf arm64)
+prepare() {
+	"$TRIPLET-gcc" -O2 -o jit "$WORKLOADS/names/jit.c"
+	mkdir unstripped
+	"$TRIPLET-gcc" -O2 -g -Wl,--build-id=none -o unstripped/app "$WORKLOADS/names/hot.c"
+	"$TRIPLET-strip" -o app unstripped/app
+}
