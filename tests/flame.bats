@@ -120,6 +120,7 @@ zoom_and_search() {
 @test "--diff colours what grew and what shrank, across a rebuild under another name" {
 	sed 's/leaf(3 \* n)/leaf(n \/ 2)/; s/= leaf(n);/= leaf(6 * n);/' "$WORKLOADS/chain.c" >changed.c
 	gcc -O2 -g -o changed changed.c
+	objcopy --redefine-sym outer=outer.isra.0 changed
 	armprof record -q -e cpu-clock:u -F 2000 ./changed 300
 	armprof flame --diff "$D/chain.data" -o change.html
 	run -0 browse <<-'EOF'

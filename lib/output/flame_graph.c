@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "module_role.h"
+#include "profile/lineage.h"
 #include "profile/quality.h"
 #include "shorten.h"
 
@@ -70,7 +71,12 @@ static uint32_t add_frame(struct flame_graph *graph, const struct profile *profi
 
 static const char *name_of(const struct flame_graph *graph, const struct call_node *node)
 {
-	return recording_string(graph->profile->recording, node->depth ? node->name : "all");
+	struct recording *recording = graph->profile->recording;
+
+	/* What one build calls leaf, the next may call leaf.isra.0. */
+	if (graph->options->old && node->depth && node->kind == NODE_FUNCTION)
+		return lineage_function_name(&recording->strings, node->name);
+	return recording_string(recording, node->depth ? node->name : "all");
 }
 
 static void sum_frames(struct flame_graph *graph)
