@@ -147,3 +147,40 @@ enum stack_end walk_chain_alone(struct walk *walk)
 	return end == STACK_NO_FILE ? add_unchecked_entries(walk, 1 + walk->frames->count - known)
 				    : end;
 }
+
+/* Such a chain has no Thumb bits, so a return address is tried in both modes. */
+static bool locate_unwound(struct walk *walk, uint64_t pc, struct place *place)
+{
+	bool was_interrupted = walk->place.step->is_signal_frame;
+	uint64_t stripped;
+
+	if (!was_interrupted &&
+	    (walk_locate_return(walk, pc, place, &stripped) ||
+	     (walk->arch->id == ARCH_ARM && walk_locate_return(walk, pc | 1, place, &stripped))))
+		return true;
+	return walk_locate(walk, pc, MODE_UNKNOWN, false, place);
+}
+
+enum stack_end walk_unwound_chain(struct walk *walk)
+{
+	const struct chain *chain = &walk->sample->user_chain;
+	bool has_gap = false;
+
+	for (size_t i = 1; i < chain->count; i++) {
+		struct place place;
+
+		if (walk->frames->count == walk->max_frames)
+			return STACK_DEPTH_LIMIT;
+		if (locate_unwound(walk, chain->addresses[i], &place)) {
+			walk_add_frame(walk, &place);
+		} else {
+			array_push(walk->frames, (struct frame){.address = chain->addresses[i]});
+			has_gap = true;
+		}
+	}
+	if (has_gap)
+		return STACK_CALLER_SKIPPED;
+	if (walk->place.step->kind == STEP_FIRST_FRAME || walk->reached_start_up)
+		return STACK_COMPLETE;
+	return walk->place.step->kind == STEP_NO_FILE ? STACK_NO_FILE : STACK_NO_RULE;
+}

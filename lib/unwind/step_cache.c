@@ -64,6 +64,7 @@ static const struct step *compile(struct step_cache *cache, const struct arch *a
 	made.step.kind = plan->kind;
 	made.step.is_return_site = plan->is_return_site;
 	made.step.is_start_up = plan->is_start_up;
+	made.step.is_in_clone = plan->is_in_clone;
 	if (plan->kind == STEP_RULE)
 		size += compile_rule(arch, plan, &made.step) * sizeof(struct saved_value);
 

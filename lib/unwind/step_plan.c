@@ -6,6 +6,12 @@
 
 #define FUNCTION_ALIGNMENT 16
 
+/* From clone()'s system call to where the thread's function returns. */
+#define CLONE_REACH 40
+
+/* glibc's AArch64 _start has a stub that calls main at its end, past this many bytes. */
+#define ENTRY_PROPER 32
+
 /* The kernel's helpers from here on use no stack. */
 #define VECTORS_FIRST_LEAF 0xffff0fa0
 #define VECTORS_PAGE 0xffff0000
@@ -176,6 +182,38 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 	return arch->code_rule(site, &plan->rule) ? STEP_RULE : STEP_NO_RULE;
 }
 
+static bool leads_to_thread_start(const struct arch *arch, struct code_site site)
+{
+	uint64_t end = site.pc + CLONE_REACH;
+	unsigned stride = arch->lr == NO_REGISTER ? 1 : site.mode == MODE_THUMB ? 2 : 4;
+
+	if (site.is_return || !arch->is_first_frame)
+		return false;
+	if (site.function_start != site.function_end) {
+		if (site.function_end - site.pc > 4 * CLONE_REACH)
+			return false;
+		end = MIN(end, site.function_end);
+	}
+	site.is_return = true;
+	for (site.pc += stride; site.pc < end; site.pc += stride) {
+		if (arch->is_first_frame(&site) && arch->follows_call(&site))
+			return true;
+	}
+	return false;
+}
+
+static enum step_kind plan_in_entry_function(const struct arch *arch, const struct code_site *site,
+					     struct step_plan *plan)
+{
+	/* A pointer to the entry, as the auxiliary vector holds, is no return address. */
+	if (site->is_return)
+		return plan->is_return_site ? STEP_FIRST_FRAME : STEP_NO_RULE;
+	if (arch->id == ARCH_AARCH64 && site->pc - object_entry(plan->object) >= ENTRY_PROPER &&
+	    arch->code_rule(site, &plan->rule))
+		return STEP_RULE;
+	return STEP_FIRST_FRAME;
+}
+
 static bool has_kernel_record(const struct arch *arch, const struct code_site *site,
 			      const struct frame_rule *rule)
 {
@@ -211,9 +249,7 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 	}
 	plan->is_return_site = site.is_return && key->arch->follows_call(&site);
 	if (plan->kind == STEP_FIRST_FRAME) {
-		/* A pointer to the entry, as the auxiliary vector holds, is no return address. */
-		if (site.is_return && !plan->is_return_site)
-			plan->kind = STEP_NO_RULE;
+		plan->kind = plan_in_entry_function(key->arch, &site, plan);
 		return;
 	}
 	if (key->arch->id == ARCH_ARM && site.mode != MODE_ARM && site.mode != MODE_THUMB) {
@@ -224,6 +260,7 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 		}
 	}
 	plan->kind = choose_method(cache, key, &site, plan);
+	plan->is_in_clone = leads_to_thread_start(key->arch, site);
 	if (plan->kind == STEP_RULE && has_kernel_record(key->arch, &site, &plan->rule))
 		plan->rule.has_kernel_record = true;
 }

@@ -6,6 +6,7 @@ struct unwinder {
 	enum arch_id kernel;
 	enum call_graph call_graph;
 	size_t max_frames;
+	bool chains_are_unwound; /* in a perf.data that armprof exported */
 };
 
 struct unwinder *unwinder_create(const struct recording *recording, struct object_store *store,
@@ -19,6 +20,7 @@ struct unwinder *unwinder_create(const struct recording *recording, struct objec
 					      .uses_tables = run->call_graph != CALL_GRAPH_FP};
 	unwinder->kernel = run->arch;
 	unwinder->call_graph = run->call_graph;
+	unwinder->chains_are_unwound = run->from_perf && run->call_graph == CALL_GRAPH_AUTO;
 	unwinder->max_frames = run->max_stack ? run->max_stack : LIMIT_STACK_DEPTH;
 	return unwinder;
 }
@@ -29,10 +31,19 @@ void unwinder_destroy(struct unwinder *unwinder)
 	free(unwinder);
 }
 
+/* Only the system call's result, in register 0 everywhere, tells it from its parent. */
+static bool is_new_thread(const struct walk *walk, const struct step *step)
+{
+	return step->is_in_clone && walk->sample->in_kernel &&
+	       register_is_known(&walk->registers, 0) && !walk->registers.value[0];
+}
+
 /* CFI in hand-written assembly often leaves out the pushes; the instructions do not. */
 static enum stack_end find_caller_as(struct walk *walk, const struct step *step,
 				     enum code_mode mode, struct caller *caller)
 {
+	if (is_new_thread(walk, step))
+		return STACK_COMPLETE;
 	switch (step->kind) {
 	case STEP_RULE:
 		break;
@@ -192,5 +203,7 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 		return end ? end : STACK_NO_RULE;
 	}
 	walk_add_frame(&walk, &first);
-	return has_copy ? walk_copy_then_chain(unwinder, &walk) : walk_chain_alone(&walk);
+	if (has_copy)
+		return walk_copy_then_chain(unwinder, &walk);
+	return unwinder->chains_are_unwound ? walk_unwound_chain(&walk) : walk_chain_alone(&walk);
 }

@@ -79,6 +79,9 @@ bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled);
 /* Adds the callers of the first frame from the kernel's chain alone. */
 enum stack_end walk_chain_alone(struct walk *walk);
 
+/* The same from a chain that an unwinder made, and that is taken as it is. */
+enum stack_end walk_unwound_chain(struct walk *walk);
+
 static inline bool register_is_known(const struct registers *registers, unsigned number)
 {
 	return number < REGISTER_COUNT && (registers->known & 1U << number);

@@ -117,11 +117,12 @@ enum stack_end process_unwind(struct process *process)
 	const struct target *target = process->target;
 	uint8_t stack[STACK_COPY_SIZE];
 	uint64_t values[MAX_RAW_REGISTERS];
+	/* Copying is much of a step's cost in a guest, and no frame lies above the arguments. */
+	size_t wanted = MIN(sizeof(stack), target->first_sp + 256 - target->now.sp);
 	struct raw_sample sample = {
 		.ip = target->now.pc,
 		.registers = target_registers(target, values),
-		.stack = {stack, target_read(target, target->now.sp, stack, sizeof(stack)),
-			  sizeof(stack)},
+		.stack = {stack, target_read(target, target->now.sp, stack, wanted), sizeof(stack)},
 	};
 
 	return unwinder_walk(process->unwinder, &process->space, &sample, &process->frames);

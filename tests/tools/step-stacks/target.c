@@ -56,6 +56,8 @@ static void take_snapshot(struct target *target)
 	target->word_size = layout->word_size;
 	for (unsigned i = 0; i < layout->count; i++)
 		now->raw[i] = cursor_word(&cursor, layout->word_size);
+	if (target->arch == ARCH_ARM) /* just after exec it has the entry point's Thumb bit */
+		now->raw[layout->pc] &= ~UINT64_C(1);
 	now->pc = now->raw[layout->pc];
 	now->sp = now->raw[layout->sp];
 	now->lr = is_x86(target) ? 0 : now->raw[layout->lr];
@@ -93,6 +95,7 @@ void target_start(struct target *target, char **argv)
 	wait_for_stop(target);
 	if (target->has_ended)
 		errx(2, "%s did not start", argv[0]);
+	target->first_sp = target->now.sp;
 	must_ptrace(PTRACE_SETOPTIONS, target, 0, PTRACE_O_EXITKILL);
 
 	AUTO_FREE char *path = must_asprintf("/proc/%d/mem", target->pid);
@@ -165,7 +168,8 @@ void target_free(struct target *target)
 
 size_t target_read(const struct target *target, uint64_t address, void *bytes, size_t size)
 {
-	ssize_t got = pread(target->memory, bytes, size, address);
+	struct iovec to = {bytes, size}, from = {(void *)(uintptr_t)address, size};
+	ssize_t got = process_vm_readv(target->pid, &to, 1, &from, 1, 0);
 
 	return got < 0 ? 0 : got;
 }

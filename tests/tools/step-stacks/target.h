@@ -27,6 +27,7 @@ struct target {
 	enum arch_id arch;
 	unsigned word_size;
 	struct snapshot now;
+	uint64_t first_sp;
 	bool has_ended;
 	int exit_status;
 	int signal; /* to be delivered when it next runs */
