@@ -1,5 +1,7 @@
 #include "accounting.h"
 
+#include <math.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 
@@ -31,6 +33,20 @@ static uint64_t expected_weight(const struct account *account, const struct even
 	       (event->scope == SCOPE_USER ? 0 : outcome->system_ns);
 }
 
+static const char *explain_gap(const struct account *account, const struct event *event,
+			       double missing_samples)
+{
+	/* Each task leaves up to a period unsampled, on each CPU that it ran on. */
+	if (!isfinite(missing_samples) ||
+	    4 * (double)resolver_exits(account->resolver) >= missing_samples)
+		return "a task that ends within one sampling period goes unseen; sample whole CPUs "
+		       "with -a, or more often (-F, -c)";
+	if (event->totals.throttles)
+		return "the kernel paused the sampling; use a lower rate (-F, -c)";
+	return "interrupts came late or not at all, as in a busy virtual machine; use a lower rate "
+	       "(-F, -c) or a quieter host";
+}
+
 static void check_coverage(const struct account *account, const struct event *event,
 			   const struct event_tally *tally)
 {
@@ -43,13 +59,12 @@ static void check_coverage(const struct account *account, const struct event *ev
 	    missing < LEAST_MISSING_SAMPLES * period ||
 	    (event->counts_ns && missing < LEAST_MISSING_NS))
 		return;
-	warnings_add(
-		&account->recording->warnings, WARNING_LOW_COVERAGE,
-		"samples of %s cover %.0f%% of the %s %s: a task that ends within one sampling "
-		"period goes unseen; sample whole CPUs with -a, or more often (-F, -c)",
-		event->name, 100.0 * seen / (double)expected,
-		(event->counts_ns ? format_duration(expected) : format_count(expected)).text,
-		event->counts_ns ? "of CPU time used" : "events counted");
+	warnings_add(&account->recording->warnings, WARNING_LOW_COVERAGE,
+		     "samples of %s cover %.0f%% of the %s %s: %s", event->name,
+		     100.0 * seen / (double)expected,
+		     (event->counts_ns ? format_duration(expected) : format_count(expected)).text,
+		     event->counts_ns ? "of CPU time used" : "events counted",
+		     explain_gap(account, event, missing / period));
 }
 
 static void check_scope(const struct account *account)

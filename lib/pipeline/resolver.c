@@ -13,6 +13,7 @@ struct resolver {
 	struct id_list kernel_frames;
 	ARRAY(struct event_tally) tallies;
 	size_t modules_seen;
+	uint64_t exits;
 };
 
 struct resolver *resolver_create(struct recording *recording, struct object_store *store,
@@ -139,6 +140,7 @@ static struct error *resolve(struct resolver *resolver, struct record *record)
 		tally_of(resolver, has_event ? record->event : 0)->lost += record->lost;
 	else if (record->type == RECORD_THROTTLE && has_event)
 		tally_of(resolver, record->event)->throttles++;
+	resolver->exits += record->type == RECORD_EXIT;
 	machine_apply(resolver->machine, record);
 	if (resolver->options.namer)
 		watch_new_jit_modules(resolver);
@@ -175,6 +177,11 @@ struct event_tally resolver_tally(const struct resolver *resolver, uint32_t even
 {
 	return event < resolver->tallies.count ? resolver->tallies.items[event]
 					       : (struct event_tally){0};
+}
+
+uint64_t resolver_exits(const struct resolver *resolver)
+{
+	return resolver->exits;
 }
 
 void resolver_destroy(struct resolver *resolver)

@@ -36,5 +36,8 @@ struct event_tally {
 
 struct event_tally resolver_tally(const struct resolver *resolver, uint32_t event);
 
+/* How many threads and processes have ended so far. */
+uint64_t resolver_exits(const struct resolver *resolver);
+
 void resolver_destroy(struct resolver *resolver);
 DEFINE_AUTO(resolver)

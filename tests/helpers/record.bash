@@ -24,6 +24,7 @@ start_recorder() {
 }
 
 # finish_recorder: waits for it, and sets $status.
+# shellcheck disable=SC2034
 finish_recorder() {
 	status=0
 	wait "$RECORDER" || status=$?
