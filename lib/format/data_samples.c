@@ -77,7 +77,8 @@ static void put_copy(struct buffer *out, const struct raw_sample *raw)
 	buffer_put_varint(out, mask ? raw->registers.word_size : 0);
 	buffer_put_varint(out, mask);
 	buffer_put_varint(out, raw->user_chain.count);
-	put_words(out, raw->registers.values, __builtin_popcountll(mask));
+	if (mask)
+		put_words(out, raw->registers.values, __builtin_popcountll(mask));
 	put_words(out, raw->user_chain.addresses, raw->user_chain.count);
 	buffer_put_varint(out, raw->stack.requested);
 	buffer_put_varint(out, raw->stack.size);

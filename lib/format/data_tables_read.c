@@ -169,7 +169,7 @@ static void get_entries(struct cursor *in, struct read_tables *tables, struct id
 			uint32_t (*get)(struct table_reader *reader))
 {
 	struct table_reader reader = {.tables = tables};
-	uint32_t lowest = map == &tables->stacks ? STACK_END_COUNT : 1;
+	uint32_t lowest = get == get_stack ? STACK_END_COUNT : 1;
 	uint64_t first = data_get_up_to(in, UINT32_MAX - LIMIT_SECTION_ENTRIES);
 	uint64_t end = first + data_get_up_to(in, LIMIT_SECTION_ENTRIES);
 
