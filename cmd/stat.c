@@ -143,8 +143,7 @@ static const struct argp stat_argp = {
 static void print_warnings(struct stat_command *stat)
 {
 	bool is_shared = !stat->path && (stat->separator || stat->format != FORMAT_TEXT);
-	bool is_beyond_columns = warnings_have(&stat->warnings, WARNING_LOW_COVERAGE) ||
-				 warnings_have(&stat->warnings, WARNING_LOST_SAMPLES);
+	bool is_beyond_columns = warnings_have(&stat->warnings, WARNING_LOW_COVERAGE);
 
 	if (!is_shared || (stat->format != FORMAT_JSON && is_beyond_columns))
 		command_print_warnings(&stat->warnings, stat->warnings_printed);

@@ -67,15 +67,31 @@ struct error *thread_counts_update(struct thread_counts *counts)
 	return task_log_update(counts->log);
 }
 
+static void warn_of_silent_threads(const struct thread_counts *counts, const struct map *names)
+{
+	struct map reported = {0};
+
+	array_for_each(report, &counts->readings)
+		map_set(&reported, report->tid, 1);
+	/* The first thread has a name, and never reports. */
+	if (names->count > reported.count + 1 || counts->has_gaps)
+		warnings_add(
+			counts->warnings, WARNING_LOW_COVERAGE,
+			"the first thread's row includes threads that %s; attach with -p for a "
+			"row each",
+			counts->has_gaps ? "exited too fast to be read"
+			: reported.count ? "were still running"
+					 : "were still running, or whose exit this kernel does not "
+					   "report (Linux 5.13 to about 6.18)");
+	map_free(&reported, NULL);
+}
+
 struct error *thread_counts_read(struct thread_counts *counts,
 				 const struct thread_readings **readings, struct map *names)
 {
 	TRY(thread_counts_update(counts));
-	if (counts->has_gaps)
-		warnings_add(counts->warnings, WARNING_LOST_SAMPLES,
-			     "threads exited faster than their counts could be read, so some are "
-			     "in the first thread's row; the sum of all rows is right");
 	task_log_names(counts->log, names);
+	warn_of_silent_threads(counts, names);
 	*readings = &counts->readings;
 	return NULL;
 }

@@ -16,11 +16,9 @@ __attribute__((noinline)) void take_faults(long count);
 
 void take_time(long ms)
 {
-	for (struct timespec used = {0}; used.tv_sec * 1000 + used.tv_nsec / 1000000 < ms;) {
+	for (clock_t start = clock(); (clock() - start) / (CLOCKS_PER_SEC / 1000) < ms;)
 		for (volatile int i = 0; i < 200000; i++)
 			;
-		clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-	}
 }
 
 void take_faults(long count)
