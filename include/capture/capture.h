@@ -38,7 +38,7 @@ struct capture_info {
  * soft limits. The command gets all these as they were.
  */
 struct error *capture_open(const struct capture_options *options, struct warnings *warnings,
-			   struct capture **capture);
+			   struct capture **opened);
 
 const struct capture_info *capture_info(const struct capture *capture);
 

@@ -1,0 +1,70 @@
+# shellcheck shell=sh
+cp work chain /tmp
+
+# An emulator's interrupts are slow, and the kernel would answer by throttling every sample.
+echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
+echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
+
+count() {
+	armprof stat -o - --format json "$@"
+}
+
+compare_instructions() {
+	step ours count -e instructions:u,page-faults /tmp/chain 4
+	step theirs perf stat -x, -e instructions:u,page-faults /tmp/chain 4
+}
+
+# Where the guest's time is its instructions, no overflow is late for the host's load.
+sample_five_events() {
+	step five armprof record -o five.data --call-graph none \
+		-e 'cycles/period=8M/,r11/period=9M/,r11/period=11M/,r11/period=14M/,r11/period=17M/' \
+		/tmp/work 500 1
+}
+
+use_all_counters() {
+	step shared count -e "$(seq -s, 12 | sed 's/[0-9][0-9]*/r11/g'),task-clock" /tmp/work 500 1
+	step group count -e '{r8,r8,r8,r8,r8,r8,r8,r8}' true
+	step list armprof list --format json
+}
+
+cover_two_cpus() {
+	online=/sys/devices/system/cpu/cpu1/online
+	taskset 2 /tmp/work 600000 1 &
+	spinner=$!
+	step large count -C 1 -e cycles,cpu-clock sleep 4.5
+	step all armprof record -o all.data -F 200 --call-graph none -a taskset 1 /tmp/work 500 1
+	step one armprof record -o one.data -F 200 --call-graph none -C 1 taskset 1 /tmp/work 300 1
+	step leaving armprof record -o leaving.data -F 200 --call-graph none -a \
+		sh -c "sleep 0.5; echo 0 >$online; /tmp/chain 10"
+	step offline count --per-cpu -C 0-1 -e cycles sleep 0.1
+	step none count -C 1 true
+	echo 1 >$online
+	step counting count --per-cpu -a -e cycles sh -c "sleep 0.2; echo 0 >$online; sleep 0.5"
+	echo 1 >$online
+	kill $spinner
+}
+
+case $BOOT in
+*-icount)
+	compare_instructions
+	sample_five_events
+	;;
+*-nopmu)
+	step fallback armprof record -o fallback.data /tmp/work 200 1
+	step named armprof record -o named.data -e cycles true
+	step counts count true
+	;;
+armhf)
+	use_all_counters
+	cover_two_cpus
+	step forbidden as_user armprof stat true
+	;;
+arm64)
+	use_all_counters
+	step threads count --per-thread -e page-faults,cycles /tmp/work 0 1000 2000
+	echo 2 >/proc/sys/kernel/perf_event_paranoid
+	step user as_user armprof record -o /tmp/user.data /tmp/work 500 1
+	cp /tmp/user.data .
+	;;
+esac
+echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent
