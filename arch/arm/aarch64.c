@@ -54,9 +54,10 @@ static void correct_cfi(const struct code_site *site, struct frame_rule *rule)
 	rule_correct(site, ISA_A64, rule);
 }
 
-static void find_functions(const struct code *code, struct call_targets *targets)
+static void find_functions(const struct code *code, const struct call_targets *known,
+			   uint64_t start, uint64_t end, struct call_targets *found)
 {
-	functions_find(code, true, targets);
+	functions_find(code, true, known, start, end, found);
 }
 
 static bool read_plt_stub(const struct code *code, uint64_t elf_vaddr, unsigned *size,

@@ -90,9 +90,10 @@ static void correct_cfi(const struct code_site *site, struct frame_rule *rule)
 		rule_correct(site, may_be_a32(site) ? ISA_A32 : ISA_THUMB, rule);
 }
 
-static void find_functions(const struct code *code, struct call_targets *targets)
+static void find_functions(const struct code *code, const struct call_targets *known,
+			   uint64_t start, uint64_t end, struct call_targets *found)
 {
-	functions_find(code, false, targets);
+	functions_find(code, false, known, start, end, found);
 }
 
 /* A stub for Thumb callers that cannot use blx opens by switching to A32. */

@@ -1,9 +1,11 @@
 #include "arch/arm/extent.h"
 
 #include "arch/arm/landmarks.h"
+#include "arch/arm/stubs.h"
 #include "arch/arm/walk.h"
 
 #define FUNCTION_BUDGET 200000
+#define FAR_BRANCH 4096
 
 struct reading {
 	struct extent extent;
@@ -70,6 +72,16 @@ static bool is_tail_call(const struct walk *walk, const struct path *path,
 	return path->has_called ? use != LR_RETURNED_TO : use == LR_SAVED;
 }
 
+/* After a call that never returns, the next function may be no more than a tail call. */
+static bool leads_to_another_function(const struct walk *walk, const struct path *path,
+				      const struct instruction *branch)
+{
+	const struct reading *reading = walk->context;
+
+	return branch->target > reading->extent.end + FAR_BRANCH && branch->condition == ALWAYS &&
+	       call_ends_at(walk->code, path->isa, branch->address);
+}
+
 static enum verdict note_transfer(struct walk *walk, const struct path *path,
 				  const struct instruction *instruction)
 {
@@ -90,8 +102,7 @@ static enum verdict note_transfer(struct walk *walk, const struct path *path,
 			extent->returns |= instruction->condition == ALWAYS;
 			return END_PATH;
 		}
-
-		break;
+		return leads_to_another_function(walk, path, instruction) ? END_PATH : GO_ON;
 	case FLOW_RETURN:
 		if (has_no_frame(&path->state, instruction->via))
 			extent->returns = true;

@@ -1,4 +1,6 @@
 /*
+ * Only the neighbourhood of the range is read, since a recorder waits for the answer.
+ *
  * In rounds: each function is read up to the start of the next, and what it calls is added for the
  * following round. When calls give no more, the gaps are searched.
  */
@@ -10,8 +12,10 @@
 #include "base/hash.h"
 
 #define ROUND_LIMIT 256
-#define STEPS_PER_BYTE 8
+#define STEPS_PER_BYTE 2
 #define GAP_SEARCH_REACH (16 << 10)
+#define MARGIN (4U << 10) /* on each side of the range, for the calls that lead into it */
+#define LONGEST_FUNCTION (256U << 10)
 
 struct function {
 	uint64_t start, end;
@@ -23,6 +27,7 @@ struct function {
 struct finder {
 	const struct code *code;
 	bool is_a64;
+	uint64_t from, to; /* functions that start here are read */
 	ARRAY(struct function) functions;
 	struct map starts;
 	struct call_targets callees;
@@ -55,7 +60,9 @@ static void add(struct finder *finder, const struct call_target *target)
 static void add_callees(struct finder *finder)
 {
 	array_for_each(callee, &finder->callees)
-		add(finder, callee);
+		if (callee->elf_vaddr >= finder->from &&
+		    callee->elf_vaddr < finder->to + LONGEST_FUNCTION)
+			add(finder, callee);
 	finder->callees.count = 0;
 }
 
@@ -161,14 +168,24 @@ static bool try_either_isa(struct finder *finder, enum isa previous, uint64_t st
 	       try_start(finder, ISA_THUMB, start, limit, found);
 }
 
-static bool try_prologue(struct finder *finder, enum isa isa, uint64_t save, uint64_t gap_start,
-			 uint64_t limit, struct function *found)
+static bool try_prologue_in(struct finder *finder, enum isa isa, uint64_t save, uint64_t gap_start,
+			    uint64_t limit, struct function *found)
 {
 	const struct code *code = finder->code;
 
 	return saves_lr_at(code, isa, save) && (finder->is_a64 || isa_fits_from(code, save, isa)) &&
 	       try_start(finder, isa, MAX(gap_start, prologue_start(code, isa, save)), limit,
 			 found);
+}
+
+/* Whether a function's prologue saves lr at `save`. */
+static bool try_prologue(struct finder *finder, uint64_t save, uint64_t gap_start, uint64_t limit,
+			 struct function *found)
+{
+	if (finder->is_a64)
+		return try_prologue_in(finder, ISA_A64, save, gap_start, limit, found);
+	return try_prologue_in(finder, ISA_THUMB, save, gap_start, limit, found) ||
+	       try_prologue_in(finder, ISA_A32, save, gap_start, limit, found);
 }
 
 /* The function that comes next after `previous`: right after it, or else at a prologue. */
@@ -182,10 +199,8 @@ static bool find_in_gap(struct finder *finder, const struct function *previous, 
 	if (!may_be_a_case && try_either_isa(finder, isa, start, limit, found))
 		return true;
 	for (uint64_t address = start; address < limit && address - start < GAP_SEARCH_REACH;
-	     address += finder->is_a64 ? 4 : 2) {
-		if (try_prologue(finder, isa, address, start, limit, found) ||
-		    (!finder->is_a64 &&
-		     try_prologue(finder, isa_exchanged(isa), address, start, limit, found)))
+	     address += 2) {
+		if (try_prologue(finder, address, start, limit, found))
 			return true;
 	}
 	return false;
@@ -198,7 +213,8 @@ static void search_gap(struct finder *finder, struct function *function, uint64_
 	if (function->is_gap_searched || function->end == function->start)
 		return;
 	function->is_gap_searched = true;
-	for (; find_in_gap(finder, &previous, limit, &found); previous = found)
+	for (; previous.end < finder->to && find_in_gap(finder, &previous, limit, &found);
+	     previous = found)
 		array_push(&finder->callees, (struct call_target){.elf_vaddr = found.start,
 								  .mode = isa_mode(found.isa)});
 }
@@ -209,7 +225,7 @@ static bool run_round(struct finder *finder,
 {
 	size_t count = finder->functions.count;
 
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < count && finder->functions.items[i].start < finder->to; i++)
 		work(finder, &finder->functions.items[i], limit_of(finder, i));
 	add_callees(finder);
 	if (finder->functions.count == count)
@@ -218,34 +234,92 @@ static bool run_round(struct finder *finder,
 	return true;
 }
 
-void functions_find(const struct code *code, bool is_a64, struct call_targets *targets)
+/* The index of the first target at or after `address`. */
+static size_t lower_bound(const struct call_targets *targets, uint64_t address)
 {
-	struct finder finder = {.code = code,
-				.is_a64 = is_a64,
-				.steps_left = (uint64_t)code->size * STEPS_PER_BYTE};
+	size_t low = 0, high = targets->count;
 
-	array_for_each(target, targets)
-		if (target->size)
-			add(&finder, target);
-	array_for_each(target, targets)
-		add(&finder, target);
-	tidy(&finder);
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (targets->items[middle].elf_vaddr < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/*
+ * Moves `from` back to a function's start, or to `floor`. A prologue need not be a function's first
+ * instruction, so it goes one function further.
+ */
+static void anchor(struct finder *finder, uint64_t floor)
+{
+	struct function found = {0};
+	unsigned count = 0;
+	uint64_t limit = finder->code->elf_vaddr + finder->code->size;
+
+	for (uint64_t at = finder->from & ~1ULL; count < 2 && at >= floor + 2; at -= 2) {
+		if (try_prologue(finder, at, floor, limit, &found)) {
+			at = limit = MAX(found.start, floor + 2);
+			count++;
+		}
+	}
+	finder->from = count == 2 ? found.start : floor;
+	for (uint64_t at = align_up(floor, 2); !count && at < finder->to; at += 2)
+		count += try_prologue(finder, at, floor, limit, &found);
+	if (count)
+		add(finder,
+		    &(struct call_target){.elf_vaddr = found.start, .mode = isa_mode(found.isa)});
+}
+
+static void seed(struct finder *finder, const struct call_targets *known)
+{
+	const struct code *code = finder->code;
+	size_t next = lower_bound(known, finder->from + 1);
+	uint64_t floor = finder->from - MIN(finder->from - code->elf_vaddr, LONGEST_FUNCTION);
+	const struct call_target *before = next ? &known->items[next - 1] : NULL;
+
+	if (before && before->elf_vaddr >= floor) {
+		add(finder, before);
+		floor = MIN(before->elf_vaddr + before->size, finder->from);
+	}
+	for (; next < known->count && code_holds(code, known->items[next].elf_vaddr, 1); next++) {
+		add(finder, &known->items[next]);
+		if (known->items[next].elf_vaddr >= finder->to)
+			break;
+	}
+	anchor(finder, floor);
+	tidy(finder);
+}
+
+void functions_find(const struct code *code, bool is_a64, const struct call_targets *known,
+		    uint64_t start, uint64_t end, struct call_targets *found)
+{
+	struct finder finder = {
+		.code = code,
+		.is_a64 = is_a64,
+		.from = start - MIN(start - code->elf_vaddr, MARGIN),
+		.to = end + MARGIN,
+		.steps_left = (end - start + LONGEST_FUNCTION) * STEPS_PER_BYTE,
+	};
+
+	if (!code_holds(code, start, 1))
+		return;
+	seed(&finder, known);
 	for (unsigned round = 0; round < ROUND_LIMIT; round++)
 		if (!run_round(&finder, read_function) && !run_round(&finder, search_gap))
 			break;
-
-	targets->count = 0;
 	for (size_t i = 0; i < finder.functions.count; i++) {
 		const struct function *function = &finder.functions.items[i];
-		uint64_t end = function->size_was_given ? function->end
-							: MIN(function->end, limit_of(&finder, i));
+		uint64_t last = function->size_was_given ? function->end
+							 : MIN(function->end, limit_of(&finder, i));
 
-		array_push(targets,
-			   (struct call_target){
-				   .elf_vaddr = function->start,
-				   .size = end > function->start ? end - function->start : 0,
-				   .mode = isa_mode(function->isa),
-			   });
+		if (function->start < end && last > MAX(start, function->start))
+			array_push(found,
+				   (struct call_target){function->start, last - function->start,
+							isa_mode(function->isa)});
 	}
 	array_free(&finder.functions);
 	array_free(&finder.callees);

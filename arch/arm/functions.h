@@ -4,8 +4,8 @@
 #include "arch/arch.h"
 
 /*
- * Adds what the functions in `targets` call, and the functions in the gaps between them, which
- * only pointers lead to. Leaves `targets` sorted, each address once. A size that was given is
- * kept; one that cannot be read stays 0.
+ * As `find_functions` of struct arch. Beyond the known functions, it finds those that they call,
+ * and those in the gaps between them, which only pointers lead to. A known size is kept.
  */
-void functions_find(const struct code *code, bool is_a64, struct call_targets *targets);
+void functions_find(const struct code *code, bool is_a64, const struct call_targets *known,
+		    uint64_t start, uint64_t end, struct call_targets *found);

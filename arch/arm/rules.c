@@ -25,13 +25,19 @@ bool rule_from_code(const struct code_site *site, enum isa isa, struct frame_rul
 	return !site_knows_function(site) && rule_from_nearest_prologue(site, isa, rule);
 }
 
-/* clang's CFI starts after the prologue and ignores epilogues. At a call, all CFI is exact. */
+/* glibc's CFI for AArch64's lazy binding misses what the PLT pushed. */
+static bool is_consistent(const struct frame_rule *rule)
+{
+	return rule->return_address.kind != SAVED_AT_CFA || rule->return_address.offset < 0;
+}
+
+/* clang's CFI starts after the prologue and ignores epilogues, but holds at every call. */
 void rule_correct(const struct code_site *site, enum isa isa, struct frame_rule *rule)
 {
 	struct frame_rule read;
 
-	if (site->is_return || rule->is_signal_frame || !site_knows_function(site) ||
-	    rule->return_address.kind == SAVED_UNKNOWN)
+	if ((site->is_return && is_consistent(rule)) || rule->is_signal_frame ||
+	    !site_knows_function(site) || rule->return_address.kind == SAVED_UNKNOWN)
 		return;
 	if (rule_from_epilogue(site, isa, &read) || rule_from_prologue(site, isa, &read))
 		*rule = read;

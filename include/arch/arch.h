@@ -107,8 +107,12 @@ struct arch {
 	/* Amends a rule from CFI that does not describe prologues and epilogues. May be NULL. */
 	void (*correct_cfi)(const struct code_site *site, struct frame_rule *rule);
 
-	/* Adds the functions that those in `targets` reach, and fills in sizes. May be NULL. */
-	void (*find_functions)(const struct code *code, struct call_targets *targets);
+	/*
+	 * Appends the functions that overlap the range from `start` to `end`, at a cost that goes
+	 * with its size. `known` is sorted, with each address once. May be NULL.
+	 */
+	void (*find_functions)(const struct code *code, const struct call_targets *known,
+			       uint64_t start, uint64_t end, struct call_targets *found);
 
 	/*
 	 * If a PLT stub starts at `elf_vaddr`: its size, and the GOT slot that it jumps through.

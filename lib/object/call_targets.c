@@ -1,6 +1,5 @@
 /* Functions that have neither symbol nor unwind entry, found by following calls from known ones. */
 #include "arch/arch.h"
-#include "relocations.h"
 #include "state.h"
 
 #define EXIDX_ENTRY_SIZE 8
@@ -13,7 +12,7 @@ struct finder {
 
 static void add_start(struct finder *finder, uint64_t elf_vaddr, uint64_t size, enum code_mode mode)
 {
-	if (elf_file_code_range(finder->file, elf_vaddr) && !plt_holds(finder->file, elf_vaddr))
+	if (elf_file_code_range(finder->file, elf_vaddr))
 		array_push(&finder->targets, (struct call_target){elf_vaddr, size, mode});
 }
 
@@ -69,36 +68,6 @@ static void add_initializers(struct finder *finder)
 	}
 }
 
-static struct symbol symbol_of(const struct call_target *target)
-{
-	return (struct symbol){.address = target->elf_vaddr,
-			       .size = target->size,
-			       .tag = target->mode,
-			       .is_thumb = target->mode == MODE_THUMB};
-}
-
-/*
- * Pointers that the loader relocates lead to `main`, callbacks and virtual functions. They also
- * lead to the labels of a computed goto, so only those outside every known function count.
- */
-static void add_relocated_pointers(struct finder *finder)
-{
-	struct symbols known = {0};
-
-	array_for_each(target, &finder->targets)
-		array_push(&known, symbol_of(target));
-
-	AUTO(symbol_table) *table = symbol_table_create(known.items, known.count);
-
-	array_for_each(section, &finder->file->sections) {
-		struct relocations relocations = relocations_of(finder->file, section);
-
-		for (struct relocation next; relocations_next(&relocations, &next);)
-			if (!next.symbol && !symbol_table_find(table, next.addend))
-				add_pointer(finder, next.addend);
-	}
-}
-
 static int compare_targets(const void *left, const void *right)
 {
 	const struct call_target *a = left, *b = right;
@@ -124,48 +93,35 @@ static void merge_repeats(struct call_targets *targets)
 	targets->count = kept;
 }
 
-/* Shows the architecture one segment at a time. */
-static void follow_calls(struct finder *finder, const struct arch *arch)
+static const struct call_targets *known_starts(struct object *object)
 {
-	AUTO_ARRAY struct call_targets seeds = finder->targets;
+	struct finder finder = {.file = object->file, .object = object};
 
-	finder->targets = (struct call_targets){0};
-	merge_repeats(&seeds);
-	array_for_each(segment, &finder->file->segments) {
-		AUTO_ARRAY struct call_targets inside = {0};
-		struct code code;
-
-		if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X) ||
-		    !elf_file_window(finder->file, segment, &code))
-			continue;
-		array_for_each(seed, &seeds)
-			if (seed->elf_vaddr - code.elf_vaddr < code.size)
-				array_push(&inside, *seed);
-		arch->find_functions(&code, &inside);
-		array_for_each(target, &inside)
-			add_start(finder, target->elf_vaddr, target->size, target->mode);
-	}
-}
-
-void call_targets_read(struct object *object, struct symbols *found)
-{
-	const struct arch *arch = arch_get(object->file->arch);
-	struct finder finder = {.object = object, .file = object->file};
-
-	if (!arch || !arch->find_functions || !object_has_code(object))
-		return;
+	if (object->known_starts.count)
+		return &object->known_starts;
 	add_table(&finder, object_named_functions(object));
 	add_table(&finder, object_framed_functions(object));
 	add_exidx_starts(&finder);
 	add_initializers(&finder);
-	follow_calls(&finder, arch);
+	merge_repeats(&finder.targets);
+	object->known_starts = finder.targets;
+	return &object->known_starts;
+}
 
-	size_t reached = finder.targets.count;
+void call_targets_read(struct object *object, const struct code *code, uint64_t start, uint64_t end,
+		       struct symbols *found)
+{
+	const struct arch *arch = arch_get(object->file->arch);
+	AUTO_ARRAY struct call_targets targets = {0};
 
-	add_relocated_pointers(&finder);
-	if (finder.targets.count > reached)
-		follow_calls(&finder, arch);
-	array_for_each(target, &finder.targets)
-		array_push(found, symbol_of(target));
-	array_free(&finder.targets);
+	if (!arch || !arch->find_functions || !object_has_code(object))
+		return;
+	arch->find_functions(code, known_starts(object), start, end, &targets);
+	array_for_each(target, &targets)
+		if (elf_file_code_range(object->file, target->elf_vaddr) &&
+		    !plt_holds(object->file, target->elf_vaddr))
+			array_push(found, (struct symbol){.address = target->elf_vaddr,
+							  .size = target->size,
+							  .tag = target->mode,
+							  .is_thumb = target->mode == MODE_THUMB});
 }

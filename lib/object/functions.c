@@ -2,6 +2,8 @@
 #include "frame_ranges.h"
 #include "state.h"
 
+#define CODE_WINDOW (32U << 10)
+
 static struct symbol_table *table_of(struct object *object, struct symbol_table **table,
 				     void (*read)(struct object *, struct symbols *))
 {
@@ -31,11 +33,26 @@ struct symbol_table *object_framed_functions(struct object *object)
 	return table_of(object, &object->framed, read_frame_ranges);
 }
 
+/* Reading instructions is slow, so it is done only where samples land. */
 static const struct symbol *find_called(struct object *object, uint64_t elf_vaddr)
 {
-	if (!elf_file_code_range(object->file, elf_vaddr))
+	uint64_t start = elf_vaddr - elf_vaddr % CODE_WINDOW, end = start + CODE_WINDOW;
+	struct symbols found = {0};
+	struct symbol_table *table;
+	struct code code;
+
+	if (!elf_file_code_range(object->file, elf_vaddr) || !object_code(object, elf_vaddr, &code))
 		return NULL;
-	return symbol_table_find(table_of(object, &object->called, call_targets_read), elf_vaddr);
+	start = MAX(start, code.elf_vaddr);
+	table = map_get_pointer(&object->called, start);
+	if (!table) {
+		if (!object_has_changed(object))
+			call_targets_read(object, &code, start, end, &found);
+		table = symbol_table_create(found.items,
+					    object_has_changed(object) ? 0 : found.count);
+		map_set_pointer(&object->called, start, table);
+	}
+	return symbol_table_find(table, elf_vaddr);
 }
 
 const struct symbol *object_find_function(struct object *object, uint64_t elf_vaddr)

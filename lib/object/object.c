@@ -32,6 +32,11 @@ struct error *object_open_image(const char *name, const void *bytes, size_t size
 	return NULL;
 }
 
+static void destroy_table(void *table)
+{
+	symbol_table_destroy(table);
+}
+
 void object_destroy(struct object *object)
 {
 	if (!object)
@@ -43,7 +48,8 @@ void object_destroy(struct object *object)
 	symbol_table_destroy(object->named);
 	symbol_table_destroy(object->stubs);
 	symbol_table_destroy(object->framed);
-	symbol_table_destroy(object->called);
+	map_free(&object->called, destroy_table);
+	array_free(&object->known_starts);
 	symbol_table_destroy(object->variables);
 	array_free(&object->modes);
 	arena_free(&object->names);

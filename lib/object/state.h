@@ -1,6 +1,8 @@
 /* The parts of an object, for the files of this folder that build them. */
 #pragma once
 
+#include "arch/arch.h"
+#include "base/hash.h"
 #include "debug_sections.h"
 #include "internal.h"
 
@@ -23,8 +25,10 @@ struct object {
 	bool changed;
 
 	/* Each is NULL until first use. A function's tag is its enum code_mode. */
-	struct symbol_table *named, *stubs, *framed, *called, *variables;
-	struct mapping_symbols modes; /* sorted; read with `named` */
+	struct symbol_table *named, *stubs, *framed, *variables;
+	struct map called;		  /* the start of a window of code to its symbol_table */
+	struct call_targets known_starts; /* sorted */
+	struct mapping_symbols modes;	  /* sorted; read with `named` */
 	struct arena names;
 
 	struct debug_info *debug_info;
@@ -46,7 +50,8 @@ struct elf_file *object_dwarf_file(const struct object *object);
 void symbols_read_functions(struct object *object, struct symbols *found);
 void symbols_read_variables(struct object *object, struct symbols *found);
 void plt_read_stubs(struct object *object, struct symbols *found);
-void call_targets_read(struct object *object, struct symbols *found);
+void call_targets_read(struct object *object, const struct code *code, uint64_t start, uint64_t end,
+		       struct symbols *found);
 
 /* The value of any symbol of that name, by a linear search. */
 bool symbols_find_value(const struct object *object, const char *name, uint64_t *value);

@@ -4,6 +4,12 @@
 
 #include "tools/check-arm-code/program.h"
 
+#define WINDOW (32U << 10)
+
+struct bytes {
+	uint64_t total, right, wrong;
+};
+
 /* The instructions of `function` that lie in `found`. */
 static uint64_t shared_bytes(const struct program *program, const struct function *function,
 			     const struct call_target *found)
@@ -15,43 +21,52 @@ static uint64_t shared_bytes(const struct program *program, const struct functio
 	return count;
 }
 
+static void check_part(const struct program *program, const struct function *part,
+		       uint64_t true_start, const struct call_targets *found, struct bytes *bytes)
+{
+	uint64_t size = shared_bytes(program, part, &(struct call_target){.size = UINT64_MAX});
+	uint64_t covered = 0;
+
+	array_for_each(target, found) {
+		uint64_t shared = shared_bytes(program, part, target);
+		bool is_right = target->elf_vaddr == true_start &&
+				(target->mode == part->mode || program->arch != &arch_arm);
+
+		*(is_right ? &bytes->right : &bytes->wrong) += shared;
+		covered += shared;
+		if (shared && !is_right)
+			printf("wrong extents %" PRIx64 " %s: %" PRIu64 " bytes go to %" PRIx64
+			       "\n",
+			       true_start, part->name, shared, target->elf_vaddr);
+	}
+	if (covered < size)
+		printf("missing extents %" PRIx64 " %s: %" PRIu64 " of %" PRIu64 " bytes\n",
+		       true_start, part->name, size - covered, size);
+	bytes->total += size;
+}
+
 void check_functions(const struct program *program)
 {
-	AUTO_ARRAY struct call_targets found = {0};
-	const struct call_target everything = {.size = UINT64_MAX};
-	uint64_t total = 0, right = 0, wrong = 0;
-	size_t first = 0;
+	struct call_target entry = {.elf_vaddr = program->entry & ~1ULL,
+				    .mode = program->entry & 1 ? MODE_THUMB : MODE_ARM};
+	const struct call_targets known = {.items = &entry, .count = 1};
+	uint64_t end = program->functions.count ? array_last(&program->functions)->end : 0;
+	struct bytes bytes = {0};
 
-	array_push(&found,
-		   (struct call_target){.elf_vaddr = program->entry & ~1ULL,
-					.mode = program->entry & 1 ? MODE_THUMB : MODE_ARM});
-	program->arch->find_functions(&program->code, &found);
-	array_for_each(function, &program->functions) {
-		uint64_t size = shared_bytes(program, function, &everything), covered = 0;
+	for (uint64_t start = program->code.elf_vaddr; start < end; start += WINDOW) {
+		AUTO_ARRAY struct call_targets found = {0};
 
-		while (first + 1 < found.count &&
-		       found.items[first + 1].elf_vaddr <= function->start)
-			first++;
-		for (size_t i = first; i < found.count && found.items[i].elf_vaddr < function->end;
-		     i++) {
-			const struct call_target *target = &found.items[i];
-			uint64_t shared = shared_bytes(program, function, target);
-			bool is_right =
-				target->elf_vaddr == function->start &&
-				(target->mode == function->mode || program->arch != &arch_arm);
+		program->arch->find_functions(&program->code, &known, start, start + WINDOW,
+					      &found);
+		array_for_each(function, &program->functions) {
+			struct function part = *function;
 
-			*(is_right ? &right : &wrong) += shared;
-			covered += shared;
-			if (shared && !is_right)
-				printf("wrong extents %" PRIx64 " %s: %" PRIu64
-				       " bytes go to %" PRIx64 "\n",
-				       function->start, function->name, shared, target->elf_vaddr);
+			part.start = MAX(part.start, start);
+			part.end = MIN(part.end, start + WINDOW);
+			if (part.start < part.end)
+				check_part(program, &part, function->start, &found, &bytes);
 		}
-		if (covered < size)
-			printf("missing extents %" PRIx64 " %s: %" PRIu64 " of %" PRIu64 " bytes\n",
-			       function->start, function->name, size - covered, size);
-		total += size;
 	}
-	printf("total extents: %" PRIu64 " right, %" PRIu64 " missing, %" PRIu64 " wrong\n", right,
-	       total - right - wrong, wrong);
+	printf("total extents: %" PRIu64 " right, %" PRIu64 " missing, %" PRIu64 " wrong\n",
+	       bytes.right, bytes.total - bytes.right - bytes.wrong, bytes.wrong);
 }
