@@ -76,10 +76,6 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	case 'o':
 		export->output = value;
 		return 0;
-	case ARGP_KEY_ARG:
-		command_check_option(NULL,
-				     error_new("unexpected '%s'; name a recording with -i", value));
-		return 0;
 	case ARGP_KEY_END:
 		command_check_option(NULL, check_options(export));
 		return 0;

@@ -73,10 +73,6 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	case OPTION_TITLE:
 		flame->options.title = value;
 		return 0;
-	case ARGP_KEY_ARG:
-		command_check_option(NULL,
-				     error_new("unexpected '%s'; name a recording with -i", value));
-		return 0;
 	case ARGP_KEY_END:
 		command_check_option(NULL, choose_format(flame));
 		return 0;

@@ -161,6 +161,10 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case 'f':
 		return 0;
+	case ARGP_KEY_ARG: /* only if the command takes none itself */
+		command_check_option(NULL,
+				     error_new("unexpected '%s'; name a recording with -i", arg));
+		return 0;
 	case OPTION_SYSROOT:
 		add_folder("--sysroot", arg, &reading->search.sysroots);
 		return 0;

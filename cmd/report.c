@@ -157,10 +157,6 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case 'n':
 	case OPTION_STDIO:
 		return 0;
-	case ARGP_KEY_ARG:
-		command_check_option(NULL,
-				     error_new("unexpected '%s'; name a recording with -i", arg));
-		return 0;
 	case ARGP_KEY_END:
 		command_check_option(NULL, settle_view(arguments));
 		return 0;

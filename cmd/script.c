@@ -42,10 +42,6 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	case OPTION_HEADER:
 		script->options.header = true;
 		return 0;
-	case ARGP_KEY_ARG:
-		command_check_option(NULL,
-				     error_new("unexpected '%s'; name a recording with -i", value));
-		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
 	}

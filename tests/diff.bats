@@ -5,7 +5,7 @@ load helpers/common
 
 # record OUTPUT COMMAND...
 record() {
-	armprof record -q -e page-faults:u -c 1 -o "$@"
+	armprof record -q -e page-faults:u -c 1 --call-graph none -o "$@"
 }
 
 setup_file() {

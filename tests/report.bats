@@ -7,7 +7,7 @@ setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	build_workload touch touch.c
 	build_workload chain chain.c
-	armprof record -q -e page-faults:u -c 1 -d -o touch.data ./touch 3000
+	armprof record -q -e page-faults:u -c 1 -d --call-graph auto,4k -o touch.data ./touch 3000
 	armprof record -q -e cpu-clock,page-faults -F 4000 -o chain.data ./chain 300
 }
 

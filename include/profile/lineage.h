@@ -14,6 +14,9 @@ struct lineages *lineages_create(struct string_pool *strings);
  */
 uint32_t *lineages_add(struct lineages *lineages, const struct profile *profile);
 
+/* Every id is below this. */
+size_t lineages_count(const struct lineages *lineages);
+
 /* All its modules are one build of a file, so an address means the same in each. */
 bool lineage_is_one_build(const struct lineages *lineages, uint32_t lineage);
 

@@ -30,15 +30,14 @@ struct naming {
 
 struct matcher {
 	struct diff_tables *tables;
-	ARRAY(struct naming) namings; /* by lineage */
+	struct naming *namings; /* by lineage */
 	struct intern_table functions;
 };
 
 static void measure_naming(struct matcher *matcher)
 {
 	array_for_each(measurement, &matcher->tables->measurements) {
-		array_extend(&matcher->namings, (size_t)measurement->lineage + 1);
-		struct naming *naming = &matcher->namings.items[measurement->lineage];
+		struct naming *naming = &matcher->namings[measurement->lineage];
 
 		naming->all[measurement->side] += measurement->weight;
 		if (measurement->is_named)
@@ -67,7 +66,7 @@ static void fill_key(const struct matcher *matcher, const struct measurement *me
 	key->lineage = measurement->lineage;
 	bool is_one_build = lineage_is_one_build(matcher->tables->lineages, measurement->lineage);
 
-	if (is_stripped_on_one_side(&matcher->namings.items[measurement->lineage])) {
+	if (is_stripped_on_one_side(&matcher->namings[measurement->lineage])) {
 		key->name = string_pool_add(strings, WHOLE_MODULE);
 	} else if (is_one_build) {
 		key->address = measurement->address;
@@ -149,6 +148,8 @@ void diff_make_rows(struct diff *diff)
 {
 	struct matcher matcher = {
 		.tables = diff->tables,
+		.namings = must_calloc(lineages_count(diff->tables->lineages) + 1,
+				       sizeof(struct naming)),
 		.functions =
 			INTERN_TABLE(sizeof(struct function_key), sizeof(struct function_series)),
 	};
@@ -160,6 +161,6 @@ void diff_make_rows(struct diff *diff)
 		add_row(diff, intern_item(&matcher.functions, id));
 	array_for_each(event, &diff->events)
 		array_sort(&event->rows, compare_rows);
-	array_free(&matcher.namings);
+	free(matcher.namings);
 	intern_free(&matcher.functions);
 }

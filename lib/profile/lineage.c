@@ -180,6 +180,11 @@ uint32_t *lineages_add(struct lineages *lineages, const struct profile *profile)
 	return ids;
 }
 
+size_t lineages_count(const struct lineages *lineages)
+{
+	return lineages->all.count;
+}
+
 bool lineage_is_one_build(const struct lineages *lineages, uint32_t lineage)
 {
 	return lineages->all.items[lineage].is_one_build;
