@@ -169,7 +169,8 @@ static struct error *compare(struct diff *diff, const struct arguments *argument
 		if (diff_event_is_paired(event))
 			return NULL;
 	return error_new("no event to compare: %s",
-			 diff->doubts.count ? *array_last(&diff->doubts) : "neither side has one");
+			 diff->doubts.count ? *array_last(&diff->doubts)
+					    : "neither side could measure one; see `armprof list`");
 }
 
 static struct error *show(const struct diff *diff, const struct arguments *arguments)

@@ -120,6 +120,12 @@ count() {
 	jq '.events[0] += {status: "not-counted", count: null}' same >uncounted
 	gate 2 old uncounted
 	assert_json '.gate == "inconclusive" and .events[0].new == null'
+	for side in old same larger; do
+		jq '.events += [{name: "cycles", status: "not-supported", count: null}]' "$side" >"$side+"
+	done
+	gate 2 old+ same+
+	gate 0 old+ same+ --event page-faults
+	gate 1 old+ larger+
 	jq '.events[0].scope = "all"' same >wider
 	gate 2 old wider
 	assert_json '.doubts[0] | contains("scope")'

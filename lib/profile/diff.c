@@ -186,10 +186,7 @@ static void add_count(struct diff *diff, enum side side, const struct stat_count
 	double runs = count->runs;
 
 	if (!count->is_counted) {
-		series->lacks_count[side] = true;
-		diff_add_doubt(diff,
-			       "%s has no count (%s); choose the events to compare with --event",
-			       count->name, count->status);
+		series->uncounted[side] = keep(diff, count->status);
 		return;
 	}
 	diff->sides[side].runs = MAX(diff->sides[side].runs, count->runs);
@@ -229,7 +226,13 @@ static void finish_total(struct diff *diff, struct diff_event *event, struct eve
 
 		event->has_side[side] =
 			total->runs && (diff->of_counts || total->runs == diff->sides[side].runs);
-		if (!event->has_side[side] && !series->lacks_count[side])
+		if (series->uncounted[side] && !series->uncounted[!side])
+			diff_add_doubt(diff,
+				       "%s has no count in %s (%s); choose the events to compare "
+				       "with --event",
+				       event->name, diff->sides[side].path,
+				       series->uncounted[side]);
+		if (!event->has_side[side] && !series->uncounted[side])
 			diff_add_doubt(
 				diff,
 				"%s was not measured in %s%s; measure the same events, or choose "

@@ -65,10 +65,17 @@ static void doubt_growth(struct diff *diff, const struct diff_event *event,
 			       how_to_see_more(diff));
 }
 
-static void find_blind_spots(struct diff *diff, const struct diff_event *event)
+/* Those that forbid a pass, but leave a failure elsewhere certain. */
+static void find_blind_spots(struct diff *diff, const struct diff_event *event,
+			     const struct event_series *series)
 {
 	double visible = ERRORS_TO_SEE * event->total.change.error;
 
+	if (series->uncounted[SIDE_OLD]) {
+		diff_add_doubt(diff, "neither side counted %s (%s); choose events with --event",
+			       event->name, series->uncounted[SIDE_OLD]);
+		return;
+	}
 	if (visible > limit_of(diff, event) && event->total.change.mean[SIDE_OLD] > 0) {
 		diff_add_doubt(diff, "too few %s of %s to see %g%%: noise hides up to %.1f%%; %s",
 			       diff->of_counts ? "runs" : "samples", event->name,
@@ -99,8 +106,8 @@ void diff_judge(struct diff *diff, double percent)
 		diff->gate = GATE_FAIL;
 		return;
 	}
-	array_for_each(event, &diff->events)
-		find_blind_spots(diff, event);
+	for (size_t i = 0; i < diff->events.count; i++)
+		find_blind_spots(diff, &diff->events.items[i], &diff->tables->events.items[i]);
 	if (!diff->doubts.count)
 		diff->gate = GATE_PASS;
 }

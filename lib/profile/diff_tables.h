@@ -22,7 +22,7 @@ struct event_series {
 	const char *scope;
 	uint32_t last_run;
 	struct series total[SIDE_COUNT];
-	bool lacks_count[SIDE_COUNT];
+	const char *uncounted[SIDE_COUNT]; /* the status from stat, where it gave no count */
 	double unseen_percent; /* the most that one run lost, or spent without a counter */
 };
 
