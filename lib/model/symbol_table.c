@@ -25,7 +25,7 @@ struct symbol_table {
 	struct symbol *symbols;
 	size_t count;
 	bool indexed;
-	ARRAY(uint64_t) starts; /* of each span */
+	ARRAY(uint64_t) starts; /* of each span, then padding for a scan */
 	ARRAY(uint32_t) owners; /* likewise */
 	ARRAY(struct region) regions;
 	ARRAY(uint32_t) cards; /* the span that holds each card's first byte */
@@ -118,7 +118,8 @@ static void add_region(struct symbol_table *table, uint32_t first_span, uint32_t
 	array_push(&table->regions, region);
 }
 
-static void build_index(struct symbol_table *table)
+/* Kept out of line, so that a look-up saves no registers. */
+static __attribute__((noinline)) void build_index(struct symbol_table *table)
 {
 	uint32_t first = 0;
 
@@ -131,6 +132,8 @@ static void build_index(struct symbol_table *table)
 			first = span + 1;
 		}
 	}
+	for (unsigned i = 0; i < LONGEST_SCAN; i++)
+		array_push(&table->starts, UINT64_MAX);
 	table->indexed = true;
 }
 
@@ -157,14 +160,18 @@ static uint32_t scan_card(const uint64_t *starts, const uint32_t *card, uint64_t
 		else
 			last = middle;
 	}
-	while (starts[span + 1] <= address)
-		span++;
-	return span;
+	/* Counting has no branch to mispredict, which a scan that stops early would. */
+	uint32_t passed = 0;
+
+#pragma GCC unroll 8
+	for (unsigned i = 1; i <= LONGEST_SCAN; i++)
+		passed += starts[span + i] <= address;
+	return span + passed;
 }
 
 const struct symbol *symbol_table_find(struct symbol_table *table, uint64_t address)
 {
-	if (!table->indexed)
+	if (__builtin_expect(!table->indexed, false))
 		build_index(table);
 	if (!table->regions.count || address < table->regions.items[0].start)
 		return NULL;
