@@ -50,7 +50,8 @@ $1/sources: FORCE
 
 $1/obj/%.o: %.c $1/flags
 	$$(call say,CC) $$(CCACHE) $$($1.cc) $$(PROJECT_CFLAGS) \
-		$$(if $$(filter tests/%,$$<),-iquote tests) $$($1.cflags) -MMD -MP -c -o $$@ $$<
+		$$(if $$(filter tests/%,$$<),-iquote tests) $$($1.cflags) $$(OBJECT_CFLAGS) \
+		-MMD -MP -c -o $$@ $$<
 
 $(call objects,$1,$(EMBEDDING_SOURCES)): $(ASSETS)
 
