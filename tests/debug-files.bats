@@ -69,11 +69,20 @@ by_build_id() {
 	done
 }
 
-@test "link-time optimization, and functions that the linker discarded" {
+@test "link-time optimization" {
 	hot app gcc -flto
 	assert_frames_agree app app
-	hot app clang -ffunction-sections -fuse-ld=lld -Wl,--gc-sections
-	assert_frames_agree app app
+}
+
+@test "a function that the linker discarded lends no lines or frames to real code" {
+	for compiler in gcc "gcc -gz" "clang -fuse-ld=lld" arm-linux-gnueabihf-gcc; do
+		$compiler -O2 -g -ffunction-sections -Wl,--gc-sections -o app \
+			"$WORKLOADS/names/discarded.c"
+		run "$(tool look-up)" app < <(instructions app)
+		assert_line stir
+		refute_line filler
+		refute_line --regexp "discarded.c:($(line_of discarded.c 'sink++')|$(line_of discarded.c 'sink *= 3'))$"
+	done
 }
 
 @test "split DWARF, and a warning when the .dwo file is gone or is a FIFO" {

@@ -92,6 +92,11 @@ assert_refused() {
 	assert_refused FIFO
 }
 
+@test "a map over the size limit is refused" {
+	record_with_planted_map 'cp planted $map; truncate -s 100G $map'
+	assert_refused 'over the limit'
+}
+
 @test "a map of another user is refused" {
 	require_root
 	record_with_planted_map 'install -o 65534 planted $map'

@@ -63,6 +63,15 @@ assert_old_names_or_warning() {
 	done
 }
 
+@test "a library deleted before the recorder could open it is named later from a copy" {
+	require_user_profiling
+	hot copy.so gcc -shared -fPIC -DLIBRARY -DHOT=old -fuse-ld=lld
+	cp copy.so lib.so
+	as_user armprof record -q -e cpu-clock:u ./steps load=./lib.so 'sh=rm -f lib.so' run=100
+	report -s pc --debug-dir .
+	assert_share 90 ".symbol == \"old\" and .symbol_address == \"$(address_of copy.so old)\" and .line > 0"
+}
+
 @test "one path, two builds in turn" {
 	cp old app
 	record sh -c './app 300; rm app; cp new app; ./app 300'

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "discarded_lines.h"
 #include "inline_tree.h"
 #include "library_memory.h"
 #include "state.h"
@@ -143,15 +144,15 @@ static bool find_split_unit(struct object *object, struct unit *unit, Dwarf_Die 
 	return false;
 }
 
-static struct inline_tree *inlines_of(struct object *object, struct unit *unit)
+/* What must come before the unit's first look-up. */
+static void prepare_unit(struct object *object, struct unit *unit)
 {
-	if (!unit->inlines.ranges) {
-		Dwarf_Die split;
-		bool is_split = unit->is_skeleton && find_split_unit(object, unit, &split);
+	Dwarf_Die split;
+	bool is_split = unit->is_skeleton && find_split_unit(object, unit, &split);
 
-		inline_tree_read(&unit->inlines, is_split ? &split : &unit->die, object->file);
-	}
-	return &unit->inlines;
+	inline_tree_read(&unit->inlines, is_split ? &split : &unit->die, object->file);
+	discarded_lines_move(&object->debug_info->main, object_dwarf_file(object),
+			     number_of(&unit->die, DW_AT_stmt_list, UINT64_MAX));
 }
 
 static const char *full_path(struct object *object, struct unit *unit, const char *path)
@@ -247,8 +248,10 @@ void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 		return;
 	}
 
-	struct inline_tree *tree = inlines_of(object, unit);
+	struct inline_tree *tree = &unit->inlines;
 
+	if (!tree->ranges)
+		prepare_unit(object, unit);
 	if (lines)
 		frame = place_of_address(object, unit, elf_vaddr);
 	for (uint32_t call = inline_tree_find(tree, elf_vaddr); call;

@@ -191,7 +191,7 @@ static struct error *begin(struct dwarf_handle *handle, int fd)
 	WATCH_LIBRARY_MEMORY();
 
 	handle->elf = fd < 0 ? elf_memory((char *)handle->image.bytes, handle->image.size)
-			     : elf_begin(fd, ELF_C_READ_MMAP, NULL);
+			     : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
 	handle->dwarf = dwarf_begin_elf(handle->elf, DWARF_C_READ, NULL);
 	if (!handle->dwarf)
 		return error_new("%s", dwarf_errmsg(-1));

@@ -14,7 +14,7 @@ const struct section *debug_section(const struct elf_file *file, const char *nam
 struct error *debug_section_read(const struct elf_file *file, const char *name,
 				 struct buffer *contents);
 
-/* A libdw handle and what it stands on. Zeroed is closed. */
+/* A libdw handle and the bytes that it reads, which are private and writable. Zeroed is closed. */
 struct dwarf_handle {
 	Dwarf *dwarf;
 	Elf *elf;

@@ -20,7 +20,7 @@ static void replace_lost_page(int number, siginfo_t *info, void *context)
 
 	(void)context;
 	if (info->si_code != BUS_ADRERR ||
-	    mmap(page, page_size, PROT_READ, flags, -1, 0) == MAP_FAILED) {
+	    mmap(page, page_size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) {
 		signal(number, SIG_DFL);
 		raise(number);
 	}

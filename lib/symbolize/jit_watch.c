@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 
+#define LIMIT_JIT_MAP_SIZE (512 << 20)
 #define TAIL_BYTES 256
 
 /* File times are coarse, and the moment of a birth is derived from two clocks. */
@@ -163,8 +164,14 @@ static void notice_new_file(struct jit_watch *watch)
 
 static void read_new_lines(struct jit_watch *watch)
 {
-	if (watch->fd < 0)
+	struct stat status;
+
+	if (watch->fd < 0 || fstat(watch->fd, &status))
 		return;
+	if (status.st_size > LIMIT_JIT_MAP_SIZE) {
+		complain(watch, "it is over the limit of 512 MiB");
+		return;
+	}
 	/* The JVM writes its whole map anew each time it is asked. */
 	if (hash_tail(watch->fd) != watch->tail) {
 		lseek(watch->fd, 0, SEEK_SET);
