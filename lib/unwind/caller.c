@@ -143,7 +143,7 @@ static bool moves_up(const struct walk *walk, const struct caller *caller)
 
 	if (caller->by->is_signal_frame)
 		return caller->sp > sp || !is_in_copy(walk, caller->sp);
-	if (caller->sp % walk->arch->word_size)
+	if (caller->sp & (walk->arch->word_size - 1))
 		return false;
 	return caller->sp > sp || (caller->sp == sp && !walk->place.key.is_return);
 }
@@ -182,10 +182,36 @@ static bool is_on_another_stack(const struct walk *walk, const struct caller *ca
 	return !is_in_copy(walk, caller->sp) && caller->sp - own_sp(walk) > (16U << 10);
 }
 
-void walk_restore_registers(struct walk *walk, const struct caller *caller)
+/* The usual frame saves its registers together, so one check covers them. */
+static bool restore_together(struct walk *walk, const struct caller *caller)
 {
 	const struct step *step = caller->by;
-	struct registers *registers = &walk->registers;
+	const struct stack_copy *copy = &walk->sample->stack;
+	const struct saved_value *saved = step->values;
+	uint64_t start = caller->cfa - step->saved_size;
+	unsigned word_size = walk->arch->word_size;
+	bool big_endian = walk->cache->big_endian;
+	struct cursor stack = cursor_over(copy->bytes, copy->size, big_endian);
+
+	cursor_take(&stack, start - walk->copy_start);
+
+	const uint8_t *slots = cursor_take(&stack, step->saved_size);
+
+	if (!step->saved_size || !slots || start < own_sp(walk) || (start & (word_size - 1)))
+		return false;
+	for (uint32_t left = step->restored; left; left &= left - 1) {
+		struct cursor slot = cursor_over(slots + step->saved_size + saved++->offset,
+						 word_size, big_endian);
+
+		walk->registers.value[__builtin_ctz(left)] = cursor_word(&slot, word_size);
+	}
+	return true;
+}
+
+/* Returns a bit for each that was found. A rule may read a register that another restores. */
+static uint32_t restore_one_by_one(struct walk *walk, const struct caller *caller)
+{
+	const struct step *step = caller->by;
 	const struct saved_value *saved = step->values;
 	uint64_t values[REGISTER_COUNT];
 	uint32_t found = 0;
@@ -197,7 +223,17 @@ void walk_restore_registers(struct walk *walk, const struct caller *caller)
 			found |= 1U << number;
 	}
 	for (uint32_t left = found; left; left &= left - 1)
-		registers->value[__builtin_ctz(left)] = values[__builtin_ctz(left)];
+		walk->registers.value[__builtin_ctz(left)] = values[__builtin_ctz(left)];
+	return found;
+}
+
+void walk_restore_registers(struct walk *walk, const struct caller *caller)
+{
+	const struct step *step = caller->by;
+	struct registers *registers = &walk->registers;
+	uint32_t found =
+		restore_together(walk, caller) ? step->restored : restore_one_by_one(walk, caller);
+
 	if (step->is_signal_frame && is_on_another_stack(walk, caller))
 		walk->left_the_stack = true;
 	registers->known = (registers->known & step->unchanged) | found | 1U << walk->arch->sp;

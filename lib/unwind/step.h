@@ -28,6 +28,7 @@ struct step {
 	struct object *object; /* only if a value is SAVED_BY_EXPRESSION */
 	struct saved_value cfa, return_address;
 	struct saved_value sp; /* SAVED_UNCHANGED where it is the cfa */
+	uint32_t saved_size;   /* if all `values` are in slots just below the cfa: their extent */
 	uint32_t unchanged;    /* a bit for each register that the caller has as it is */
 	uint32_t restored;     /* and for each that is in `values`, lowest first */
 	struct saved_value values[];

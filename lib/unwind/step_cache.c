@@ -19,6 +19,31 @@ static void copy_value(struct step *step, struct saved_value *to, struct saved_v
 		step->object = object;
 }
 
+/* A slot below the cfa in terms of the cfa, so that rules from instructions are as quick. */
+static struct saved_value slot_from_cfa(struct saved_value cfa, struct saved_value slot)
+{
+	int32_t offset;
+
+	if (slot.kind != SAVED_AT_REGISTER || cfa.kind != SAVED_IN_REGISTER ||
+	    slot.base != cfa.base || __builtin_sub_overflow(slot.offset, cfa.offset, &offset) ||
+	    offset >= 0)
+		return slot;
+	return (struct saved_value){.kind = SAVED_AT_CFA, .offset = offset};
+}
+
+static uint32_t extent_below_cfa(const struct saved_value *values, size_t count, int word_size)
+{
+	int64_t lowest = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (values[i].kind != SAVED_AT_CFA || values[i].offset >= 0 ||
+		    values[i].offset % word_size)
+			return 0;
+		lowest = MIN(lowest, values[i].offset);
+	}
+	return -lowest;
+}
+
 /* Returns how many values the step has. */
 static size_t compile_rule(const struct arch *arch, const struct step_plan *plan, struct step *step)
 {
@@ -45,9 +70,11 @@ static size_t compile_rule(const struct arch *arch, const struct step_plan *plan
 			step->unchanged |= arch->preserved & bit;
 		} else if (rule->is_signal_frame || (arch->preserved & bit)) {
 			step->restored |= bit;
-			copy_value(step, &step->values[count++], rule->registers[i], plan->object);
+			copy_value(step, &step->values[count++],
+				   slot_from_cfa(rule->cfa, rule->registers[i]), plan->object);
 		}
 	}
+	step->saved_size = extent_below_cfa(step->values, count, arch->word_size);
 	return count;
 }
 
