@@ -7,17 +7,6 @@
 
 #define LIBRARY "libdebuginfod.so.1"
 
-/* Naming dlopen() directly would make every static link warn. There, this finds nothing. */
-static struct error *load_library(void **library)
-{
-	void *(*load)(const char *, int) = dlsym(RTLD_DEFAULT, "dlopen");
-
-	if (!load)
-		return error_new("a static armprof cannot use debuginfod");
-	*library = load(LIBRARY, RTLD_NOW | RTLD_NODELETE);
-	return *library ? NULL : error_new("debuginfod needs " LIBRARY ", which is not installed");
-}
-
 static struct error *ask(void *library, enum download what, const struct build_id *id, char **path)
 {
 	void *(*begin)(void) = dlsym(library, "debuginfod_begin");
@@ -44,11 +33,20 @@ static struct error *ask(void *library, enum download what, const struct build_i
 struct error *debuginfod_download(enum download what, const struct build_id *id, char **path)
 {
 	const char *servers = getenv("DEBUGINFOD_URLS");
-	void *library = NULL;
 
 	if (!servers || !*servers)
 		return error_new("DEBUGINFOD_URLS names no server for --debuginfod");
-	TRY(load_library(&library));
+
+	/* Naming dlopen() directly would make every static link warn. There, this finds nothing. */
+	void *(*load)(const char *, int) = dlsym(RTLD_DEFAULT, "dlopen");
+
+	if (!load)
+		return error_new("a static armprof cannot use debuginfod");
+
+	void *library = load(LIBRARY, RTLD_NOW | RTLD_NODELETE);
+
+	if (!library)
+		return error_new("debuginfod needs " LIBRARY ", which is not installed");
 
 	struct error *error = ask(library, what, id, path);
 

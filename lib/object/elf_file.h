@@ -43,11 +43,11 @@ struct elf_file {
 struct error *elf_file_open(const char *path, struct elf_file **file);
 
 /* Does not keep `fd`. */
-struct error *elf_file_open_fd(const char *path, int fd, struct elf_file **file);
+struct error *elf_file_open_fd(const char *path, int fd, struct elf_file **result);
 
 /* Copies the bytes. */
 struct error *elf_file_open_image(const char *name, const void *bytes, size_t size,
-				  struct elf_file **file);
+				  struct elf_file **result);
 
 void elf_file_destroy(struct elf_file *file);
 DEFINE_AUTO(elf_file)

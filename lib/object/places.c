@@ -194,7 +194,7 @@ static void find_supplement(struct search *search, const struct string_list *roo
 	struct object *object = search->object;
 	struct debug_link link;
 
-	if (!search_has_dwarf(search) ||
+	if (!object || !object_has_dwarf(object) ||
 	    !elf_file_supplement_link(object_dwarf_file(object), &link))
 		return;
 

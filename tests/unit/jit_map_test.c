@@ -27,8 +27,7 @@ static void every_spelling_gives_the_same_names(void **state)
 		"a000 1f JS:*f a.js:1\r\nb000 10 g\r\n",
 		"\n\n  a000\t1f  JS:*f a.js:1 \n\nb000 10 g",
 		"0x000000000000A000 0X1F JS:*f a.js:1\nB000 10 g\nc0",
-		"\xef\xbb\xbf"
-		"a000 1f JS:*f a.js:1\nnoise\nb000 10 g\na000 1f JS:*",
+		"\357\273\277a000 1f JS:*f a.js:1\nnoise\nb000 10 g\na000 1f JS:*",
 		"1000000000000a000 1f overflow\na000 1f JS:*f a.js:1\na01f 0 empty\nb000 10 g\n",
 	};
 
