@@ -124,7 +124,7 @@ static uint32_t get_location(struct table_reader *reader)
 				      address + map_get(&tables->kernel_shifts, stored), kind);
 }
 
-static uint32_t get_name(struct table_reader *reader)
+static void get_name(struct table_reader *reader)
 {
 	struct read_tables *tables = reader->tables;
 	uint32_t id = data_map_id(tables, &tables->locations,
@@ -136,12 +136,11 @@ static uint32_t get_name(struct table_reader *reader)
 	bool is_jit = recording_module(tables->recording, location->module)->kind == MODULE_JIT;
 
 	if (function_id && function->module != location->module)
-		return 0;
+		return;
 	/* JIT names can be withdrawn. Elsewhere a stripped twin must not undo another run's name.
 	 */
 	if (is_jit || function->name || !location->function)
 		location->function = function_id;
-	return 0;
 }
 
 static uint32_t get_stack(struct table_reader *reader)
@@ -164,49 +163,64 @@ static uint32_t get_stack(struct table_reader *reader)
 	return recording_add_stack(tables->recording, caller, location);
 }
 
-/* `map` is NULL for entries that have no id. */
-static void get_entries(struct cursor *in, struct read_tables *tables, struct id_map *map,
-			uint32_t (*get)(struct table_reader *reader))
+/* Returns the id after the section's last. */
+static uint64_t begin_entries(struct cursor *in, struct table_reader *reader)
 {
-	struct table_reader reader = {.tables = tables};
-	uint32_t lowest = get == get_stack ? STACK_END_COUNT : 1;
-	uint64_t first = data_get_up_to(in, UINT32_MAX - LIMIT_SECTION_ENTRIES);
-	uint64_t end = first + data_get_up_to(in, LIMIT_SECTION_ENTRIES);
+	reader->id = data_get_up_to(in, UINT32_MAX - LIMIT_SECTION_ENTRIES);
 
-	reader.columns[0] = data_get_block(in);
-	reader.columns[1] = data_get_block(in);
-	if (map && first < MAX(map->next_id, lowest))
+	uint64_t end = reader->id + data_get_up_to(in, LIMIT_SECTION_ENTRIES);
+
+	reader->columns[0] = data_get_block(in);
+	reader->columns[1] = data_get_block(in);
+	return end;
+}
+
+static void end_entry(struct cursor *in, struct table_reader *reader)
+{
+	data_check_part(in, &reader->columns[0]);
+	data_check_part(in, &reader->columns[1]);
+	reader->id++;
+}
+
+static void get_names(struct cursor *in, struct table_reader *reader)
+{
+	for (uint64_t end = begin_entries(in, reader); reader->id < end && !in->failed;
+	     end_entry(in, reader))
+		get_name(reader);
+}
+
+static void get_definitions(struct cursor *in, struct table_reader *reader, struct id_map *map,
+			    uint32_t (*get)(struct table_reader *reader))
+{
+	uint64_t end = begin_entries(in, reader);
+
+	if (reader->id < MAX(map->next_id, get == get_stack ? STACK_END_COUNT : 1))
 		cursor_fail(in);
-	if (in->failed)
+	if (in->failed || reader->id == end)
 		return;
-	if (map && first != map->next_id)
-		array_push(&map->ranges, (struct id_range){first, map->ids.count});
-	for (reader.id = first; reader.id < end && !in->failed; reader.id++) {
-		uint32_t id = get(&reader);
-
-		if (map) {
-			array_push(&map->ids, id);
-			map->next_id = reader.id + 1;
-		}
-		data_check_part(in, &reader.columns[0]);
-		data_check_part(in, &reader.columns[1]);
-	}
+	if (reader->id != map->next_id)
+		array_push(&map->ranges, (struct id_range){reader->id, map->ids.count});
+	for (; reader->id < end && !in->failed; end_entry(in, reader))
+		array_push(&map->ids, get(reader));
+	map->next_id = reader->id;
 }
 
 void data_get_table(struct cursor *in, uint64_t tag, struct read_tables *tables)
 {
+	struct table_reader reader = {.tables = tables};
+
 	if (tag == SECTION_MODULES)
-		get_entries(in, tables, &tables->modules, get_module);
+		get_definitions(in, &reader, &tables->modules, get_module);
 	else if (tag == SECTION_THREADS)
-		get_entries(in, tables, &tables->threads, get_thread);
+		get_definitions(in, &reader, &tables->threads, get_thread);
 	else if (tag == SECTION_FUNCTIONS)
-		get_entries(in, tables, &tables->functions, get_function);
+		get_definitions(in, &reader, &tables->functions, get_function);
 	else if (tag == SECTION_LOCATIONS)
-		get_entries(in, tables, &tables->locations, get_location);
+		get_definitions(in, &reader, &tables->locations, get_location);
 	else if (tag == SECTION_NAMES)
-		get_entries(in, tables, NULL, get_name);
+		get_names(in, &reader);
 	else if (tag == SECTION_STACKS)
-		get_entries(in, tables, &tables->stacks, get_stack);
+		get_definitions(in, &reader, &tables->stacks, get_stack);
 }
 
 void data_tables_free(struct read_tables *tables)
