@@ -74,7 +74,13 @@ static bool is_same_step(const struct frame_rule *a, const struct frame_rule *b)
 static bool code_rule(const struct code_site *site, struct frame_rule *rule)
 {
 	struct frame_rule as_thumb;
-	bool is_a32 = may_be_a32(site) && rule_from_code(site, ISA_A32, rule);
+	bool is_a32;
+
+	/* A PLT stub counts as A32, but may open with a Thumb instruction. */
+	if (!site->is_return && site->pc == site->function_start &&
+	    fetch16(&site->code, site->pc) == T16_BX_PC)
+		return rule_from_code(site, ISA_THUMB, rule);
+	is_a32 = may_be_a32(site) && rule_from_code(site, ISA_A32, rule);
 
 	if (!may_be_thumb(site) || !rule_from_code(site, ISA_THUMB, &as_thumb))
 		return is_a32;

@@ -1,5 +1,6 @@
 #include "arch/arm/extent.h"
 
+#include "arch/arm/inline_data.h"
 #include "arch/arm/landmarks.h"
 #include "arch/arm/stubs.h"
 #include "arch/arm/walk.h"
@@ -63,10 +64,9 @@ static bool is_tail_call(const struct walk *walk, const struct path *path,
 	const struct reading *reading = walk->context;
 	enum lr_use use;
 
-	if (!walk_is_in_function(walk, branch->target))
+	if (!walk_is_in_function(walk, branch->target) || branch->exchanges)
 		return true;
-	if (branch->condition != ALWAYS || branch->exchanges ||
-	    branch->target < reading->extent.end)
+	if (branch->condition != ALWAYS || branch->target < reading->extent.end)
 		return false;
 	use = first_use_of_lr(walk->code, path->isa, branch->target);
 	return path->has_called ? use != LR_RETURNED_TO : use == LR_SAVED;
@@ -87,6 +87,7 @@ static enum verdict note_transfer(struct walk *walk, const struct path *path,
 {
 	struct reading *reading = walk->context;
 	struct extent *extent = &reading->extent;
+	struct jump_table table;
 	bool could_leave = has_no_frame(&path->state, path->state.convention->lr);
 
 	switch (instruction->flow) {
@@ -99,7 +100,7 @@ static enum verdict note_transfer(struct walk *walk, const struct path *path,
 	case FLOW_BRANCH:
 		if (could_leave && is_tail_call(walk, path, instruction)) {
 			add_callee(walk, path, instruction);
-			extent->returns |= instruction->condition == ALWAYS;
+			extent->has_tail_call |= instruction->condition == ALWAYS;
 			return END_PATH;
 		}
 		return leads_to_another_function(walk, path, instruction) ? END_PATH : GO_ON;
@@ -111,9 +112,13 @@ static enum verdict note_transfer(struct walk *walk, const struct path *path,
 		break;
 	case FLOW_VENEER:
 	case FLOW_JUMP:
-		extent->returns |= instruction->condition == ALWAYS &&
-				   (could_leave || has_no_frame(&path->state, instruction->via));
-		extent->has_switch |= instruction->flow == FLOW_JUMP && !could_leave;
+		if (has_no_frame(&path->state, instruction->via))
+			extent->returns = true;
+		else if (could_leave)
+			extent->has_tail_call |= instruction->condition == ALWAYS;
+		else if (instruction->flow == FLOW_JUMP &&
+			 !jump_table_open(&table, walk->code, path->isa, instruction))
+			extent->has_unread_switch = true;
 		break;
 	default:
 		break;

@@ -4,11 +4,12 @@
 #include "arch/arm/state.h"
 
 struct extent {
-	uint64_t end;	 /* of its instructions and the data among them */
-	bool returns;	 /* some path leaves with the sp and lr that it came with */
-	bool is_unsound; /* some path leaves in a way that no function does */
-	bool has_switch; /* it jumps to places that could not be read */
-	unsigned steps;	 /* instructions read */
+	uint64_t end;		/* of its instructions and the data among them */
+	bool returns;		/* some path returns with the sp and lr that it came with */
+	bool has_tail_call;	/* or goes elsewhere with them */
+	bool is_unsound;	/* some path does what no function does */
+	bool has_unread_switch; /* it jumps within its frame, to places that could not be read */
+	unsigned steps;		/* instructions read */
 };
 
 /* Reads no further than `limit`. Appends the functions that it calls to `callees`. */

@@ -7,6 +7,8 @@
 #define TABLE_ADDRESS_REACH 24 /* how far before its jump a table's address is taken */
 #define RANGE_CHECK_REACH 32
 #define UNSIGNED_HIGHER 8 /* the condition on which a range check branches away */
+#define T16_PUSH_R0_R1 0xb403
+#define T16_MOV_R1_LR 0x4671
 #define LLD_FILLER 0xd4d4d4d4U
 #define NEAR_LITERAL_REACH 1024
 #define FAR_LITERAL_REACH 4104
@@ -158,6 +160,13 @@ bool jump_table_next(struct jump_table *table, uint64_t *target)
 		table->limit = MIN(table->limit, *target);
 	table->next += size;
 	return true;
+}
+
+bool calls_switch_helper(const struct code *code, enum isa isa, const struct instruction *call)
+{
+	return isa == ISA_THUMB && call->flow == FLOW_CALL && !call->exchanges &&
+	       (fetch16(code, call->target) | 1) == T16_PUSH_R0_R1 &&
+	       fetch16(code, call->target + 2) == T16_MOV_R1_LR;
 }
 
 unsigned padding_size(const struct code *code, enum isa isa, uint64_t address)

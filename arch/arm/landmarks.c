@@ -22,6 +22,22 @@ static bool is_literal(const struct code *code, enum isa isa, uint64_t address)
 	return is_literal_pool(code, isa, address & ~3ULL, code->elf_vaddr);
 }
 
+/* ARMv5's Thumb saves high registers by way of lr, and any compiler may spill from it. */
+static bool follows_write_of_lr(const struct code *code, enum isa isa, uint64_t address)
+{
+	for (unsigned back = isa_alignment(isa); back <= PROLOGUE_LEAD;
+	     back += isa_alignment(isa)) {
+		struct instruction earlier;
+
+		instruction_decode(code, isa, address - back, 0, &earlier);
+		if (earlier.flow != FLOW_NEXT)
+			break;
+		if (earlier.operation == OP_ADD && earlier.result == convention_of(isa)->lr)
+			return true;
+	}
+	return false;
+}
+
 bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address)
 {
 	struct instruction instruction;
@@ -30,7 +46,7 @@ bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address)
 	return instruction.flow == FLOW_NEXT && instruction.condition == ALWAYS &&
 	       saves_lr(&instruction, isa) &&
 	       (isa != ISA_THUMB || thumb_starts_instruction(code, address)) &&
-	       !is_literal(code, isa, address);
+	       !follows_write_of_lr(code, isa, address) && !is_literal(code, isa, address);
 }
 
 static bool opens_frame(const struct instruction *instruction, enum isa isa)

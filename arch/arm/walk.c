@@ -151,6 +151,7 @@ static enum verdict execute(struct walk *walk, struct path *path,
 	if (instruction->flow == FLOW_JUMP) {
 		defer_cases(walk, path, instruction);
 	} else if (instruction_is_call(instruction) &&
+		   !calls_switch_helper(walk->code, path->isa, instruction) &&
 		   is_first_visit(walk, instruction->address, AT_CALL)) {
 		state_call(&path->state);
 		settle(path);

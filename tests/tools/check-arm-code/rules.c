@@ -26,16 +26,15 @@ struct checker {
 	struct counts counts[KNOWLEDGE_COUNT];
 };
 
-/* A slot as its distance from the cfa, where the rule tells that. */
-static struct saved_value relative_to_cfa(const struct frame_rule *rule, struct saved_value value)
+/* A slot as its distance from the cfa, where either rule tells that. */
+static struct saved_value relative_to_cfa(const struct frame_rule *truth,
+					  const struct frame_rule *read, struct saved_value value)
 {
-	int32_t cfa_offset = rule->cfa.offset;
+	struct saved_value cfa = value.base == truth->cfa.base ? truth->cfa : read->cfa;
 
-	if (value.kind != SAVED_AT_REGISTER || value.base != rule->cfa.base)
+	if (value.kind != SAVED_AT_REGISTER || !value_is_sum_of(cfa, value.base))
 		return value;
-	if (rule->cfa.kind == SAVED_AT_REGISTER) /* APCS, which keeps sp 12 bytes down */
-		cfa_offset += 12;
-	return (struct saved_value){.kind = SAVED_AT_CFA, .offset = value.offset - cfa_offset};
+	return (struct saved_value){.kind = SAVED_AT_CFA, .offset = value.offset - cfa.offset};
 }
 
 /* Around a save or a restore the register and the slot are both right, but never at a call. */
@@ -53,10 +52,11 @@ static bool rules_conflict(const struct frame_rule *truth, const struct frame_ru
 		return true;
 	for (unsigned number = 0; number < REGISTER_COUNT; number++)
 		if (places_conflict(truth->registers[number],
-				    relative_to_cfa(read, read->registers[number]), is_return))
+				    relative_to_cfa(truth, read, read->registers[number]),
+				    is_return))
 			return true;
-	return places_conflict(truth->return_address, relative_to_cfa(read, read->return_address),
-			       is_return);
+	return places_conflict(truth->return_address,
+			       relative_to_cfa(truth, read, read->return_address), is_return);
 }
 
 static void print_value(const char *label, struct saved_value value)
