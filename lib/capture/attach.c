@@ -15,7 +15,7 @@
 #include "task_log.h"
 
 #define MOST_SCANS 64
-#define MOST_TRIES 4
+#define MOST_TRIES 8
 #define RECENT_TASKS 256 /* numbers further back have wrapped around */
 #define START_REPORT_US 2000
 
@@ -55,11 +55,15 @@ static struct error *open_followed(struct attachment *attachment, uint32_t tid)
 
 		map_set(&attachment->newest_at_open, tid, newest);
 		TRY(counters_open(capture, tid, false));
-		TRY(task_log_follow(attachment->log, tid));
-		if (tries == MOST_TRIES || newest_task() == newest)
+
+		struct error *error = task_log_follow(attachment->log, tid);
+
+		if (!error && (tries == MOST_TRIES || newest_task() == newest))
 			return NULL;
+		/* Also if the thread has just ended: the log would not know what it left behind. */
 		task_log_unfollow(attachment->log);
 		counters_close_from(capture, first);
+		TRY(error);
 	}
 }
 
