@@ -7,7 +7,7 @@ setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	build_workload chain chain.c
 	# Long enough for several chunks of samples.
-	armprof record -q -e cpu-clock:u --duration 1.3s -o whole.data ./chain 1000000
+	armprof record -q -e cpu-clock:u --duration 1.8s -o whole.data ./chain 1000000
 }
 
 setup() {
@@ -42,7 +42,8 @@ forge() {
 @test "a cut keeps what precedes it, and the last byte costs no sample" {
 	local all
 	all=$("${REPORT[@]}" "$WHOLE" | jq '.events[0].samples')
-	head -c "$(grep -obUa chunk "$WHOLE" | tail -2 | head -1 | cut -d: -f1)" "$WHOLE" >cut.data
+	# The last two chunks may hold no sample.
+	head -c "$(grep -obUa chunk "$WHOLE" | tail -3 | head -1 | cut -d: -f1)" "$WHOLE" >cut.data
 	run -3 --separate-stderr "${REPORT[@]}" cut.data
 	assert_json --argjson all "$all" '.events[0].samples | 0 < . and . < $all'
 	assert_json '.events[0].rows | any(.symbol == "leaf")'

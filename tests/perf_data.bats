@@ -169,7 +169,8 @@ get_u64() {
 }
 
 @test "cut at 60 points: never status 0" {
-	"$ROOT/tests/tools/damage" cut 60 "$DATA/fp.data" -- "$ARMPROF" report --format json --no-inline -i
+	run -0 "$ROOT/tests/tools/damage" cut 60 "$DATA/fp.data" -- "$ARMPROF" report --format json --no-inline -i
+	assert_output --regexp '^status 2: [0-9]+, status 3: [0-9]+$'
 }
 
 @test "100 changed bytes: no crash and no hang" {
