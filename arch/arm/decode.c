@@ -64,24 +64,33 @@ void decode_vector_load_store(uint32_t word, struct instruction *out)
 		emit_clobber(out, bits(word, 19, 16));
 }
 
+static bool is_return(const struct instruction *jump)
+{
+	if (jump->operation == OP_LOAD)
+		return jump->count > 1 || (jump->base == ARM_SP && jump->writeback > 0);
+	return jump->operation == OP_ADD && jump->base == ARM_LR;
+}
+
+static bool is_veneer(const struct instruction *jump)
+{
+	if (jump->operation == OP_LOAD)
+		return jump->base == ARM_IP && jump->writeback == jump->offset;
+	if (jump->operation == OP_ADD) /* to a kernel helper in [vectors] */
+		return jump->offset && jump->base < ARM_SP;
+	return jump->operation == OP_LITERAL;
+}
+
 /* Any instruction that writes the pc is a jump of some kind. */
 static void classify_pc_write(struct instruction *out)
 {
-	bool is_load = out->operation == OP_LOAD;
 
 	if (out->flow != FLOW_NEXT || !(instruction_writes(out) & register_bit(ARM_PC)))
 		return;
 	emit_flow_via(out, FLOW_JUMP, ARM_PC);
-	if (is_load && (out->count > 1 || (out->base == ARM_SP && out->writeback > 0)))
+	if (is_return(out))
 		out->flow = FLOW_RETURN;
-	else if (is_load && out->base == ARM_IP && out->writeback == out->offset)
+	else if (is_veneer(out))
 		out->flow = FLOW_VENEER;
-	else if (out->operation == OP_LITERAL)
-		out->flow = FLOW_VENEER;
-	else if (out->operation == OP_ADD && out->base == ARM_LR)
-		out->flow = FLOW_RETURN;
-	else if (out->operation == OP_ADD && out->offset && out->base < ARM_SP)
-		out->flow = FLOW_VENEER; /* to a kernel helper in [vectors] */
 }
 
 /* Before ARMv5 there was no blx, and the kernel's helpers are still called without it. */
