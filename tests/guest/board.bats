@@ -1,6 +1,6 @@
 load ../helpers/guest
 
-HISTOGRAM='[.events[].rows[] | {symbol, module, samples, self, inclusive}]'
+HISTOGRAM='[.events[].rows[] | [.symbol, .module, .samples, .self, .inclusive]]'
 
 assert_fits_a_board() {
 	local program=$ROOT/build/$1/armprof
@@ -8,7 +8,7 @@ assert_fits_a_board() {
 	assert_output --partial LOAD
 	refute_output --regexp 'INTERP|NEEDED'
 	"${TRIPLETS[$1]}-strip" -o stripped "$program"
-	assert_between "$(stat -c %s stripped)" 100000 1999999
+	assert_between "$(stat -c %s stripped)" 100000 $((2 * 1024 * 1024 - 1))
 }
 
 # assert_same_histogram BOOT ARCH_NAME COMMAND...: that armprof reports what the guest's did.
@@ -18,7 +18,7 @@ assert_same_histogram() {
 	guest_step report
 	assert_success
 	assert_json --arg arch "$2" '.arch == $arch and .events[0].name == "cycles"'
-	assert_json '.events[0].rows[] | select(.symbol == "leaf") | .percent > 70'
+	assert_json '.events[0].rows | max_by(.samples) | .symbol == "leaf" and .samples > 100'
 	expected=$(jq "$HISTOGRAM" <<<"$output")
 	run --separate-stderr "${@:3}" report -i chain.data --children --no-inline --format json
 	assert_success

@@ -100,7 +100,7 @@ assert_true_stacks() {
 # assert_json [JQ_OPTION...] FILTER: the filter is true of $output.
 assert_json() {
 	[[ $output ]] && jq -e "$@" <<<"$output" >/dev/null && return
-	fail "not true: ${*: -1}"$'\n'"of: ${output:0:3000}"
+	fail "not true: ${*: -1}"$'\n'"of: ${output:0:1500}"
 }
 
 # assert_between VALUE LOW HIGH: inclusive, and for fractions too.
