@@ -68,6 +68,15 @@ assert_hint() {
 	done
 }
 
+@test "a compressed .debug_frame is read, but not by fp" {
+	require_x86_64
+	build_workload debug x86_assembly.c gcc -O2 -g -gz -fno-asynchronous-unwind-tables
+	record_stacks "$BATS_FILE_TMPDIR/debug" cfi-expression
+	assert_stacks '^debug;_start;.*;main;run;cfi_expression$' 'cfi_expression$'
+	record_stacks --call-graph fp "$BATS_FILE_TMPDIR/debug" cfi-expression
+	assert_stacks '^debug;\[truncated\];cfi_expression$' 'cfi_expression$'
+}
+
 @test "generated code has its true caller, with a frame record or without a frame" {
 	require_x86_64
 	for case in jit-record jit-frameless; do

@@ -41,13 +41,16 @@ true_with() {
 	true_with awkward.c 150 auto clang $FP
 }
 
-@test "auto: .debug_frame alone, compressed, beside entries of discarded functions" {
+@test "auto: .debug_frame entries of discarded functions do not mislead" {
+	require_x86_64
 	# The discarded function is larger than all the rest, and its entry stays at address 0.
 	cat >unused.c <<-'END'
-		void used(volatile char *);
-		void unused(void) { char room[4000]; used(room); __asm__(".skip 20000"); used(room); }
+		void unused(void) { __asm__(".cfi_def_cfa_offset 16; .skip 20000"); }
+		__attribute__((constructor)) void kept(void) { __asm__("nop"); }
 	END
-	true_with frames.c 20 auto gcc -g -gz -fno-asynchronous-unwind-tables -Wl,--gc-sections unused.c
+	gcc -O2 -g -fno-asynchronous-unwind-tables -fno-toplevel-reorder -ffunction-sections -Wl,--gc-sections -o chain unused.c "$WORKLOADS/chain.c"
+	record_stacks ./chain 300
+	assert_true_stacks armprof.data chain.c 99
 }
 
 @test "auto: no tables at all" {

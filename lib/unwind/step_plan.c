@@ -189,11 +189,9 @@ static bool leads_to_thread_start(const struct arch *arch, struct code_site site
 
 	if (site.is_return || !arch->is_first_frame)
 		return false;
-	if (site.function_start != site.function_end) {
-		if (site.function_end - site.pc > 4 * CLONE_REACH)
-			return false;
-		end = MIN(end, site.function_end);
-	}
+	/* The thread's code is at the end of clone(), or just past its symbol. */
+	if (site.function_end > end + 3 * CLONE_REACH)
+		return false;
 	site.is_return = true;
 	for (site.pc += stride; site.pc < end; site.pc += stride) {
 		if (arch->is_first_frame(&site) && arch->follows_call(&site))

@@ -200,7 +200,10 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 		walk.arch = arch_of_code(unwinder, mapping);
 	if (end || !walk.arch || !walk_locate(&walk, pc, MODE_UNKNOWN, false, &first)) {
 		add_bare_pc(frames, mapping, pc);
-		return end ? end : STACK_NO_RULE;
+		/* Inside exec, the registers are still those of the program that has gone. */
+		return end			       ? end
+		       : sample->in_kernel && !mapping ? STACK_NO_REGISTERS
+						       : STACK_NO_RULE;
 	}
 	walk_add_frame(&walk, &first);
 	if (has_copy)

@@ -1,14 +1,14 @@
-# For the suites that check call chains on the host.
+# For the suites that check call chains.
 
 # record_stacks OPTION... COMMAND...: records into armprof.data, fast enough for a short run.
 record_stacks() {
 	"$ARMPROF" record -q -e cpu-clock -F 3000 "$@" 2>record.log || fail "$(<record.log)"
 }
 
-# share_of PATTERN [AMONG]: the percentage of armprof.data's samples whose folded stack matches an
+# share_of PATTERN [AMONG]: the percentage of samples in $RECORDING (armprof.data) that match an
 # extended regular expression, among those that match another. The heaviest others go to stderr.
 share_of() {
-	"$ARMPROF" export --format folded --weight samples 2>/dev/null | python3 -c '
+	"$ARMPROF" export --format folded --weight samples -i "${RECORDING:-armprof.data}" 2>/dev/null | python3 -c '
 import re, sys
 stacks = [line.rsplit(" ", 1) for line in sys.stdin]
 among = sorted((int(n), s) for s, n in stacks if re.search(sys.argv[2], s))

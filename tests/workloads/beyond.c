@@ -1,11 +1,12 @@
 /*
- * Stacks that a copy cannot hold, each for 0.15 s of CPU time.  Usage: beyond CASE
+ * Stacks that a copy cannot hold.  Usage: beyond CASE [CPU_MILLISECONDS]
  *   deep     main, 60 frames of descend() with 1 KiB each, spin
  *   deeper   the same with 200, which is more than the kernel's own chain holds
  *   sparse   main;untouched;spin, with pages between them that were never used
  *   signal   main;interrupted;[trampoline];handler;spin, with the handler on an alternate stack
  */
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
 #include <time.h>
@@ -13,12 +14,13 @@
 #define KEEP __attribute__((noinline))
 
 volatile unsigned sink, is_done;
+static clock_t duration;
 
 KEEP unsigned spin(void)
 {
 	unsigned x = 1;
 
-	while (clock() < CLOCKS_PER_SEC * 15 / 100) {
+	for (clock_t start = clock(); clock() - start < duration;) {
 		for (unsigned i = 0; i < 5000000; i++) {
 			x = x * 1664525u + 1;
 			__asm__ volatile("" : "+r"(x));
@@ -65,8 +67,9 @@ KEEP void interrupted(void)
 
 int main(int argc, char **argv)
 {
-	if (argc != 2)
+	if (argc < 2)
 		return 2;
+	duration = (argc > 2 ? strtol(argv[2], NULL, 10) : 100) * (CLOCKS_PER_SEC / 1000);
 	if (!strcmp(argv[1], "signal"))
 		interrupted();
 	else if (!strcmp(argv[1], "sparse"))
