@@ -5,10 +5,10 @@ record_stacks() {
 	"$ARMPROF" record -q -e cpu-clock -F 3000 "$@" 2>record.log || fail "$(<record.log)"
 }
 
-# share_of PATTERN [AMONG]: the percentage of samples in $RECORDING (armprof.data) that match an
-# extended regular expression, among those that match another. The heaviest others go to stderr.
+# share_of PATTERN AMONG [EXPORT_OPTION...]: the percentage of samples whose folded stack matches a
+# Python regular expression, among those that match another. The heaviest others go to stderr.
 share_of() {
-	"$ARMPROF" export --format folded --weight samples -i "${RECORDING:-armprof.data}" 2>/dev/null | python3 -c '
+	"$ARMPROF" export --format folded --weight samples "${@:3}" 2>/dev/null | python3 -c '
 import re, sys
 stacks = [line.rsplit(" ", 1) for line in sys.stdin]
 among = sorted((int(n), s) for s, n in stacks if re.search(sys.argv[2], s))
@@ -16,10 +16,10 @@ others = [(n, s) for n, s in among if not re.search(sys.argv[1], s)]
 total = sum(n for n, _ in among)
 print(*others[-3:], sep="\n", file=sys.stderr)
 print(100 - 100 * sum(n for n, _ in others) / total if total >= 50 else "too few samples")
-' "$1" "${2:-}"
+' "$1" "$2"
 }
 
-# assert_stacks PATTERN [AMONG]: at least 99% match.
+# assert_stacks PATTERN AMONG [EXPORT_OPTION...]: at least 99% match.
 assert_stacks() {
 	assert_between "$(share_of "$@")" 99 100
 }
