@@ -13,4 +13,5 @@ struct mapping {
 struct address_space {
 	struct mapping *items; /* sorted, without overlap */
 	size_t count, capacity;
+	size_t room_below; /* allocated slots before `items` */
 };

@@ -19,6 +19,40 @@ static size_t first_ending_after(const struct address_space *space, uint64_t run
 	return low;
 }
 
+static void make_room_at_both_ends(struct address_space *space)
+{
+	size_t room = space->count / 2 + 8, count = space->count;
+	struct mapping *slots = must_reallocarray(NULL, count + 2 * room, sizeof(*slots));
+
+	if (count)
+		memcpy(slots + room, space->items, count * sizeof(*slots));
+	address_space_free(space);
+	*space = (struct address_space){slots + room, count, count + room, room};
+}
+
+/* mmap() works downwards and brk() upwards, so whichever side is shorter gives way. */
+static void replace(struct address_space *space, size_t first, size_t after,
+		    const struct mapping *pieces, size_t count)
+{
+	if (MIN(space->room_below, space->capacity - space->count) < count)
+		make_room_at_both_ends(space);
+
+	size_t following = space->count - after;
+	ptrdiff_t growth = (ptrdiff_t)count - (ptrdiff_t)(after - first);
+
+	if (first < following) {
+		space->items =
+			memmove(space->items - growth, space->items, first * sizeof(*pieces));
+		space->room_below -= growth;
+		space->capacity += growth;
+	} else {
+		memmove(space->items + first + count, space->items + after,
+			following * sizeof(*pieces));
+	}
+	memcpy(space->items + first, pieces, count * sizeof(*pieces));
+	space->count += growth;
+}
+
 void address_space_map(struct address_space *space, const struct mapping *mapping)
 {
 	if (mapping->end <= mapping->start)
@@ -39,12 +73,7 @@ void address_space_map(struct address_space *space, const struct mapping *mappin
 		pieces[count++].start = mapping->end;
 	}
 
-	size_t following = space->count - after;
-
-	array_reserve(space, first + count + following);
-	memmove(space->items + first + count, space->items + after, following * sizeof(*pieces));
-	memcpy(space->items + first, pieces, count * sizeof(*pieces));
-	space->count = first + count + following;
+	replace(space, first, after, pieces, count);
 }
 
 const struct mapping *address_space_find(const struct address_space *space, uint64_t runtime_addr)
@@ -66,5 +95,7 @@ const struct mapping *address_space_find_below(const struct address_space *space
 
 void address_space_free(struct address_space *space)
 {
-	array_free(space);
+	if (space->items)
+		free(space->items - space->room_below);
+	*space = (struct address_space){0};
 }

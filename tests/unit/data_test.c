@@ -96,7 +96,7 @@ static void add_random_sample(struct transcript *transcript, struct data_writer 
 				 .registers = {4, 0x6000, words},
 				 .user_chain = {words + 2, 1},
 				 .stack = {(const uint8_t *)words, words[0] % sizeof(words), 32}};
-	struct deferred_stack deferred = {&(struct address_space){&mapping, 1, 1}, &raw};
+	struct deferred_stack deferred = {&(struct address_space){&mapping, .count = 1}, &raw};
 
 	sample.event = random_below(seed, EVENTS);
 	sample.cpu = random_below(seed, 4) - 1;
