@@ -1,5 +1,4 @@
-/* How to leave the frame at one address: worked out once, and kept in a form that is quick to use.
- */
+/* How to leave the frame at one address: worked out once, and kept in a compact form. */
 #pragma once
 
 #include "arch/arch.h"
@@ -16,7 +15,7 @@ enum step_kind {
 	STEP_EITHER_MODE, /* ask again as ARM and as Thumb */
 };
 
-/* Equal steps are one, so a large program has a few thousand. */
+/* Addresses with equal steps share one. */
 struct step {
 	enum step_kind kind;
 	bool is_return_site; /* it follows a call, or nothing can show that it does not */

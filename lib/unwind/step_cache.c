@@ -1,6 +1,6 @@
 #include "lib/unwind/step.h"
 
-/* At most 4 MB of map slots. A compiler's or an interpreter's hot code needs a third of it. */
+/* About 4 MB of map slots. Past it, the cache starts afresh. */
 #define MAX_CACHED_ADDRESSES 120000
 
 /* The low bits of a key, under the address. */
