@@ -18,10 +18,8 @@ LIBRARIES := -ldw -lelf -lzstd -lz -llzma -liberty -ljson-c -lm -pthread
 # Only a static libdw needs these named.
 STATIC_LIBRARIES := -lbz2 -ldl
 
-COMMAND_SOURCES := $(sort $(wildcard cmd/*.c))
-# Tests link this archive, so it also holds the commands' code.
-LIBRARY_SOURCES := $(filter-out cmd/main.c,$(COMMAND_SOURCES)) \
-	$(sort $(wildcard lib/*/*.c arch/*.c arch/*/*.c))
+# All but main() also goes into an archive, for the tests to link.
+LIBRARY_SOURCES := $(filter-out cmd/main.c,$(sort $(wildcard cmd/*.c lib/*/*.c arch/*.c arch/*/*.c)))
 SUPPORT_SOURCES := $(sort $(wildcard tests/support/*.c))
 ASSETS := $(wildcard lib/output/assets/*)
 TOOLS := $(sort $(basename $(wildcard tests/tools/*.c)) \
@@ -60,8 +58,8 @@ $1/libsupport.a: $(call objects,$1,$(SUPPORT_SOURCES))
 $1/libarmprof.a $1/libsupport.a: $1/sources
 	$$(call say,AR) rm -f $$@; $$($1.ar) qcs $$@ $$(filter %.o,$$^)
 
-# A command registers itself: nothing would pull it out of the archive.
-$1/armprof: $(call objects,$1,$(COMMAND_SOURCES)) $1/libarmprof.a
+# Not from the archive, which would drop the self-registering commands and hide a name defined twice.
+$1/armprof: $(call objects,$1,cmd/main.c $(LIBRARY_SOURCES)) $1/sources
 	$$(call link,$1,$$($1.standalone))
 
 $1/tests/unit/%: $1/obj/tests/unit/%.o $1/libsupport.a $1/libarmprof.a
