@@ -59,6 +59,9 @@ static struct error *split_off_threads(struct capture *capture, struct pieces *p
 
 	TRY(thread_counts_read(capture->thread_counts, &readings, names));
 	array_for_each(report, readings) {
+		if (report->counter >= pieces->count)
+			continue;
+
 		struct piece *whole = &pieces->items[report->counter];
 
 		whole->reading = subtract(whole->reading, report->reading);

@@ -46,10 +46,11 @@ static bool resolve_generic(struct selector *selector, struct pmus *pmus, const 
 		return true;
 	}
 	for (size_t i = 0; i < cores->count; i++) {
+		const struct pmu *pmu = cores->pmus[i];
 		/* Where there are several, the upper half of the number says which PMU is meant. */
-		uint64_t pmu_type = pmus->core_count > 1 ? cores->pmus[i]->type : 0;
+		uint64_t pmu_type = pmu && pmus->core_count > 1 ? pmu->type : 0;
 
-		add_encoding(selector, cores->pmus[i], event.type, pmu_type << 32 | event.config);
+		add_encoding(selector, pmu, event.type, pmu_type << 32 | event.config);
 	}
 	return true;
 }

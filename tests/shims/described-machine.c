@@ -200,7 +200,8 @@ ssize_t read(int fd, void *bytes, size_t size)
 	ssize_t got = REAL(read)(fd, bytes, size);
 	const char *traits = getenv("TRAITS");
 
-	if (got > 0 && fd < MOST_FDS && events[fd].is_hardware && strstr(traits, "running=")) {
+	if (got > 0 && fd < MOST_FDS && events[fd].is_hardware && traits &&
+	    strstr(traits, "running=")) {
 		uint64_t *value = bytes, *running = value + 2;
 
 		*value = *value * trait("running") / 100;
