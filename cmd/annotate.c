@@ -1,11 +1,6 @@
 #include "output/annotate.h"
 #include "reading.h"
 
-struct annotate_command {
-	struct reading *reading;
-	struct annotate_options options;
-};
-
 enum {
 	OPTION_OBJDUMP = 0x100,
 	OPTION_FULL,
@@ -21,27 +16,24 @@ static const struct argp_option options[] = {
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
-	struct annotate_command *command = state->input;
+	struct annotate_options *wanted = state->input;
 
 	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = command->reading;
-		return 0;
 	case OPTION_OBJDUMP:
-		command->options.objdump = value;
+		wanted->objdump = value;
 		return 0;
 	case OPTION_FULL:
-		command->options.full = true;
+		wanted->full = true;
 		return 0;
 	case OPTION_STDIO:
 		return 0;
 	case ARGP_KEY_ARG:
-		if (command->options.symbol)
+		if (wanted->symbol)
 			command_check_option(
 				NULL, error_new("unexpected '%s'; give one function, and quote a "
 						"name that has spaces",
 						value));
-		command->options.symbol = value;
+		wanted->symbol = value;
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -54,20 +46,18 @@ static const struct argp annotate_argp = {
 	.args_doc = "[SYMBOL]",
 	.doc = "Show a function's source and instructions with their share of samples; by default "
 	       "the hottest function's.",
-	.children = (const struct argp_child[]){{.argp = &reading_argp}, {0}},
 };
 
-static struct error *show(struct annotate_command *command, struct profile *profile)
+static struct error *show(struct profile *profile, void *arguments)
 {
+	struct annotate_options *wanted = arguments;
 	struct warnings notes = {0};
 	struct terminal terminal;
 
-	command->options.event = reading_single_event(command->reading, profile);
-	command->options.source_dirs = reading_source_dirs(command->reading);
-	command->options.source_maps = reading_source_maps(command->reading);
+	wanted->event = profile_first_event(profile);
 	terminal_open(&terminal, true);
 
-	struct error *error = annotate(profile, &command->options, &terminal, &notes);
+	struct error *error = annotate(profile, wanted, &terminal, &notes);
 
 	error = error_first(error, terminal_close(&terminal));
 	fflush(stdout);
@@ -79,17 +69,12 @@ static struct error *show(struct annotate_command *command, struct profile *prof
 
 static int run_annotate(int argc, char **argv)
 {
-	AUTO(reading) *reading = reading_create();
-	AUTO(profile) *profile = NULL;
-	struct annotate_command command = {.reading = reading};
+	struct annotate_options wanted = {0};
+	AUTO(reading) *reading = reading_parse(&annotate_argp, argc, argv, &wanted);
 
-	argp_parse(&annotate_argp, argc, argv, 0, NULL, &command);
-
-	struct error *error = reading_load(reading, false, &profile);
-
-	if (!error)
-		error = show(&command, profile);
-	return error ? command_fail(error) : reading_finish(profile);
+	wanted.source_dirs = reading_source_dirs(reading);
+	wanted.source_maps = reading_source_maps(reading);
+	return reading_run(reading, READ_ONE_EVENT, show, &wanted);
 }
 
 COMMAND(40, "annotate", "Show a function's hot lines and instructions", run_annotate,

@@ -54,7 +54,13 @@ static void add_path(struct arguments *arguments, const char *path)
 
 static struct error *settle_paths(struct arguments *arguments)
 {
-	array_for_each(path, reading_inputs(arguments->reading))
+	const struct string_list *inputs = reading_inputs(arguments->reading);
+
+	/* Which of the two came first is lost by now, and a guess could turn the gate around. */
+	if (inputs->count && arguments->path_count)
+		return error_new("'%s' has -i and '%s' has not; give OLD and NEW alike",
+				 inputs->items[0], arguments->paths[0]);
+	array_for_each(path, inputs)
 		add_path(arguments, *path);
 	if (arguments->path_count == 1)
 		return error_new("'%s' is only one side; give OLD and NEW, or neither",
@@ -69,9 +75,6 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	struct arguments *arguments = state->input;
 
 	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = arguments->reading;
-		return 0;
 	case OPTION_FAIL_ABOVE:
 		command_check_option("--fail-above",
 				     parse_percent(arg, LARGEST_LIMIT, &arguments->gate_percent));
@@ -85,9 +88,6 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case ARGP_KEY_ARG:
 		add_path(arguments, arg);
-		return 0;
-	case ARGP_KEY_END:
-		command_check_option(NULL, settle_paths(arguments));
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -204,7 +204,6 @@ static int exit_status(const struct diff *diff)
 
 static int run_diff(int argc, char **argv)
 {
-	static const struct argp_child children[] = {{.argp = &reading_argp}, {0}};
 	static const struct argp argp = {
 		.options = options,
 		.parser = parse_option,
@@ -213,13 +212,12 @@ static int run_diff(int argc, char **argv)
 		       "from " DEFAULT_OLD " to " DEFAULT_NEW
 		       ". A side is a recording, a folder of "
 		       "*.data files, or JSON from stat.",
-		.children = children,
 	};
-	AUTO(reading) *reading = reading_create();
-	struct arguments arguments = {.reading = reading, .paths = {DEFAULT_OLD, DEFAULT_NEW}};
+	struct arguments arguments = {.paths = {DEFAULT_OLD, DEFAULT_NEW}};
+	AUTO(reading) *reading = reading_parse(&argp, argc, argv, &arguments);
 
-	if (argp_parse(&argp, argc, argv, 0, NULL, &arguments))
-		memory_exhausted();
+	arguments.reading = reading;
+	command_check_option(NULL, settle_paths(&arguments));
 	AUTO(diff) *diff = diff_create(arguments.paths[SIDE_OLD], arguments.paths[SIDE_NEW]);
 	struct error *error = compare(diff, &arguments) ?: show(diff, &arguments);
 

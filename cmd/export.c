@@ -15,7 +15,6 @@ enum export_format {
 };
 
 struct export_options {
-	struct reading *reading;
 	enum export_format format;
 	const char *output, *weight;
 };
@@ -64,9 +63,6 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	struct export_options *export = state->input;
 
 	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = export->reading;
-		return 0;
 	case OPTION_FORMAT:
 		command_check_option("--format", parse_format(value, &export->format));
 		return 0;
@@ -88,11 +84,11 @@ static const struct argp export_argp = {
 	.options = options,
 	.parser = parse_option,
 	.doc = "Write a recording in another tool's format.",
-	.children = (const struct argp_child[]){{.argp = &reading_argp}, {0}},
 };
 
-static struct error *write_export(const struct export_options *export, struct profile *profile)
+static struct error *write_export(struct profile *profile, void *arguments)
 {
+	const struct export_options *export = arguments;
 	AUTO(destination) *destination = NULL;
 
 	TRY(destination_open(export->output, export->format == EXPORT_FOLDED, profile->recording,
@@ -101,7 +97,7 @@ static struct error *write_export(const struct export_options *export, struct pr
 	FILE *out = destination_stream(destination);
 
 	if (export->format == EXPORT_FOLDED)
-		export_folded(profile, reading_single_event(export->reading, profile),
+		export_folded(profile, profile_first_event(profile),
 			      export->weight && names_match(export->weight, "samples"), out);
 	else if (export->format == EXPORT_PPROF)
 		TRY(export_pprof(profile, out));
@@ -112,17 +108,13 @@ static struct error *write_export(const struct export_options *export, struct pr
 
 static int run_export(int argc, char **argv)
 {
-	AUTO(reading) *reading = reading_create();
-	AUTO(profile) *profile = NULL;
-	struct export_options export = {.reading = reading};
+	static const enum reading_extent extents[] = {[EXPORT_FOLDED] = READ_ONE_EVENT,
+						      [EXPORT_PPROF] = READ_TALLIES,
+						      [EXPORT_PERF] = READ_SAMPLES};
+	struct export_options export = {0};
+	AUTO(reading) *reading = reading_parse(&export_argp, argc, argv, &export);
 
-	argp_parse(&export_argp, argc, argv, 0, NULL, &export);
-
-	struct error *error = reading_load(reading, export.format == EXPORT_PERF, &profile);
-
-	if (!error)
-		error = write_export(&export, profile);
-	return error ? command_fail(error) : reading_finish(profile);
+	return reading_run(reading, extents[export.format], write_export, &export);
 }
 
 COMMAND(90, "export", "Write folded stacks, a pprof profile or a perf.data", run_export,

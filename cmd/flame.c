@@ -58,9 +58,6 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	struct flame_command *flame = state->input;
 
 	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = flame->reading;
-		return 0;
 	case 'o':
 		flame->output = value;
 		return 0;
@@ -86,7 +83,6 @@ static const struct argp flame_argp = {
 	.parser = parse_option,
 	.args_doc = "-o FILE.svg|FILE.html",
 	.doc = "Draw an interactive flame graph, in one file that works offline.",
-	.children = (const struct argp_child[]){{.argp = &reading_argp}, {0}},
 };
 
 static struct error *find_old_event(struct flame_command *flame, const struct event *event)
@@ -106,9 +102,7 @@ static struct error *find_old_event(struct flame_command *flame, const struct ev
 /* The old recording's warnings bear on the colours, so they join those of the new one. */
 static struct error *load_old(struct flame_command *flame, struct recording *new)
 {
-	struct string_list paths = {.items = &flame->old_path, .count = 1};
-
-	TRY(reading_load_paths(flame->reading, &paths, false, &flame->options.old));
+	TRY(reading_load_path(flame->reading, flame->old_path, &flame->options.old));
 	TRY(destination_check_inputs(flame->output, flame->options.old->recording));
 	array_for_each(warning, &flame->options.old->recording->warnings) {
 		if (!warnings_have(&new->warnings, warning->code))
@@ -118,11 +112,12 @@ static struct error *load_old(struct flame_command *flame, struct recording *new
 	return find_old_event(flame, &new->events.items[flame->options.event]);
 }
 
-static struct error *write_flame(struct flame_command *flame, struct profile *profile)
+static struct error *write_flame(struct profile *profile, void *arguments)
 {
+	struct flame_command *flame = arguments;
 	AUTO(destination) *destination = NULL;
 
-	flame->options.event = reading_single_event(flame->reading, profile);
+	flame->options.event = profile_first_event(profile);
 	if (flame->old_path)
 		TRY(load_old(flame, profile->recording));
 	TRY(destination_open(flame->output, false, profile->recording, &destination));
@@ -135,22 +130,14 @@ static struct error *write_flame(struct flame_command *flame, struct profile *pr
 
 static int run_flame(int argc, char **argv)
 {
-	AUTO(reading) *reading = reading_create();
-	AUTO(profile) *profile = NULL;
-	struct flame_command flame = {.reading = reading};
+	struct flame_command flame = {0};
+	AUTO(reading) *reading = reading_parse(&flame_argp, argc, argv, &flame);
 
-	argp_parse(&flame_argp, argc, argv, 0, NULL, &flame);
-
-	struct error *error = reading_load(reading, false, &profile);
-
-	if (!error)
-		error = write_flame(&flame, profile);
-
+	flame.reading = reading;
+	int status = reading_run(reading, READ_ONE_EVENT, write_flame, &flame);
 	AUTO(profile) *old = flame.options.old;
 
-	if (error)
-		return command_fail(error);
-	return reading_finish(profile) ?: old ? reading_status(old) : 0;
+	return status || !old ? status : reading_status(old);
 }
 
 COMMAND(70, "flame", "Draw a flame graph as SVG or HTML", run_flame, EXIT_NO_RESULT)

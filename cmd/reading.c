@@ -195,30 +195,73 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	}
 }
 
-const struct argp reading_argp = {.options = options, .parser = parse_option};
+struct parser_inputs {
+	void *own, *shared;
+};
 
-struct reading *reading_create(void)
+static error_t share_out_inputs(int key, char *arg, struct argp_state *state)
 {
-	return NEW(struct reading);
+	const struct parser_inputs *inputs = state->input;
+
+	(void)arg;
+	if (key != ARGP_KEY_INIT)
+		return ARGP_ERR_UNKNOWN;
+	state->child_inputs[0] = inputs->own;
+	state->child_inputs[1] = inputs->shared;
+	return 0;
 }
 
-static struct error *hand_over(struct profile **loaded, struct profile **profile)
+struct reading *reading_parse(const struct argp *own, int argc, char **argv, void *arguments)
+{
+	static const struct argp shared = {.options = options, .parser = parse_option};
+	const struct argp_child children[] = {{.argp = own}, {.argp = &shared}, {0}};
+	const struct argp both = {.parser = share_out_inputs, .children = children};
+	struct reading *reading = NEW(struct reading);
+
+	if (argp_parse(&both, argc, argv, 0, NULL, &(struct parser_inputs){arguments, reading}))
+		memory_exhausted();
+	return reading;
+}
+
+static void keep_first_event(const struct reading *reading, struct profile *profile)
+{
+	uint32_t first = profile_first_event(profile), count = 0;
+
+	array_for_each(totals, &profile->totals)
+		count += totals->selected;
+	if (count < 2)
+		return;
+	command_note("showing %s, the first of %u %sevents; --event picks one",
+		     profile->recording->events.items[first].name, count,
+		     reading->filter.events.count ? "selected " : "");
+	profile_keep_event(profile, first);
+}
+
+static struct error *hand_over(const struct reading *reading, enum reading_extent extent,
+			       struct profile **loaded, struct profile **profile)
 {
 	TRY(profile_finish(*loaded));
+	if (extent == READ_ONE_EVENT)
+		keep_first_event(reading, *loaded);
 	quality_add_warnings(*loaded);
 	*profile = TAKE(*loaded);
 	return NULL;
 }
 
-struct error *reading_load_paths(struct reading *reading, const struct string_list *paths,
-				 bool keep_samples, struct profile **profile)
+static struct error *load_paths(struct reading *reading, const struct string_list *paths,
+				enum reading_extent extent, struct profile **profile)
 {
-	AUTO(profile) *loaded =
-		profile_create(&reading->search, &reading->naming, &reading->filter, keep_samples);
+	AUTO(profile) *loaded = profile_create(&reading->search, &reading->naming, &reading->filter,
+					       extent == READ_SAMPLES);
 
 	array_for_each(path, paths)
 		TRY(pipeline_read(*path, loaded->recording, loaded->store, profile_sink(loaded)));
-	return hand_over(&loaded, profile);
+	return hand_over(reading, extent, &loaded, profile);
+}
+
+struct error *reading_load_path(struct reading *reading, const char *path, struct profile **profile)
+{
+	return load_paths(reading, &(struct string_list){&path, 1, 1}, READ_TALLIES, profile);
 }
 
 struct error *reading_load_input(struct reading *reading, struct input *input, const char *path,
@@ -229,16 +272,26 @@ struct error *reading_load_input(struct reading *reading, struct input *input, c
 
 	TRY(pipeline_read_input(input, path, loaded->recording, loaded->store,
 				profile_sink(loaded)));
-	return error_wrap(hand_over(&loaded, profile), "%s", path);
+	return error_wrap(hand_over(reading, READ_TALLIES, &loaded, profile), "%s", path);
 }
 
-struct error *reading_load(struct reading *reading, bool keep_samples, struct profile **profile)
+struct error *reading_load(struct reading *reading, enum reading_extent extent,
+			   struct profile **profile)
 {
 	const char *path = DEFAULT_INPUT;
 	struct string_list fallback = {&path, 1, 1};
 
-	return reading_load_paths(reading, reading->inputs.count ? &reading->inputs : &fallback,
-				  keep_samples, profile);
+	return load_paths(reading, reading->inputs.count ? &reading->inputs : &fallback, extent,
+			  profile);
+}
+
+int reading_run(struct reading *reading, enum reading_extent extent,
+		struct error *(*view)(struct profile *profile, void *arguments), void *arguments)
+{
+	AUTO(profile) *profile = NULL;
+	struct error *error = reading_load(reading, extent, &profile) ?: view(profile, arguments);
+
+	return error ? command_fail(error) : reading_finish(profile);
 }
 
 const struct string_list *reading_inputs(const struct reading *reading)
@@ -259,20 +312,6 @@ const struct string_list *reading_source_dirs(const struct reading *reading)
 const struct string_list *reading_source_maps(const struct reading *reading)
 {
 	return &reading->source_maps;
-}
-
-uint32_t reading_single_event(const struct reading *reading, const struct profile *profile)
-{
-	uint32_t first = 0, count = 0;
-
-	for (uint32_t event = 0; event < profile->totals.count; event++)
-		if (profile->totals.items[event].selected && !count++)
-			first = event;
-	if (count > 1)
-		command_note("showing %s, the first of %u %sevents; --event picks one",
-			     profile->recording->events.items[first].name, count,
-			     reading->filter.events.count ? "selected " : "");
-	return first;
 }
 
 int reading_status(const struct profile *profile)

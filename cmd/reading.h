@@ -7,19 +7,31 @@
 
 struct reading;
 
-/* An argp child for -i, the filters and the search paths. Its input is a struct reading. */
-extern const struct argp reading_argp;
+/*
+ * Parses a command line: the options of `own`, whose parser gets `arguments` as its input, and -i,
+ * the filters and the search paths.
+ */
+struct reading *reading_parse(const struct argp *own, int argc, char **argv, void *arguments);
 
-struct reading *reading_create(void);
+enum reading_extent {
+	READ_TALLIES,
+	READ_SAMPLES,	/* each sample too */
+	READ_ONE_EVENT, /* tallies of the first selected event, with a note if there are others */
+};
 
 /* Reads the -i files into one profile, which must not outlive `reading`. */
-struct error *reading_load(struct reading *reading, bool keep_samples, struct profile **profile);
+struct error *reading_load(struct reading *reading, enum reading_extent extent,
+			   struct profile **profile);
 
-/* The same for other files than those of -i. */
-struct error *reading_load_paths(struct reading *reading, const struct string_list *paths,
-				 bool keep_samples, struct profile **profile);
+/* Loads the profile, has `view` write it, prints the warnings, and returns the exit status. */
+int reading_run(struct reading *reading, enum reading_extent extent,
+		struct error *(*view)(struct profile *profile, void *arguments), void *arguments);
 
-/* The same for one open input, which messages call `path`. It keeps no samples. */
+/* Reads the tallies of one other file than those of -i. */
+struct error *reading_load_path(struct reading *reading, const char *path,
+				struct profile **profile);
+
+/* The same for an open input, which messages call `path`. */
 struct error *reading_load_input(struct reading *reading, struct input *input, const char *path,
 				 struct profile **profile);
 
@@ -31,9 +43,6 @@ const struct filter *reading_filter(const struct reading *reading);
 /* The values of --source-dir, and of --source-map as OLD=NEW. */
 const struct string_list *reading_source_dirs(const struct reading *reading);
 const struct string_list *reading_source_maps(const struct reading *reading);
-
-/* For a view of one event: that of --event, else the first, with a note if there are others. */
-uint32_t reading_single_event(const struct reading *reading, const struct profile *profile);
 
 /* 0, or EXIT_PARTIAL for a damaged recording. */
 int reading_status(const struct profile *profile);

@@ -9,7 +9,6 @@
 #define LARGEST_CARD (UINT64_C(1) << 40)
 
 struct arguments {
-	struct reading *reading;
 	struct report_options report;
 	enum output_format format;
 	bool heat, has_percent_limit, quiet;
@@ -118,9 +117,6 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	struct report_options *report = &arguments->report;
 
 	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = arguments->reading;
-		return 0;
 	case 's':
 		command_check_option("-s", sort_keys_parse(arg, &report->keys));
 		return 0;
@@ -186,21 +182,16 @@ static int show(const struct report *report, const struct arguments *arguments)
 
 static int run_report(int argc, char **argv)
 {
-	static const struct argp_child children[] = {{.argp = &reading_argp}, {0}};
 	static const struct argp argp = {
 		.options = options,
 		.parser = parse_option,
 		.doc = "Shows where the samples of a recording landed: by default the hottest "
 		       "functions and program counters, on one screen.",
-		.children = children,
 	};
-	AUTO(reading) *reading = reading_create();
-	struct arguments arguments = {.reading = reading};
-
-	if (argp_parse(&argp, argc, argv, 0, NULL, &arguments))
-		memory_exhausted();
+	struct arguments arguments = {0};
+	AUTO(reading) *reading = reading_parse(&argp, argc, argv, &arguments);
 	AUTO(profile) *profile = NULL;
-	struct error *error = reading_load(reading, false, &profile);
+	struct error *error = reading_load(reading, READ_TALLIES, &profile);
 
 	if (error)
 		return command_fail(error);

@@ -1,11 +1,6 @@
 #include "output/script.h"
 #include "reading.h"
 
-struct script_command {
-	struct reading *reading;
-	struct script_options options;
-};
-
 enum {
 	OPTION_NS = 0x100,
 	OPTION_HEADER,
@@ -24,23 +19,20 @@ static const struct argp_option options[] = {
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
-	struct script_command *script = state->input;
+	struct script_options *script = state->input;
 
 	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = script->reading;
-		return 0;
 	case 'F':
-		command_check_option("-F", script_parse_fields(value, &script->options.fields));
+		command_check_option("-F", script_parse_fields(value, &script->fields));
 		return 0;
 	case 'G':
-		script->options.hide_call_graph = true;
+		script->hide_call_graph = true;
 		return 0;
 	case OPTION_NS:
-		script->options.nanoseconds = true;
+		script->nanoseconds = true;
 		return 0;
 	case OPTION_HEADER:
-		script->options.header = true;
+		script->header = true;
 		return 0;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -51,23 +43,20 @@ static const struct argp script_argp = {
 	.options = options,
 	.parser = parse_option,
 	.doc = "Print every sample in time order, in the layout of `perf script'.",
-	.children = (const struct argp_child[]){{.argp = &reading_argp}, {0}},
 };
+
+static struct error *show(struct profile *profile, void *script)
+{
+	script_write(profile, script, stdout);
+	return NULL;
+}
 
 static int run_script(int argc, char **argv)
 {
-	AUTO(reading) *reading = reading_create();
-	AUTO(profile) *profile = NULL;
-	struct script_command script = {.reading = reading};
+	struct script_options script = {0};
+	AUTO(reading) *reading = reading_parse(&script_argp, argc, argv, &script);
 
-	argp_parse(&script_argp, argc, argv, 0, NULL, &script);
-
-	struct error *error = reading_load(reading, true, &profile);
-
-	if (error)
-		return command_fail(error);
-	script_write(profile, &script.options, stdout);
-	return reading_finish(profile);
+	return reading_run(reading, READ_SAMPLES, show, &script);
 }
 
 COMMAND(80, "script", "Print every sample, as perf script does", run_script, EXIT_NO_RESULT)

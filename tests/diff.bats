@@ -131,6 +131,12 @@ count() {
 	assert_json '.doubts[0] | contains("scope")'
 }
 
+@test "a side with -i beside one without is refused, as their order is unknown" {
+	run -2 armprof diff --fail-above 5 -i base.data more.data
+	assert_output --partial 'give OLD and NEW alike'
+	gate 1 -i base.data -i more.data
+}
+
 @test "JSON that is not one result of stat is refused with the cause" {
 	local file cause
 	count good ./touch 1

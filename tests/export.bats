@@ -62,6 +62,14 @@ sum_of_weights() {
 	assert_equal "$(sum_of_weights)" "$(total_of "$D/two.data" '.events[1].samples')"
 }
 
+@test "folded: warns only of the event that it shows" {
+	armprof record -q -e page-faults/period=1/u,cpu-clock/freq=1/ "$D/chain" 1
+	run -0 --separate-stderr armprof export --format folded
+	refute_stderr --partial few-samples
+	run -0 --separate-stderr armprof export --format folded --event cpu-clock
+	assert_stderr --partial few-samples
+}
+
 @test "pprof: sample counts by function equal report's" {
 	for name in chain stir; do
 		armprof export --format pprof -i "$D/$name.data" -o out.pb.gz

@@ -44,6 +44,12 @@ struct sample_sink profile_sink(struct profile *profile);
 /* After the last sample: applies the filter, and fills in the tallies and totals. */
 struct error *profile_finish(struct profile *profile);
 
+/* The first event that is selected; 0 if there is none. */
+uint32_t profile_first_event(const struct profile *profile);
+
+/* Leaves the other events out, as --event would have. For a profile that keeps no samples. */
+void profile_keep_event(struct profile *profile, uint32_t event);
+
 /* A weight as a share of the event's total. */
 double profile_percent(const struct profile *profile, uint32_t event, uint64_t weight);
 

@@ -168,6 +168,29 @@ struct error *profile_finish(struct profile *profile)
 	return NULL;
 }
 
+uint32_t profile_first_event(const struct profile *profile)
+{
+	for (uint32_t event = 0; event < profile->totals.count; event++)
+		if (profile->totals.items[event].selected)
+			return event;
+	return 0;
+}
+
+void profile_keep_event(struct profile *profile, uint32_t event)
+{
+	size_t kept = 0;
+
+	array_for_each(tally, &profile->tallies)
+		if (tally->event == event)
+			profile->tallies.items[kept++] = *tally;
+	profile->tallies.count = kept;
+	array_for_each(totals, &profile->totals) {
+		totals->selected = totals == &profile->totals.items[event];
+		if (!totals->selected)
+			totals->kept_samples = totals->kept_weight = 0;
+	}
+}
+
 double profile_percent(const struct profile *profile, uint32_t event, uint64_t weight)
 {
 	uint64_t total = profile->totals.items[event].weight;
