@@ -70,6 +70,14 @@ sum_of_weights() {
 	assert_stderr --partial few-samples
 }
 
+@test "pprof: the comments say why names are missing" {
+	strip -o stripped "$D/chain"
+	armprof record -q -e cpu-clock ./stripped 30
+	armprof export --format pprof -o out.pb.gz
+	run -0 pprof -comments out.pb.gz
+	assert_line --regexp '^warning \[missing-symbols\]: .*stripped'
+}
+
 @test "pprof: sample counts by function equal report's" {
 	for name in chain stir; do
 		armprof export --format pprof -i "$D/$name.data" -o out.pb.gz

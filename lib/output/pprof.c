@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "module_role.h"
 #include "pprof_fields.h"
+#include "profile/quality.h"
 
 struct mapping {
 	uint32_t module;
@@ -297,6 +298,7 @@ static void put_description(struct pprof *pprof)
 	}
 	put_number(&pprof->encoded, PROFILE_TIME, start);
 	put_number(&pprof->encoded, PROFILE_DURATION, duration);
+	quality_explain_modules(pprof->profile);
 	array_for_each(warning, &recording->warnings) {
 		AUTO_FREE char *text =
 			must_asprintf("warning [%s]: %s", warning->code, warning->message);
