@@ -41,6 +41,10 @@ on_terminal() {
 	NO_COLOR=1 run -0 on_terminal 80 24 long
 	assert_between "$(wc -L <<<"$output")" 60 80
 	assert_line --regexp 'insert_all_at_once\(\.\.\)\+0x[0-9a-f]+$'
+	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data"
+	assert_line --regexp '^Percent +Samples +Address +Module +Source .*Start +Function$'
+	assert_line --partial "  $(c++filt "$LONG")+0x"
+	assert_between "$(wc -l <<<"$output")" 18 24
 	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data" -s symbol
 	assert_line --partial "  $(c++filt "$LONG")"
 	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data" -s symbol --no-demangle

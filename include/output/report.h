@@ -6,7 +6,7 @@
 #include "profile/report.h"
 
 /* `quiet` leaves out all but the warnings and the tables. */
-void report_print_text(const struct report *report, const struct terminal *terminal, bool quiet);
+void report_print_text(const struct report *report, const struct terminal *output, bool quiet);
 
 void report_write_json(const struct report *report, FILE *out);
 void report_write_csv(const struct report *report, FILE *out);

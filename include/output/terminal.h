@@ -48,3 +48,10 @@ unsigned terminal_paragraph(const struct terminal *terminal, enum style style, c
 
 /* A paragraph for each; returns their lines. */
 unsigned terminal_warnings(const struct terminal *terminal, const struct warnings *warnings);
+
+/*
+ * The same in about `lines` lines. If need be a warning gets one line, which only a terminal cuts
+ * off, and then the last ones are only counted, with their codes.
+ */
+unsigned terminal_warnings_within(const struct terminal *terminal, const struct warnings *warnings,
+				  unsigned lines);

@@ -70,7 +70,7 @@ static void print_counts(const struct diff *diff, const struct terminal *termina
 	array_for_each(event, &diff->events)
 		add_row(&table, event, &event->total, event->name);
 	fputc('\n', terminal->out);
-	table_print(&table, terminal, table_width_for(terminal));
+	table_print(&table, terminal);
 }
 
 static void print_functions(const struct diff *diff, const struct diff_event *event, uint64_t top,
@@ -90,7 +90,7 @@ static void print_functions(const struct diff *diff, const struct diff_event *ev
 	fputc('\n', terminal->out);
 	terminal_paragraph(terminal, STYLE_PLAIN,
 			   "%s, in percent of the old total; * is more than noise", event->name);
-	table_print(&table, terminal, table_width_for(terminal));
+	table_print(&table, terminal);
 	if (hidden)
 		terminal_paragraph(terminal, STYLE_FAINT,
 				   "%s more changed less; --top N shows them.",
@@ -108,7 +108,8 @@ static void print_side(const struct terminal *terminal, const char *label,
 	if (side->command)
 		buffer_printf(&text, " (%s)", side->command);
 	AUTO_FREE char *escaped = text_escape(buffer_text(&text));
-	AUTO_FREE char *line = shorten(escaped, terminal->width, SHORTEN_END);
+	AUTO_FREE char *line = shorten(escaped, terminal->width,
+				       terminal->is_terminal ? SHORTEN_END : SHORTEN_NEVER);
 
 	fprintf(terminal->out, "%s\n", line);
 }

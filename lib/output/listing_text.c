@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "listing.h"
+#include "shorten.h"
 
 #define SHORT_FUNCTION 40 /* instructions; shown whole */
 #define CONTEXT_ROWS 3
@@ -67,13 +68,15 @@ static void print_row(const struct listing *listing, const struct listing_row *r
 	text_print(terminal->out,
 		   row->instruction ? row->instruction->text : listing->symbol->bare_name);
 	if (!row->instruction && listing->symbol->has_address)
-		fprintf(terminal->out, "+0x%" PRIx64, row->address - listing->symbol->address);
+		fputs(format_offset(listing->symbol->name, row->address - listing->symbol->address)
+			      .text,
+		      terminal->out);
 	terminal_style(terminal, STYLE_PLAIN);
 	if (row->target) {
 		fputs(" <", terminal->out);
 		listing_print_name(terminal->out, row->target);
 		if (row->target_offset)
-			fprintf(terminal->out, "+0x%" PRIx64, row->target_offset);
+			fputs(format_offset(row->target, row->target_offset).text, terminal->out);
 		fputc('>', terminal->out);
 	}
 	fputc('\n', terminal->out);

@@ -119,7 +119,7 @@ void print_heat(const struct terminal *terminal, const struct histogram *histogr
 	table_add_column(&table,
 			 (struct column){"Hottest", false, SHORTEN_NAME, 10, .drop_rank = 1});
 	add_lines(&table, histogram);
-	table_print(&table, terminal, table_width_for(terminal));
+	table_print(&table, terminal);
 	if (table.cells.count)
 		print_legend(terminal);
 }

@@ -128,8 +128,11 @@ static void add_function(const struct row_printer *printer, enum field field)
 	struct cell *cell = table_add(printer->table, STYLE_PLAIN, "%s", symbol->name);
 
 	if (is_keyed_by(histogram, KEY_PC) && symbol->has_address)
-		cell->suffix = arena_printf(&printer->table->arena, "+0x%" PRIx64,
-					    value_of(printer, FIELD_PC).number - symbol->address);
+		cell->suffix = arena_printf(
+			&printer->table->arena, "%s",
+			format_offset(symbol->name,
+				      value_of(printer, FIELD_PC).number - symbol->address)
+				.text);
 }
 
 #define NUMBERS(title)                                                                             \
@@ -157,7 +160,7 @@ static const struct layout {
 	{FIELD_FILE, add_source, {"Source", false, SHORTEN_START, 18, 0, 0}},
 	{FIELD_OUTER_FILE,
 	 add_calling_line,
-	 {"Inlined at", false, SHORTEN_START, 16, DROPS_LAST, 0}},
+	 {"Inlined at", false, SHORTEN_START, 16, DROPS_LATE, 0}},
 	{FIELD_SYMBOL_ADDRESS, add_plain, {"Start", true, SHORTEN_NEVER, 0, DROPS_EARLY, 0}},
 	{FIELD_SYMBOL, add_function, {"Function", false, SHORTEN_NAME, 28, 0, 0}},
 	{FIELD_SYMBOLS, add_plain, {"Functions", false, SHORTEN_END, 24, 0, 0}},
@@ -196,10 +199,10 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 	for (size_t i = 0; i < COUNT_OF(layouts); i++) {
 		struct column column = layouts[i].column;
 
-		/* Beside a function and its line, the module says least. */
+		/* Beside a function and its line, a narrow terminal can do without the module. */
 		if (layouts[i].field == FIELD_MODULE && (histogram->fields & BIT(FIELD_LINE)) &&
 		    !is_keyed_by(histogram, KEY_MODULE))
-			column.drop_rank = DROPS_LATE;
+			column.drop_rank = DROPS_LAST;
 		if (is_shown(histogram, layouts[i].field))
 			table_add_column(table, column);
 	}
@@ -231,7 +234,7 @@ static void add_row(const struct row_printer *printer)
 }
 
 void print_histogram(const struct terminal *terminal, const struct histogram *histogram,
-		     size_t count, size_t width)
+		     size_t count)
 {
 	AUTO_TABLE struct table table = {0};
 	AUTO_MODULE_LABELS struct module_labels labels = module_labels_create(histogram->profile);
@@ -240,5 +243,5 @@ void print_histogram(const struct terminal *terminal, const struct histogram *hi
 	for (size_t i = 0; i < count; i++)
 		add_row(&(struct row_printer){&table, histogram, &labels,
 					      &histogram->rows.items[i]});
-	table_print(&table, terminal, width);
+	table_print(&table, terminal);
 }

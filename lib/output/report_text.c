@@ -9,8 +9,9 @@
 
 #define OVERVIEW_FEWEST_ROWS 4
 #define OVERVIEW_MOST_ROWS 20
-#define OVERVIEW_PIPE_WIDTH 100
-#define OVERVIEW_FRAME_LINES 9 /* titles, blank lines, the hint, and the shell's prompt */
+#define OVERVIEW_PIPE_WIDTH 100 /* for sentences; a pipe's tables are as wide as they need */
+#define OVERVIEW_TABLE_LINES 6	/* a blank line, a title and the columns' titles, twice */
+#define OVERVIEW_FEWEST_WARNING_LINES 3
 
 static void describe_run(const struct run *run, struct buffer *text)
 {
@@ -37,16 +38,12 @@ static unsigned print_run(const struct terminal *terminal, const struct report *
 						      ?: runs > 1 ? "several commands"
 								  : run.path);
 	size_t room = terminal->width - MIN(facts.size + 1, terminal->width / 4 * 3);
-	AUTO_FREE char *title = shorten(command, room, SHORTEN_END);
+	AUTO_FREE char *title =
+		shorten(command, room, terminal->is_terminal ? SHORTEN_END : SHORTEN_NEVER);
 
 	terminal_put(terminal, STYLE_HEADING, title);
 	fprintf(terminal->out, facts.size ? ":%s\n" : "%s\n", buffer_text(&facts) + !!facts.size);
 	return 1;
-}
-
-static unsigned print_warnings(const struct terminal *terminal, const struct report *report)
-{
-	return terminal_warnings(terminal, &report->profile->recording->warnings);
 }
 
 static void describe_stacks(const struct profile *profile, uint32_t event, struct buffer *text)
@@ -117,6 +114,63 @@ static unsigned print_section_head(const struct terminal *terminal, const struct
 	return lines;
 }
 
+static unsigned print_hint(const struct terminal *terminal, const struct report *report)
+{
+	const struct report_options *options = &report->options;
+
+	if (options->view == VIEW_OVERVIEW)
+		return terminal_paragraph(terminal, STYLE_FAINT,
+					  "More: -s symbol|pc|line, --children, --tree caller, "
+					  "--heat; armprof annotate");
+	return terminal_paragraph(terminal, STYLE_FAINT,
+				  "Rows below %g%% are left out; --percent-limit 0 shows all.",
+				  options->percent_limit);
+}
+
+static bool fills_one_screen(const struct report *report)
+{
+	return report->options.view == VIEW_OVERVIEW && !report->options.top;
+}
+
+/* A pipe loses nothing by a warning on one line, so it can afford another row in each table. */
+static size_t fewest_rows(const struct terminal *terminal)
+{
+	return OVERVIEW_FEWEST_ROWS + !terminal->is_terminal;
+}
+
+/* The lines of a section's screen that are left for warnings and rows. */
+static unsigned spare_lines(const struct terminal *terminal, const struct report *report,
+			    const struct report_section *section)
+{
+	struct terminal counter = *terminal;
+
+	counter.out = NULL;
+	unsigned used = OVERVIEW_TABLE_LINES + print_section_head(&counter, report, section) +
+			print_hint(&counter, report);
+
+	used += terminal->is_terminal;	    /* the shell's prompt */
+	used += report->sections.count > 1; /* the blank line before the section */
+	if (section == report->sections.items)
+		used += print_run(&counter, report);
+	return terminal->height - MIN(used, terminal->height);
+}
+
+static unsigned print_warnings(const struct terminal *terminal, const struct report *report)
+{
+	const struct warnings *warnings = &report->profile->recording->warnings;
+	const struct report_section *first = report->sections.items;
+
+	if (!fills_one_screen(report) || !report->profile->tallies.count)
+		return terminal_warnings(terminal, warnings);
+	size_t fewest = fewest_rows(terminal);
+	unsigned rows = MIN(report_row_count(report, first->histogram), fewest) +
+			MIN(report_row_count(report, first->pcs), fewest);
+	unsigned spare = spare_lines(terminal, report, first);
+
+	return terminal_warnings_within(
+		terminal, warnings, MAX(spare - MIN(rows, spare), OVERVIEW_FEWEST_WARNING_LINES));
+}
+
 /* The rows that the overview's two tables have between them. */
 static size_t overview_room(const struct terminal *terminal, const struct report *report,
 			    const struct report_section *section)
@@ -124,13 +178,11 @@ static size_t overview_room(const struct terminal *terminal, const struct report
 	struct terminal counter = *terminal;
 
 	counter.out = NULL;
-	unsigned used = OVERVIEW_FRAME_LINES + print_section_head(&counter, report, section);
+	unsigned spare = spare_lines(terminal, report, section);
 
 	if (section == report->sections.items)
-		used += print_run(&counter, report) + print_warnings(&counter, report);
-	unsigned room = terminal->height - MIN(used, terminal->height);
-
-	return MIN(MAX(room, 2 * OVERVIEW_FEWEST_ROWS), 2 * OVERVIEW_MOST_ROWS);
+		spare -= MIN(print_warnings(&counter, report), spare);
+	return MAX(spare, 2 * OVERVIEW_FEWEST_ROWS);
 }
 
 static void print_hottest(const struct terminal *terminal, const struct histogram *histogram,
@@ -139,24 +191,27 @@ static void print_hottest(const struct terminal *terminal, const struct histogra
 	fputc('\n', terminal->out);
 	terminal_paragraph(terminal, STYLE_PLAIN, "Hottest %s (%zu of %s)", what, count,
 			   format_count(histogram->rows.count).text);
-	print_histogram(terminal, histogram, count,
-			terminal->is_terminal ? terminal->width : OVERVIEW_PIPE_WIDTH);
+	print_histogram(terminal, histogram, count);
 }
 
-static void print_overview(const struct terminal *terminal, const struct report *report,
+/* Returns whether the screen has a line left. */
+static bool print_overview(const struct terminal *terminal, const struct report *report,
 			   const struct report_section *section)
 {
 	size_t functions = report_row_count(report, section->histogram);
 	size_t pcs = report_row_count(report, section->pcs);
+	size_t room = SIZE_MAX;
 
-	if (!report->options.top) {
-		size_t room = overview_room(terminal, report, section);
+	if (fills_one_screen(report)) {
+		room = overview_room(terminal, report, section);
+		size_t rows = room - (room > 2 * fewest_rows(terminal));
 
-		functions = MIN(functions, (room + 1) / 2);
-		pcs = MIN(pcs, MIN(room - functions, OVERVIEW_MOST_ROWS));
+		functions = MIN(functions, MIN((rows + 1) / 2, OVERVIEW_MOST_ROWS));
+		pcs = MIN(pcs, MIN(rows - functions, OVERVIEW_MOST_ROWS));
 	}
 	print_hottest(terminal, section->histogram, functions, "functions");
 	print_hottest(terminal, section->pcs, pcs, "program counters");
+	return functions + pcs < room;
 }
 
 static void print_working_sets(const struct terminal *terminal,
@@ -176,10 +231,6 @@ static void print_working_sets(const struct terminal *terminal,
 static void print_body(const struct terminal *terminal, const struct report *report,
 		       const struct report_section *section)
 {
-	if (section->pcs) {
-		print_overview(terminal, report, section);
-		return;
-	}
 	if (section->working_sets[0].cards)
 		print_working_sets(terminal, section);
 	fputc('\n', terminal->out);
@@ -189,38 +240,25 @@ static void print_body(const struct terminal *terminal, const struct report *rep
 		print_heat(terminal, section->histogram);
 	else
 		print_histogram(terminal, section->histogram,
-				report_row_count(report, section->histogram),
-				table_width_for(terminal));
-}
-
-static void print_hint(const struct terminal *terminal, const struct report *report)
-{
-	const struct report_options *options = &report->options;
-
-	if (options->view == VIEW_OVERVIEW) {
-		fputc('\n', terminal->out);
-		terminal_paragraph(terminal, STYLE_FAINT,
-				   "More: -s symbol|pc|line, --children, --tree caller, --heat; "
-				   "armprof annotate");
-	} else if (options->percent_limit > 0) {
-		fputc('\n', terminal->out);
-		terminal_paragraph(terminal, STYLE_FAINT,
-				   "Rows below %g%% are left out; --percent-limit 0 shows all.",
-				   options->percent_limit);
-	}
+				report_row_count(report, section->histogram));
 }
 
 static size_t most_rows_shown(const struct terminal *terminal, const struct report *report)
 {
-	if (report->options.view != VIEW_OVERVIEW || report->options.top)
+	if (!fills_one_screen(report))
 		return SIZE_MAX;
-	return MIN(MAX(terminal->height / 3, OVERVIEW_FEWEST_ROWS), OVERVIEW_MOST_ROWS);
+	return MIN(MAX(terminal->height / 2, OVERVIEW_FEWEST_ROWS), OVERVIEW_MOST_ROWS);
 }
 
-void report_print_text(const struct report *report, const struct terminal *terminal, bool quiet)
+void report_print_text(const struct report *report, const struct terminal *output, bool quiet)
 {
-	bool has_several = report->sections.count > 1;
+	bool has_several = report->sections.count > 1, has_line_left = true;
+	bool has_hint = report->options.view == VIEW_OVERVIEW || report->options.percent_limit > 0;
+	struct terminal screen = *output;
+	const struct terminal *terminal = &screen;
 
+	if (!screen.is_terminal && report->options.view == VIEW_OVERVIEW)
+		screen.width = OVERVIEW_PIPE_WIDTH;
 	report_explain(report, most_rows_shown(terminal, report));
 	if (!quiet)
 		print_run(terminal, report);
@@ -233,9 +271,16 @@ void report_print_text(const struct report *report, const struct terminal *termi
 			print_section_head(terminal, report, section);
 		if (!has_several)
 			print_warnings(terminal, report);
-		if (report->profile->totals.items[section->event].kept_samples)
+		if (!report->profile->totals.items[section->event].kept_samples)
+			continue;
+		if (section->pcs)
+			has_line_left = print_overview(terminal, report, section);
+		else
 			print_body(terminal, report, section);
 	}
-	if (!quiet && report->profile->tallies.count)
-		print_hint(terminal, report);
+	if (quiet || !has_hint || !report->profile->tallies.count)
+		return;
+	if (has_line_left)
+		fputc('\n', terminal->out);
+	print_hint(terminal, report);
 }

@@ -4,9 +4,9 @@
 #include "output/report.h"
 #include "table.h"
 
-/* The first `count` rows as a table. A `width` of 0 sets no limit. */
+/* The first `count` rows as a table. */
 void print_histogram(const struct terminal *terminal, const struct histogram *histogram,
-		     size_t count, size_t width);
+		     size_t count);
 
 void print_tree(const struct terminal *terminal, const struct report *report,
 		const struct report_section *section);

@@ -39,10 +39,10 @@ void print_tree(const struct terminal *terminal, const struct report *report,
 {
 	const struct profile *profile = report->profile;
 	bool is_bottom_up = report->options.view == VIEW_CALLEES;
-	size_t width = table_width_for(terminal);
 	unsigned most_levels =
-		width ? (MAX(width, BESIDE_THE_INDENT + 8) - BESIDE_THE_INDENT) / INDENT
-		      : LEVELS_IN_A_PIPE;
+		terminal->is_terminal
+			? (MAX(terminal->width, BESIDE_THE_INDENT + 8) - BESIDE_THE_INDENT) / INDENT
+			: LEVELS_IN_A_PIPE;
 	AUTO_MODULE_LABELS struct module_labels labels = module_labels_create(profile);
 	AUTO_TABLE struct table table = {0};
 
@@ -71,5 +71,5 @@ void print_tree(const struct terminal *terminal, const struct report *report,
 		cell->prefix = indentation(&table.arena, node->depth - 1, most_levels);
 		cell->suffix = node->kind == NODE_INLINED ? " (inlined)" : "";
 	}
-	table_print(&table, terminal, width);
+	table_print(&table, terminal);
 }

@@ -1,5 +1,6 @@
 #include "shorten.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/buffer.h"
@@ -92,7 +93,10 @@ static char *shorten_name(const char *text, size_t width)
 	if (text_width(marked) <= width)
 		return TAKE(marked);
 	AUTO_FREE char *bare = fold(name, "<>", "");
+	char *clone = strstr(bare, " [clone ");
 
+	if (clone && text_width(bare) > width)
+		*clone = '\0';
 	return text_width(bare) <= width ? TAKE(bare) : drop_scopes(bare, width);
 }
 
@@ -105,4 +109,13 @@ char *shorten(const char *text, size_t width, enum shortening how)
 		return shorten_name(text, width);
 	return how == SHORTEN_END ? cut_between(text, width - GAP_WIDTH, 0)
 				  : cut_between(text, 0, width - GAP_WIDTH);
+}
+
+struct short_text format_offset(const char *function, uint64_t offset)
+{
+	struct short_text result;
+
+	snprintf(result.text, sizeof(result.text),
+		 strstr(function, "+0x") ? " (+0x%" PRIx64 ")" : "+0x%" PRIx64, offset);
+	return result;
 }

@@ -1,7 +1,7 @@
 /* Makes text fit a width, and keeps the part that says most. */
 #pragma once
 
-#include <stddef.h>
+#include "base/text.h"
 
 enum shortening {
 	SHORTEN_NEVER,
@@ -12,3 +12,6 @@ enum shortening {
 
 /* `text` is escaped. The caller frees the result. */
 char *shorten(const char *text, size_t width, enum shortening how);
+
+/* What follows a function's name: "+0x1c", or " (+0x1c)" if the name ends in an address itself. */
+struct short_text format_offset(const char *function, uint64_t offset);

@@ -62,27 +62,18 @@ static size_t comfortable_width(const struct table *table)
 	return total;
 }
 
-/* Starts from the columns that must stay, and adds each other one that still fits. */
+/* Drops columns, the highest rank first, until the others can be read. */
 static void choose_columns(struct table *table, size_t width)
 {
-	AUTO_FREE size_t *wanted = must_calloc(table->columns.count, sizeof(*wanted));
-	struct column *columns = table->columns.items;
-	unsigned highest_rank = 0;
+	while (comfortable_width(table) > width) {
+		struct column *victim = NULL;
 
-	for (size_t i = 0; i < table->columns.count; i++) {
-		wanted[i] = columns[i].width;
-		highest_rank = MAX(highest_rank, columns[i].drop_rank);
-		if (columns[i].drop_rank)
-			columns[i].width = 0;
-	}
-	for (unsigned rank = 1; rank <= highest_rank; rank++) {
-		for (size_t i = 0; i < table->columns.count; i++) {
-			if (columns[i].drop_rank != rank)
-				continue;
-			columns[i].width = wanted[i];
-			if (comfortable_width(table) > width)
-				columns[i].width = 0;
-		}
+		array_for_each(column, &table->columns)
+			if (column->width && column->drop_rank >= (victim ? victim->drop_rank : 1))
+				victim = column;
+		if (!victim)
+			return;
+		victim->width = 0;
 	}
 }
 
@@ -150,13 +141,13 @@ static void print_row(const struct table *table, const struct terminal *terminal
 	fputc('\n', terminal->out);
 }
 
-void table_print(struct table *table, const struct terminal *terminal, size_t width)
+void table_print(struct table *table, const struct terminal *terminal)
 {
 	if (!table->cells.count)
 		return;
 	measure(table);
-	if (width)
-		fit(table, width);
+	if (terminal->is_terminal)
+		fit(table, terminal->width);
 	print_row(table, terminal, NULL);
 	for (size_t i = 0; i < table->cells.count; i += table->columns.count)
 		print_row(table, terminal, &table->cells.items[i]);

@@ -34,14 +34,8 @@ PRINTF_LIKE(3)
 struct cell *table_add(struct table *table, enum style style, const char *format, ...);
 void table_add_empty(struct table *table);
 
-/* A `width` of 0 sets no limit. */
-void table_print(struct table *table, const struct terminal *terminal, size_t width);
+/* Only a terminal's width is a limit: pipes get every column, and every name in full. */
+void table_print(struct table *table, const struct terminal *terminal);
 
 void table_free(struct table *table);
 #define AUTO_TABLE __attribute__((cleanup(table_free)))
-
-/* Pipes get every name in full. */
-static inline size_t table_width_for(const struct terminal *terminal)
-{
-	return terminal->is_terminal ? terminal->width : 0;
-}

@@ -115,13 +115,3 @@ unsigned terminal_paragraph(const struct terminal *terminal, enum style style, c
 	}
 	return count;
 }
-
-unsigned terminal_warnings(const struct terminal *terminal, const struct warnings *warnings)
-{
-	unsigned lines = 0;
-
-	array_for_each(warning, warnings)
-		lines += terminal_paragraph(terminal, STYLE_WARNING, "warning: %s [%s]",
-					    warning->message, warning->code);
-	return lines;
-}

@@ -6,16 +6,23 @@
 #include "support/made_profile.h"
 #include "support/unit.h"
 
-static char *render(struct profile *profile, struct report_options options, bool as_json)
+enum medium {
+	ON_TERMINAL,
+	IN_PIPE,
+	AS_JSON
+};
+
+static char *render(struct profile *profile, struct report_options options, enum medium medium)
 {
 	AUTO(report) *report = report_create(profile, &options);
-	struct terminal terminal = {.width = 80, .height = 24, .is_terminal = true};
+	struct terminal terminal = {
+		.width = 80, .height = 24, .is_terminal = medium == ON_TERMINAL};
 	char *text = NULL;
 	size_t size = 0;
 
 	terminal.out = open_memstream(&text, &size);
 	assert_non_null(terminal.out);
-	if (as_json)
+	if (medium == AS_JSON)
 		report_write_json(report, terminal.out);
 	else
 		report_print_text(report, &terminal, false);
@@ -41,14 +48,14 @@ static void a_hybrid_system_is_shown_summed_and_by_core_type(void **state)
 	made_samples(made, "leaf", 25);
 	made->sample.cpu = 1;
 	made_samples(made, "leaf", 75);
-	AUTO_FREE char *text = render(made_finish(made), options, false);
+	AUTO_FREE char *text = render(made_finish(made), options, ON_TERMINAL);
 
 	assert_holds(text, "by core type: a53 25.0% (25 samples), a72 75.0% (75 samples)");
 	assert_holds(text, "100.00%      100  25.00%  75.00%  app");
 	assert_holds(text, "a few instructions before the pc");
 
 	options = (struct report_options){VIEW_HISTOGRAM, .keys = BIT(KEY_CORE_TYPE)};
-	AUTO_FREE char *json = render(made->profile, options, true);
+	AUTO_FREE char *json = render(made->profile, options, AS_JSON);
 
 	assert_holds(json, "{\"core_type\": \"a72\", \"samples\": 75, \"self\": 750");
 	assert_holds(json, "\"self_by_core_type\": {\"a53\": 250, \"a72\": 0}");
@@ -62,9 +69,9 @@ static void two_files_of_one_name_are_told_apart(void **state)
 	made_samples(made, "leaf", 60);
 	made_module(made, "/other/app", 2);
 	made_samples(made, "leaf", 40);
-	AUTO_FREE char *text =
-		render(made_finish(made),
-		       (struct report_options){VIEW_HISTOGRAM, .keys = BIT(KEY_SYMBOL)}, false);
+	AUTO_FREE char *text = render(
+		made_finish(made), (struct report_options){VIEW_HISTOGRAM, .keys = BIT(KEY_SYMBOL)},
+		ON_TERMINAL);
 
 	assert_holds(text, "60  /none/app ");
 	assert_holds(text, "40  /other/app ");
@@ -79,13 +86,64 @@ static void the_deepest_stack_is_written_as_a_tree(void **state)
 	for (int depth = 1; depth < LIMIT_STACK_DEPTH; depth++)
 		stack = made_call(made, stack, "again", LOCATION_RETURN);
 	made_samples_at(made, made_call(made, stack, "leaf", LOCATION_PC), 1);
-	AUTO_FREE char *text =
-		render(made_finish(made), (struct report_options){.view = VIEW_CALLERS}, false);
+	AUTO_FREE char *text = render(made_finish(made),
+				      (struct report_options){.view = VIEW_CALLERS}, ON_TERMINAL);
 	AUTO_FREE char *json =
-		render(made->profile, (struct report_options){.view = VIEW_CALLEES}, true);
+		render(made->profile, (struct report_options){.view = VIEW_CALLEES}, AS_JSON);
 
 	assert_holds(text, " 65535: leaf\n");
 	assert_holds(json, "\"depth\": 65535, ");
+}
+
+static size_t occurrences(const char *text, const char *part)
+{
+	size_t count = 0;
+
+	for (; (text = strstr(text, part)); text++)
+		count++;
+	return count;
+}
+
+static char *overview_with_warnings(unsigned count, enum medium medium)
+{
+	AUTO(made_profile) *made = made_profile_create();
+
+	for (char name[] = "hot_a"; name[4] <= 'z'; name[4]++)
+		made_samples(made, name, 10);
+	for (unsigned i = 0; i < count; i++)
+		warnings_add(&made->profile->recording->warnings, WARNING_THROTTLED,
+			     "the fact, which takes some words to tell, and with its remedy needs "
+			     "more than two lines of a terminal of the usual width; remedy-%u",
+			     i);
+	return render(made_finish(made),
+		      (struct report_options){VIEW_OVERVIEW, .keys = BIT(KEY_SYMBOL)}, medium);
+}
+
+static void warnings_leave_the_tables_on_the_screen(void **state)
+{
+	(void)state;
+	for (unsigned count = 0; count <= 12; count++) {
+		AUTO_FREE char *shown = overview_with_warnings(count, ON_TERMINAL);
+		AUTO_FREE char *piped = overview_with_warnings(count, IN_PIPE);
+
+		assert_in_range(occurrences(shown, "\n"), 22, 23);
+		assert_in_range(occurrences(shown, "hot_"), 8, 14);
+		assert_in_range(occurrences(piped, "\n"), 23, 24);
+		assert_in_range(occurrences(piped, "hot_"), 10, 15);
+		assert_int_equal(occurrences(shown, "remedy-") < count,
+				 occurrences(shown, "warnings in full"));
+		if (count <= 4)
+			assert_int_equal(occurrences(piped, "remedy-"), count);
+		if (count == 12)
+			assert_holds(shown, " more [throttled]");
+	}
+}
+
+static void an_offset_stands_apart_from_a_name_that_is_an_address(void **state)
+{
+	(void)state;
+	assert_string_equal(format_offset("leaf", 0xe9).text, "+0xe9");
+	assert_string_equal(format_offset("libfoo.so+0x1230", 0xe9).text, " (+0xe9)");
 }
 
 static void names_lose_their_least_telling_parts_first(void **state)
@@ -106,6 +164,7 @@ static void names_lose_their_least_telling_parts_first(void **state)
 		 "Set<..>::operator<(..)"},
 		{"Set<long, long>::operator()(int, int)", 24, SHORTEN_NAME,
 		 "Set<..>::operator()(..)"},
+		{"ns::sort<int>(int*) [clone .isra.0]", 20, SHORTEN_NAME, "ns::sort(..)"},
 		{"liblong-name.so.1+0x1230", 14, SHORTEN_NAME, "libl..1+0x1230"},
 		{"/usr/src/app/main.c:12", 12, SHORTEN_START, "../main.c:12"},
 		{"漢字漢字漢字", 7, SHORTEN_END, "漢字.."},
@@ -125,6 +184,8 @@ int main(void)
 		cmocka_unit_test(a_hybrid_system_is_shown_summed_and_by_core_type),
 		cmocka_unit_test(two_files_of_one_name_are_told_apart),
 		cmocka_unit_test(the_deepest_stack_is_written_as_a_tree),
+		cmocka_unit_test(warnings_leave_the_tables_on_the_screen),
+		cmocka_unit_test(an_offset_stands_apart_from_a_name_that_is_an_address),
 		cmocka_unit_test(names_lose_their_least_telling_parts_first),
 	};
 
