@@ -69,7 +69,7 @@ static bool locate_table(struct jump_table *table, const struct instruction *jum
 		table->start = jump->address + 4;
 		return true;
 	}
-	if (table->isa == ISA_A32 && (word & 0x0ffffff0) == 0x008ff100) { /* add pc, pc, r, lsl 2 */
+	if (table->isa == ISA_A32 && (word & 0x0ffff070) == 0x008ff000) { /* add pc, pc, r */
 		table->kind = TABLE_BRANCHES;
 		table->start = jump->address + 8;
 		return true;
