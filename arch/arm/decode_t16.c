@@ -1,6 +1,11 @@
 /* Thumb's 16-bit instructions. */
 #include "arch/arm/decode.h"
 
+#define MULTIPLE_LOADS (1U << 20)
+#define MULTIPLE_WRITES_BACK (1U << 21)
+#define MULTIPLE_UPWARD (1U << 23)
+#define MULTIPLE_BEFORE (1U << 24)
+
 static uint64_t literal_address(uint16_t half, const struct instruction *out)
 {
 	return ((out->address + 4) & ~3ULL) + 4 * bits(half, 7, 0);
@@ -86,11 +91,12 @@ static void decode_word_transfer(uint16_t half, unsigned rt, unsigned base, unsi
 /* As the 32-bit encoding of the same instruction. */
 static void decode_multiple(bool is_load, unsigned base, uint32_t list, struct instruction *out)
 {
-	bool is_push = base == ARM_SP && !is_load, writes_back = !is_load || !bit(list, base);
+	uint32_t word = base << 16 | list | (is_load ? MULTIPLE_LOADS : 0);
 
-	decode_load_store_multiple((is_push ? 1U << 24 : 1U << 23) | writes_back << 21 |
-					   is_load << 20 | base << 16 | list,
-				   out);
+	word |= base == ARM_SP && !is_load ? MULTIPLE_BEFORE : MULTIPLE_UPWARD;
+	if (!is_load || !bit(list, base))
+		word |= MULTIPLE_WRITES_BACK;
+	decode_load_store_multiple(word, out);
 }
 
 static void decode_miscellaneous(uint16_t half, struct instruction *out)
@@ -104,9 +110,9 @@ static void decode_miscellaneous(uint16_t half, struct instruction *out)
 			     4 + 64 * bit(half, 9) + 2 * bits(half, 7, 3));
 		out->condition = REGISTER_TEST;
 	} else if (bits(half, 11, 9) == 2) {
-		decode_multiple(false, ARM_SP, list | bit(half, 8) << ARM_LR, out);
+		decode_multiple(false, ARM_SP, list | bits(half, 8, 8) << ARM_LR, out);
 	} else if (bits(half, 11, 9) == 6) {
-		decode_multiple(true, ARM_SP, list | bit(half, 8) << ARM_PC, out);
+		decode_multiple(true, ARM_SP, list | bits(half, 8, 8) << ARM_PC, out);
 	} else if (bits(half, 10, 8) == 2) { /* extend, reverse */
 		emit_clobber(out, bits(half, 2, 0));
 	} else if (bits(half, 11, 8) == 0xf) { /* it, hints */

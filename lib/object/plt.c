@@ -33,10 +33,13 @@ bool plt_holds(const struct elf_file *file, uint64_t elf_vaddr)
 static void add_rest(struct stub_reader *reader, const struct section *section, uint64_t start,
 		     uint64_t end)
 {
+	enum code_mode mode = reader->file->arch == ARCH_ARM ? MODE_ARM : MODE_UNKNOWN;
+
 	if (start < end)
 		array_push(reader->found, (struct symbol){.address = start,
 							  .size = end - start,
-							  .name = section->name});
+							  .name = section->name,
+							  .tag = mode});
 }
 
 static void find_stubs(struct stub_reader *reader, const struct section *section)

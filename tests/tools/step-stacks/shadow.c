@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define ARM_VECTORS 0xffff0000 /* the kernel's page of atomics for ARMv5, which is read-only */
+
 static void enter(struct shadow *shadow, const struct target *target)
 {
 	struct activation call;
@@ -109,6 +111,8 @@ static enum progress step(struct shadow *shadow, struct target *target)
 
 static void break_at(struct target *target, const struct activation *place)
 {
+	if (target->arch == ARCH_ARM && place->return_address >= ARM_VECTORS)
+		return;
 	array_for_each(breakpoint, &target->breakpoints) {
 		if (breakpoint->address == place->return_address)
 			return;
