@@ -128,6 +128,8 @@ address_of() {
 	assert_json '.events | map(.name) == ["page-faults"]'
 	run -2 armprof report -i "$BATS_FILE_TMPDIR/chain.data" --event cycles
 	assert_output --partial "'cycles' was not measured; choose from: cpu-clock, page-faults"
+	run -2 armprof report -i "$BATS_FILE_TMPDIR/chain.data" --event ''
+	assert_output --partial "'' was not measured"
 }
 
 @test "cards name what they cover, and --heat gives the working set" {

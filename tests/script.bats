@@ -67,7 +67,7 @@ in_workload() {
 @test "--time takes the times that script prints" {
 	armprof script -G -F time,ip -i "$D/stir.data" >all
 	from=$(awk 'NR == 10 { print $1 }' all) to=$(awk 'NR == 20 { print $1 }' all)
-	run -0 --separate-stderr armprof script -G -F time,ip -i "$D/stir.data" --time "${from%:},${to%:}"
+	run -0 --separate-stderr armprof script -G -F time,ip -i "$D/stir.data" --time "$from,$to"
 	assert_output "$(sed -n 10,20p all)"
 }
 

@@ -6,18 +6,6 @@
 #include "base/clock.h"
 #include "name_list.h"
 
-static struct error *parse_bound(const char *text, size_t length, struct time_bound *bound)
-{
-	AUTO_FREE char *word = must_strndup(text, length);
-	const char *start = word + strspn(word, " ");
-
-	*bound = (struct time_bound){TIME_OPEN, 0};
-	if (!*start)
-		return NULL;
-	bound->kind = *start == '+' ? TIME_OFFSET : TIME_STAMP;
-	return parse_duration(start + (*start == '+'), NS_PER_S, &bound->ns);
-}
-
 /* `script` prints whole microseconds, and a range includes the sample whose stamp ends it. */
 static uint64_t end_of_stamp(const char *text, uint64_t ns)
 {
@@ -29,6 +17,25 @@ static uint64_t end_of_stamp(const char *text, uint64_t ns)
 	return ns;
 }
 
+static struct error *parse_bound(const char *text, size_t length, bool is_end,
+				 struct time_bound *bound)
+{
+	/* A stamp that is copied from `script` brings its colon along. */
+	while (length && strchr(": ", text[length - 1]))
+		length--;
+	AUTO_FREE char *word = must_strndup(text, length);
+	const char *start = word + strspn(word, " ");
+
+	*bound = (struct time_bound){TIME_OPEN, 0};
+	if (!*start)
+		return NULL;
+	bound->kind = *start == '+' ? TIME_OFFSET : TIME_STAMP;
+	TRY(parse_duration(start + (*start == '+'), NS_PER_S, &bound->ns));
+	if (is_end && bound->kind == TIME_STAMP)
+		bound->ns = end_of_stamp(start, bound->ns);
+	return NULL;
+}
+
 struct error *filter_set_time(struct filter *filter, const char *text)
 {
 	const char *comma = strchr(text, ',');
@@ -38,10 +45,8 @@ struct error *filter_set_time(struct filter *filter, const char *text)
 			"'%s' is not a range; give A,B such as +2s,+5s, or leave out one end "
 			"as in +2s,",
 			text);
-	TRY(parse_bound(text, comma - text, &filter->from));
-	TRY(parse_bound(comma + 1, strlen(comma + 1), &filter->to));
-	if (filter->to.kind == TIME_STAMP)
-		filter->to.ns = end_of_stamp(comma, filter->to.ns);
+	TRY(parse_bound(text, comma - text, false, &filter->from));
+	TRY(parse_bound(comma + 1, strlen(comma + 1), true, &filter->to));
 	if (filter->from.kind == filter->to.kind && filter->from.ns > filter->to.ns)
 		return error_new("'%s' ends before it starts; put the earlier time first", text);
 	return NULL;

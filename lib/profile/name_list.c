@@ -27,7 +27,7 @@ static void mark_pieces(struct marking *marking, const char *text, const char *s
 {
 	if (marking->mark(marking->context, text))
 		return;
-	if (!*separators) {
+	if (!*separators || !text[strspn(text, ", ")]) {
 		if (!marking->unknown)
 			marking->unknown = must_strdup(text);
 		return;
