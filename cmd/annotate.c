@@ -60,7 +60,7 @@ static struct error *show(struct profile *profile, void *arguments)
 	struct error *error = annotate(profile, wanted, &terminal, &notes);
 
 	error = error_first(error, terminal_close(&terminal));
-	fflush(stdout);
+	error = error_first(error, reading_flush());
 	array_for_each(note, &notes)
 		command_note("%s", note->message);
 	warnings_free(&notes);

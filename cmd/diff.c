@@ -182,6 +182,7 @@ static struct error *show(const struct diff *diff, const struct arguments *argum
 		diff_write_json(diff, top, stdout);
 	} else if (arguments->format == FORMAT_CSV) {
 		diff_write_csv(diff, top, stdout);
+		TRY(reading_flush());
 		command_print_warnings(&diff->warnings, 0);
 		diff_print_verdict(diff, &terminal);
 	} else {

@@ -319,8 +319,22 @@ int reading_status(const struct profile *profile)
 	return recording_is_damaged(profile->recording) ? EXIT_PARTIAL : 0;
 }
 
+struct error *reading_flush(void)
+{
+	if (!fflush(stdout) || errno == EPIPE)
+		return NULL;
+	struct error *error = error_errno(errno, "cannot write to standard output");
+
+	clearerr(stdout); /* or the check at exit would say it again */
+	return error;
+}
+
 int reading_finish(const struct profile *profile)
 {
+	struct error *error = reading_flush();
+
+	if (error)
+		return command_fail(error);
 	quality_explain_modules(profile);
 	command_print_warnings(&profile->recording->warnings, 0);
 	return reading_status(profile);

@@ -47,6 +47,9 @@ const struct string_list *reading_source_maps(const struct reading *reading);
 /* 0, or EXIT_PARTIAL for a damaged recording. */
 int reading_status(const struct profile *profile);
 
+/* Ends the result, so that no message lands within one of its lines where both go to one file. */
+struct error *reading_flush(void);
+
 /*
  * Prints the warnings to standard error, and returns reading_status(). A view that shows them
  * itself calls quality_explain_modules() first, once it has looked up its source lines.

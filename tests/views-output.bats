@@ -73,11 +73,18 @@ VIEWS=(script annotate flame 'export --format folded' 'export --format pprof')
 @test "a full disk is an error" {
 	for view in "${VIEWS[@]}"; do
 		run -2 sh -c "armprof $view -i \"\$D/odd.data\" >/dev/full"
-		assert_output --partial 'cannot write'
+		assert_output --partial 'cannot write to standard output: No space left on device'
 	done
 	run -2 armprof export --format folded -i "$D/odd.data" -o /dev/full
 	assert_output --partial '/dev/full: No space left on device'
 	assert [ -c /dev/full ]
+}
+
+@test "warnings follow the whole result where both go to one file" {
+	armprof record -q -e page-faults:u -c 1 --max-stack 1 "$D/chain" 1
+	run -0 armprof script
+	assert_regex "${lines[-1]}" '^armprof: warning: .*\[[a-z-]+\]$'
+	refute_line --regexp '.armprof: warning'
 }
 
 @test "a write that fails leaves the earlier file, and nothing else" {
