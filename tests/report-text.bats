@@ -143,6 +143,12 @@ to_full_disk() {
 	assert_output --partial '[few-samples]'
 }
 
+@test "a recording without call chains says so" {
+	armprof record -q -e page-faults:u -c 1 --call-graph none "$BATS_FILE_TMPDIR/touch" 100
+	run -0 armprof report --children
+	assert_output --regexp 'recorded[[:space:]]+without[[:space:]]+call[[:space:]]+chains'
+}
+
 @test "stacks that were cut short are reported with the remedy" {
 	armprof record -q -e page-faults:u -c 1 --max-stack 2 "$BATS_FILE_TMPDIR/touch" 1000
 	run -0 armprof report --format json

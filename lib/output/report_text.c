@@ -53,6 +53,8 @@ static void describe_stacks(const struct profile *profile, uint32_t event, struc
 	if (quality.complete || quality.truncated)
 		buffer_printf(text, ", %g%% of stacks complete",
 			      quality_complete_percent(&quality));
+	else if (profile->totals.items[event].kept_samples)
+		buffer_printf(text, ", recorded without call chains");
 	if (quality.module &&
 	    !warnings_have(&profile->recording->warnings, WARNING_TRUNCATED_STACKS))
 		buffer_printf(text, " (cut in %s)",
