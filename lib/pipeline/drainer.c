@@ -1,6 +1,8 @@
 #include "drainer.h"
 
 #include <pthread.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -9,6 +11,8 @@
 /* Mappings are fetched soon, while their process lives; otherwise waking up is the main cost. */
 #define SHORTEST_WAIT (4 * NS_PER_MS)
 #define LONGEST_WAIT (64 * NS_PER_MS)
+#define SHORTEST_SLICE (100 * NS_PER_US)
+#define PRIORITY_BOOST 10
 #define USUAL_BOUND (UINT64_C(32) << 20)
 
 struct drainer {
@@ -96,10 +100,34 @@ static bool make_pass(struct drainer *drainer)
 	return !is_last;
 }
 
+/*
+ * A ring can fill while this thread waits its turn on a busy CPU. With the shortest time slice it
+ * goes first when it wakes (Linux 6.12), which needs no privilege; a higher priority does.
+ */
+static void ask_to_run_promptly(void)
+{
+	/* The kernel's struct sched_attr, which older C libraries lack. */
+	struct {
+		uint32_t size, policy;
+		uint64_t flags;
+		int32_t nice;
+		uint32_t priority;
+		uint64_t slice_ns, deadline_ns, period_ns;
+	} attr = {0};
+
+	if (syscall(SYS_sched_getattr, 0, &attr, sizeof(attr), 0) || attr.policy != SCHED_OTHER)
+		return;
+	attr.slice_ns = SHORTEST_SLICE;
+	syscall(SYS_sched_setattr, 0, &attr, 0);
+	attr.nice = MAX(attr.nice - PRIORITY_BOOST, PRIO_MIN);
+	syscall(SYS_sched_setattr, 0, &attr, 0);
+}
+
 static void *drain(void *context)
 {
 	struct drainer *drainer = context;
 
+	ask_to_run_promptly();
 	do {
 		capture_poll(drainer->capture, drainer->wait_ns);
 		drainer->wait_ns = MIN(2 * drainer->wait_ns, LONGEST_WAIT);
