@@ -56,9 +56,12 @@ on() {
 		LD_PRELOAD="$(shim described-machine)" armprof "${@:2}"
 }
 
-# assert_opened FILTER: true of the list of what was opened on the workload, on CPU 0 or on any.
+# Leaves out the event that only reports mappings.
+MEASURING='map(select(.rate > 0 or .mmap == 0))'
+
+# assert_opened FILTER: true of the list of events opened on the workload, on CPU 0 or on any.
 assert_opened() {
-	output=$(jq -s 'map(select(.pid > 0 and .errno == 0 and .cpu <= 0))' machine/opened) assert_json "$1"
+	output=$(jq -s "$MEASURING"' | map(select(.pid > 0 and .errno == 0 and .cpu <= 0))' machine/opened) assert_json "$1"
 }
 
 @test "XScale: the cycle counter and four events, each with its code and period" {
@@ -66,9 +69,9 @@ assert_opened() {
 	on 'pmu counters=4' record -e '{cycles,ICACHE_MISS/period=100k/,dcache-miss/period=200k/,dtlb-miss/freq=50/,r0d}' \
 		-c 1M "$WORK" 30 1
 	assert_success
-	assert_opened 'map([.type, .config, .rate, .freq, .has_period, .member, .mmap]) == [
-		[0, 0, 1000000, 0, 0, 0, 1], [6, 0, 100000, 0, 0, 1, 0], [6, 11, 200000, 0, 0, 1, 0],
-		[6, 4, 50, 1, 1, 1, 0], [4, 13, 1000000, 0, 0, 1, 0]]'
+	assert_opened 'map([.type, .config, .rate, .freq, .has_period, .member]) == [
+		[0, 0, 1000000, 0, 0, 0], [6, 0, 100000, 0, 0, 1], [6, 11, 200000, 0, 0, 1],
+		[6, 4, 50, 1, 1, 1], [4, 13, 1000000, 0, 0, 1]]'
 	run armprof report --format json
 	assert_json '[.events[].name][1:3] == ["ICACHE_MISS/period=100k/", "dcache-miss/period=200k/"]'
 }
@@ -176,7 +179,7 @@ assert_opened() {
 	assert_json 'all(.events[]; .status == "ok" and .count == ([.core_types[].count] | add) and
 		[.core_types[].core_type] == ["armv8_cortex_a53", "armv8_cortex_a72"] and
 		.core_types[0].count >= 25e6 and .core_types[1].count >= 80e6)'
-	run jq -sc 'map(select(.pid > 0) | [.cpu, .type, .config])' machine/opened
+	run jq -sc "$MEASURING"' | map(select(.pid > 0) | [.cpu, .type, .config])' machine/opened
 	assert_output "[[0,0,$((8 << 32))],[0,8,3],[0,8,8],[1,0,$((9 << 32))],[1,9,3],[1,9,8]]"
 }
 
@@ -184,7 +187,7 @@ assert_opened() {
 	big_little
 	on pmu record "$WORK" 20 1
 	assert_success
-	run jq -sc 'map(select(.pid > 0) | [.cpu, .type, .config])' machine/opened
+	run jq -sc "$MEASURING"' | map(select(.pid > 0) | [.cpu, .type, .config])' machine/opened
 	assert_output '[[0,0,0],[1,0,0]]'
 	run armprof report
 	assert_output --regexp 'armv8_cortex_a(53|72)'

@@ -64,6 +64,7 @@ struct capture_outcome {
 	 */
 	int exit_status;
 	int signal;		     /* that was sent to this process to end it, or 0 */
+	bool command_runs;	     /* one was started, and has not been seen to end */
 	bool left_running;	     /* the command outlasted that signal */
 	uint64_t start_time;	     /* CLOCK_MONOTONIC when the events were first enabled, or 0 */
 	uint64_t duration_ns;	     /* for how long they have been enabled */
@@ -95,6 +96,10 @@ struct drain_sink {
  * it after capture_start(). The kernel's own mappings are not among them.
  */
 struct error *capture_synthesize(struct capture *capture, const struct drain_sink *sink);
+
+/* The same for one process as it is now, after a RECORD_GAP; nothing if it has gone. */
+struct error *capture_synthesize_again(const struct capture *capture, uint32_t pid,
+				       const struct drain_sink *sink);
 
 /* Sleeps until a ring is a quarter full, capture_wake() is called or the time is over. */
 void capture_poll(struct capture *capture, uint64_t timeout_ns);

@@ -25,6 +25,11 @@ void machine_apply(struct machine *machine, const struct record *record);
 struct task_state {
 	uint32_t thread; /* in the recording */
 	const struct address_space *space;
+	/*
+	 * Said once for a process after a RECORD_GAP: it should be looked at afresh. After a
+	 * certain gap its names and mappings have been forgotten.
+	 */
+	bool is_in_doubt;
 };
 
 /* Valid until the next record. A task that was never announced has no name and no mappings. */

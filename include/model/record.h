@@ -61,6 +61,7 @@ enum record_type {
 	RECORD_EXIT,
 	RECORD_LOST,
 	RECORD_THROTTLE,
+	RECORD_GAP, /* live only: reports of mappings and tasks may be missing here */
 };
 
 /* One allocation, together with all that it points to: free() ends it. */
@@ -81,6 +82,7 @@ struct record {
 			uint32_t parent_pid, parent_tid;
 		} fork;
 		uint64_t lost; /* records */
+		bool gap_is_certain;
 	};
 };
 

@@ -18,6 +18,7 @@ struct recorder_options {
 struct recorder_progress {
 	uint64_t samples, lost, bytes, duration_ns;
 	bool is_full;
+	const char *uncounted; /* at the end: an event that was never on a counter, or NULL */
 };
 
 struct recorder;

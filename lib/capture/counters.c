@@ -57,11 +57,14 @@ static struct error *open_tracker(struct capture *capture, const struct slot *sl
 	return open_counter(capture, slot, &attr, (struct counter){.selector = TRACKER}, -1);
 }
 
-/* Whether the events cannot do the tracking themselves, which saves a descriptor on each slot. */
-static bool needs_tracker(const struct capture_options *options)
+/* Otherwise the first event does the tracking, which saves a descriptor on each slot. */
+static bool needs_tracker(const struct capture *capture)
 {
-	return options->schedule.delay_ns || options->schedule.start_disabled ||
-	       options->schedule.control || options->target.no_inherit;
+	const struct capture_options *options = capture->options;
+
+	return counts_lost_reports(capture) || options->schedule.delay_ns ||
+	       options->schedule.start_disabled || options->schedule.control ||
+	       options->target.no_inherit;
 }
 
 static struct error *open_events(struct capture *capture, const struct slot *slot, bool *tracked)
@@ -86,7 +89,7 @@ static struct error *open_events(struct capture *capture, const struct slot *slo
 		attr.enable_on_exec = leads && enables_on_exec(options);
 		attr.inherit = slot->tid && !options->target.no_inherit;
 		attr.inherit_stat = attr.inherit && options->split == SPLIT_BY_THREAD;
-		if (capture->sampling && !*tracked && !needs_tracker(options)) {
+		if (capture->sampling && !*tracked && !needs_tracker(capture)) {
 			attr_add_tracking(&attr, &capture->kernel,
 					  capture->sampling->data_addresses);
 			*tracked = true;

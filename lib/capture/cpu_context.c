@@ -56,8 +56,8 @@ struct error *cpu_context_create(const struct kernel *kernel, struct perf_event_
 		return error;
 	}
 	*context = NEW(struct cpu_context);
-	**context =
-		(struct cpu_context){cpu, fd, {(void *)pages, pages + page_size(), ring_size}, 1};
+	**context = (struct cpu_context){
+		cpu, fd, {(void *)pages, pages + page_size(), ring_size}, .references = 1};
 	return NULL;
 }
 

@@ -11,6 +11,7 @@ struct cpu_context {
 	int fd; /* readable when the ring is a quarter full */
 	struct ring ring;
 	unsigned references;
+	uint64_t latest_time, lost_reports; /* as far as it has been drained */
 };
 
 struct cpu_contexts {

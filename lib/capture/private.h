@@ -74,6 +74,16 @@ static inline bool enables_on_exec(const struct capture_options *options)
 	       !options->schedule.start_disabled;
 }
 
+/*
+ * Trackers of their own tell lost reports of mappings from lost samples. On running tasks that
+ * would double the descriptors for every thread.
+ */
+static inline bool counts_lost_reports(const struct capture *capture)
+{
+	return (capture->kernel.features & FEATURE_LOST_COUNT) &&
+	       (capture->target.whole_cpus || !target_is_attached(&capture->options->target));
+}
+
 /* events.c: from the options to selectors that are known to open. */
 struct error *events_choose(struct capture *capture);
 

@@ -19,6 +19,9 @@
 #define ALL_RINGS_BUDGET (512 * MIB)
 #define SAMPLE_WITHOUT_STACK 512 /* bytes, with registers and a chain of usual depth */
 #define SMALLEST_USEFUL_COPY (4 * KIB)
+/* The reader can wait this long for a busy CPU, and a short stack is better than a lost sample. */
+#define RING_MUST_HOLD_MS 20
+#define SMALLEST_COPY KIB
 
 /* Guesses, for an event with a fixed period. */
 #define SOFTWARE_EVENTS_PER_S 250000
@@ -34,14 +37,14 @@ static uint64_t samples_per_second(const struct selector *selector)
 		   MOST_SAMPLES_PER_S);
 }
 
-/* Bytes that one busy CPU writes in the time that a ring should hold. */
-static uint64_t bytes_to_hold(const struct capture *capture, uint64_t stack_copy_size)
+/* Bytes that one busy CPU writes in that time. */
+static uint64_t bytes_to_hold(const struct capture *capture, uint64_t stack_copy_size, unsigned ms)
 {
 	uint64_t rate = 0;
 
 	array_for_each(selector, &capture->selectors)
 		rate += samples_per_second(selector);
-	return MAX(rate * RING_HOLDS_MS / 1000, 4) * (stack_copy_size + SAMPLE_WITHOUT_STACK);
+	return MAX(rate * ms / 1000, 4) * (stack_copy_size + SAMPLE_WITHOUT_STACK);
 }
 
 static size_t round_up_to_ring(uint64_t bytes)
@@ -57,8 +60,9 @@ static size_t default_ring_size(const struct capture *capture)
 {
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * page_size();
 	uint64_t budget = MIN(memory / 32, ALL_RINGS_BUDGET) / capture->target.online.count;
-	size_t size = round_up_to_ring(MAX(bytes_to_hold(capture, capture->settled.stack_copy_size),
-					   SMALLEST_DEFAULT_RING));
+	size_t size = round_up_to_ring(
+		MAX(bytes_to_hold(capture, capture->settled.stack_copy_size, RING_HOLDS_MS),
+		    SMALLEST_DEFAULT_RING));
 
 	while (size > MIN(budget, LARGEST_DEFAULT_RING) && size > SMALLEST_DEFAULT_RING)
 		size /= 2;
@@ -69,7 +73,10 @@ static void shrink_stack_copy(struct capture *capture, size_t ring_size, const c
 {
 	uint32_t wanted = capture->settled.stack_copy_size, size = wanted;
 
-	while (size > SMALLEST_USEFUL_COPY && bytes_to_hold(capture, size) > ring_size)
+	while (size > SMALLEST_USEFUL_COPY &&
+	       bytes_to_hold(capture, size, RING_HOLDS_MS) > ring_size)
+		size /= 2;
+	while (size > SMALLEST_COPY && bytes_to_hold(capture, size, RING_MUST_HOLD_MS) > ring_size)
 		size /= 2;
 	size = (uint32_t)MIN(size, ring_size / 4);
 	capture->settled.stack_copy_size = size;
@@ -170,24 +177,68 @@ void capture_wake(struct capture *capture)
 	eventfd_write(capture->wake_fd, 1);
 }
 
+/* One pass over one ring. */
 struct decoding {
 	struct perf_decoder *decoder;
 	const struct drain_sink *sink;
+	struct cpu_context *context;
+	size_t bytes;
+	bool saw_loss;
+	uint64_t whole_until; /* the time of the last record before any loss */
 };
 
 static struct error *decode_record(void *context, const uint8_t *bytes, size_t size)
 {
-	const struct decoding *decoding = context;
+	struct decoding *decoding = context;
 	struct record *record;
 
+	decoding->bytes += size;
 	TRY(perf_decode(decoding->decoder, bytes, size, &record));
-	return record ? decoding->sink->take(decoding->sink->context, record) : NULL;
+	if (!record)
+		return NULL;
+	decoding->saw_loss |= record->type == RECORD_LOST;
+	decoding->context->latest_time = record->time;
+	if (!decoding->saw_loss)
+		decoding->whole_until = record->time;
+	return decoding->sink->take(decoding->sink->context, record);
+}
+
+static struct error *report_gap(const struct drain_sink *sink, uint64_t time, bool is_certain)
+{
+	return sink->take(
+		sink->context,
+		&(struct record){.type = RECORD_GAP, .time = time, .gap_is_certain = is_certain});
+}
+
+/* The kernel tells of a loss only with the ring's next record, so a full ring is reason to ask. */
+static struct error *check_for_gap(const struct capture *capture, const struct decoding *pass)
+{
+	struct cpu_context *context = pass->context;
+	struct readout reading = {0};
+
+	if (!counts_lost_reports(capture))
+		return pass->saw_loss ? report_gap(pass->sink, context->latest_time, false) : NULL;
+	if (!pass->saw_loss && pass->bytes < context->ring.size / 2)
+		return NULL;
+	array_for_each(counter, &capture->counters)
+		if (counter->selector == TRACKER && counter->context == context)
+			TRY(kernel_read(counter->fd, &reading));
+	if (reading.lost == context->lost_reports)
+		return NULL;
+	context->lost_reports = reading.lost;
+	/* Both ends, since what other rings tell in between can be overtaken too. */
+	TRY(report_gap(pass->sink, pass->whole_until, true));
+	return report_gap(pass->sink, clock_ns(CLOCK_MONOTONIC), true);
 }
 
 struct error *capture_drain(struct capture *capture, const struct drain_sink *sink)
 {
-	struct decoding decoding = {capture->decoder, sink};
+	array_for_each(context, &capture->contexts) {
+		struct decoding pass = {capture->decoder, sink, *context,
+					.whole_until = (*context)->latest_time};
 
-	return cpu_contexts_drain(&capture->contexts,
-				  &(struct ring_reader){decode_record, &decoding});
+		TRY(ring_drain(&(*context)->ring, &(struct ring_reader){decode_record, &pass}));
+		TRY(check_for_gap(capture, &pass));
+	}
+	return NULL;
 }

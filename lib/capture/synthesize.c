@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "private.h"
 #include "procfs.h"
@@ -106,4 +107,28 @@ struct error *capture_synthesize(struct capture *capture, const struct drain_sin
 	array_for_each(pid, &pids)
 		TRY(send_process(*pid, capture->sampling->data_addresses, sink));
 	return NULL;
+}
+
+struct stamping {
+	const struct drain_sink *sink;
+	uint64_t time;
+};
+
+static struct error *stamp(void *context, struct record *record)
+{
+	const struct stamping *stamping = context;
+
+	record->time = stamping->time;
+	return stamping->sink->take(stamping->sink->context, record);
+}
+
+struct error *capture_synthesize_again(const struct capture *capture, uint32_t pid,
+				       const struct drain_sink *sink)
+{
+	/* The time is taken first, so that an exec during the reading comes after it. */
+	struct stamping stamping = {sink,
+				    capture->info.monotonic_clock ? clock_ns(CLOCK_MONOTONIC) : 0};
+
+	return send_process(pid, capture->sampling->data_addresses,
+			    &(struct drain_sink){stamp, &stamping});
 }

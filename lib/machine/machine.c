@@ -13,6 +13,8 @@ struct process {
 	enum arch_id arch;
 	uint32_t pid, jit_module;
 	size_t task_count;
+	uint64_t gaps_seen;
+	bool is_in_doubt; /* since a gap, and nobody has been told */
 };
 
 struct task {
@@ -20,6 +22,7 @@ struct task {
 	const char *comm;
 	uint32_t thread;      /* 0 until it is sampled under this name */
 	uint64_t exit_number; /* 0 while it lives */
+	uint64_t gaps_seen;
 };
 
 struct machine {
@@ -29,6 +32,7 @@ struct machine {
 	struct address_space kernel;
 	uint32_t exited_tids[LINGERING_EXITS];
 	uint64_t exit_count;
+	uint64_t gap_count, last_certain_gap; /* gaps are numbered from 1 */
 };
 
 struct machine *machine_create(struct recording *recording, struct object_store *store,
@@ -80,6 +84,8 @@ static struct process *new_process(struct machine *machine, uint32_t pid)
 	struct process *process = NEW(struct process);
 
 	process->pid = pid;
+	process->gaps_seen = machine->gap_count;
+	process->is_in_doubt = machine->gap_count;
 	map_set_pointer(&machine->processes, pid, process);
 	return process;
 }
@@ -119,10 +125,28 @@ static struct task *new_task(struct machine *machine, struct process *process, u
 {
 	struct task *task = NEW(struct task);
 
-	*task = (struct task){.process = process, .comm = comm};
+	*task = (struct task){.process = process, .comm = comm, .gaps_seen = machine->gap_count};
 	process->task_count++;
 	forget_task(machine, tid);
 	map_set_pointer(&machine->tasks, tid, task);
+	return task;
+}
+
+/* The task may have become another program in a gap, and no name is better than a wrong one. */
+static struct task *catch_up(const struct machine *machine, struct task *task)
+{
+	struct process *process = task->process;
+
+	if (!process->pid)
+		return task;
+	if (process->gaps_seen < machine->last_certain_gap)
+		start_image(process);
+	if (task->gaps_seen < machine->last_certain_gap) {
+		task->comm = NULL;
+		task->thread = 0;
+	}
+	process->is_in_doubt |= process->gaps_seen < machine->gap_count;
+	task->gaps_seen = process->gaps_seen = machine->gap_count;
 	return task;
 }
 
@@ -131,10 +155,10 @@ static struct task *find_task(struct machine *machine, uint32_t pid, uint32_t ti
 	struct task *task = map_get_pointer(&machine->tasks, tid);
 	struct process *process = map_get_pointer(&machine->processes, pid);
 
-	if (task && task->process == process)
-		return task;
-	return new_task(machine, process ? process : new_process(machine, pid), tid,
-			pid ? NULL : recording_string(machine->recording, "swapper"));
+	if (!task || task->process != process)
+		task = new_task(machine, process ? process : new_process(machine, pid), tid,
+				pid ? NULL : recording_string(machine->recording, "swapper"));
+	return catch_up(machine, task);
 }
 
 /* The child writes a JIT map of its own, so the parent's must not name what it compiles. */
@@ -142,6 +166,7 @@ static void inherit_mappings(struct machine *machine, const struct process *pare
 			     struct process *child)
 {
 	child->arch = parent->arch;
+	child->is_in_doubt = parent->is_in_doubt || (machine->gap_count && !parent->space.count);
 	array_for_each(mapping, &parent->space) {
 		struct mapping copy = *mapping;
 
@@ -170,9 +195,12 @@ static void apply_comm(struct machine *machine, const struct record *record)
 
 	/* A thread that calls exec takes the place of the leader, which has just exited. */
 	*task = (struct task){.process = task->process,
-			      .comm = recording_string(machine->recording, record->comm.name)};
-	if (record->comm.is_exec)
-		start_image(task->process);
+			      .comm = recording_string(machine->recording, record->comm.name),
+			      .gaps_seen = task->gaps_seen};
+	if (!record->comm.is_exec)
+		return;
+	start_image(task->process);
+	task->process->is_in_doubt = false;
 }
 
 static void apply_exit(struct machine *machine, const struct record *record)
@@ -210,6 +238,13 @@ static void apply_mapping(struct machine *machine, const struct record *record)
 	add_mapping(machine, process, mapping);
 }
 
+static void apply_gap(struct machine *machine, const struct record *record)
+{
+	machine->gap_count++;
+	if (record->gap_is_certain)
+		machine->last_certain_gap = machine->gap_count;
+}
+
 void machine_prepare(struct machine *machine, struct record *record)
 {
 	if (record->type == RECORD_MAPPING && mapping_kind(&record->mapping) == MODULE_FILE)
@@ -226,15 +261,19 @@ void machine_apply(struct machine *machine, const struct record *record)
 		apply_fork(machine, record);
 	else if (record->type == RECORD_EXIT)
 		apply_exit(machine, record);
+	else if (record->type == RECORD_GAP)
+		apply_gap(machine, record);
 }
 
 struct task_state machine_task(struct machine *machine, uint32_t pid, uint32_t tid)
 {
 	struct task *task = find_task(machine, pid, tid);
+	bool is_in_doubt = task->process->is_in_doubt;
 
+	task->process->is_in_doubt = false;
 	if (!task->thread)
 		task->thread = recording_add_thread(machine->recording, pid, tid, task->comm);
-	return (struct task_state){task->thread, &task->process->space};
+	return (struct task_state){task->thread, &task->process->space, is_in_doubt};
 }
 
 const struct address_space *machine_kernel_space(const struct machine *machine)

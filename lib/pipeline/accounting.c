@@ -90,6 +90,9 @@ void account_for_run(const struct account *account)
 	struct warnings *warnings = &account->recording->warnings;
 	uint64_t dropped = 0, samples = 0, with_data_address = 0;
 
+	if (!account->outcome.start_time)
+		warnings_add(warnings, WARNING_LOW_COVERAGE,
+			     "the events were never enabled; check -D and --control");
 	check_scope(account);
 	for (uint32_t i = 0; i < account->recording->events.count; i++) {
 		struct event_tally tally = resolver_tally(account->resolver, i);
@@ -110,6 +113,19 @@ void account_for_run(const struct account *account)
 		warnings_add(warnings, WARNING_NO_DATA_ADDRESS,
 			     "no sample came with a data address; page faults have them: "
 			     "-e page-faults -d");
+}
+
+void account_for_gaps(const struct gaps *gaps, struct warnings *warnings)
+{
+	if (gaps->are_possible)
+		warnings_add(
+			warnings, WARNING_LOST_SAMPLES,
+			"a ring overflowed and %s until /proc has been read again; use a larger "
+			"ring (-m)",
+			gaps->are_certain
+				? "lost reports of mappings, so samples are [unknown] from there"
+				: "may have lost reports of mappings, so a program started just "
+				  "then has no names, or its predecessor's,");
 }
 
 void account_for_unread_files(struct recording *recording, size_t first)

@@ -11,6 +11,9 @@
 
 /* Reading a counter interrupts the CPU that it is on. */
 #define TOTALS_INTERVAL NS_PER_S
+/* A recorder that loses records is short of time, so it rests this many times as long as it read.
+ */
+#define REPAIR_REST 4
 
 /* What the supervising thread knows. */
 struct measurement {
@@ -37,7 +40,7 @@ struct recorder {
 	struct namer *namer;
 	struct resolver *resolver;
 	struct archiver *archiver;
-	uint64_t clock_offset;
+	uint64_t clock_offset, next_repair_time;
 
 	/* Shared, under the lock. */
 	pthread_mutex_t lock;
@@ -135,14 +138,35 @@ static void exchange_status(struct recorder *recorder)
 		totals->throttles = tally.throttles;
 		lost += totals->lost;
 	}
-	recorder->progress = (struct recorder_progress){archived.samples, lost, archived.bytes,
-							run->duration_ns, archived.is_full};
+	recorder->progress =
+		(struct recorder_progress){archived.samples, lost, archived.bytes, run->duration_ns,
+					   .is_full = archived.is_full};
 	pthread_mutex_unlock(&recorder->lock);
 }
 
 static struct error *add_synthesized(void *resolver, struct record *record)
 {
 	resolver_add(resolver, record_clone(record));
+	return NULL;
+}
+
+/* Asks /proc for what an overflowing ring has not told. */
+static struct error *repair_gaps(struct recorder *recorder)
+{
+	struct gaps *gaps = resolver_gaps(recorder->resolver);
+	struct drain_sink sink = {add_synthesized, recorder->resolver};
+
+	account_for_gaps(gaps, &recorder->recording->warnings);
+	if (!gaps->doubted_pids.count || clock_ns(CLOCK_MONOTONIC) < recorder->next_repair_time)
+		return NULL;
+
+	uint64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
+	array_for_each(pid, &gaps->doubted_pids)
+		TRY(capture_synthesize_again(recorder->capture, *pid, &sink));
+	gaps->doubted_pids.count = 0;
+	recorder->next_repair_time = clock_ns(CLOCK_MONOTONIC) +
+				     REPAIR_REST * (clock_ns(CLOCK_THREAD_CPUTIME_ID) - before);
 	return NULL;
 }
 
@@ -159,6 +183,7 @@ static struct error *process_batches(struct recorder *recorder, struct record_ba
 		exchange_status(recorder);
 		TRY(error_first(error,
 				resolver_settle(recorder->resolver, batch->settled, SIZE_MAX)));
+		TRY(repair_gaps(recorder));
 		TRY(explain_write(recorder, archiver_tick(recorder->archiver)));
 	}
 	return NULL;
@@ -262,6 +287,18 @@ static void stop_threads(struct recorder *recorder)
 	recorder->is_working = false;
 }
 
+static const char *find_uncounted(const struct recorder *recorder)
+{
+	for (size_t i = 0; i < recorder->info->event_count; i++) {
+		const struct event_totals *totals = &recorder->measured.totals[i];
+
+		if (!recorder->measured.outcome.start_time ||
+		    (totals->enabled_ns && !totals->running_ns))
+			return recorder->info->events[i].name;
+	}
+	return NULL;
+}
+
 struct error *recorder_finish(struct recorder *recorder, struct recorder_progress *progress)
 {
 	struct recording *recording = recorder->recording;
@@ -284,6 +321,7 @@ struct error *recorder_finish(struct recorder *recorder, struct recorder_progres
 	TRY(explain_write(recorder, recording_file_finish(recorder->file)));
 	copy_warnings(recorder->warnings, &recording->warnings);
 	exchange_status(recorder);
+	recorder->progress.uncounted = find_uncounted(recorder);
 	return collect(recorder, progress);
 }
 

@@ -14,6 +14,7 @@ struct resolver {
 	ARRAY(struct event_tally) tallies;
 	size_t modules_seen;
 	uint64_t exits;
+	struct gaps gaps;
 };
 
 struct resolver *resolver_create(struct recording *recording, struct object_store *store,
@@ -101,6 +102,8 @@ static struct error *resolve_sample(struct resolver *resolver, struct record *re
 				.cpu = record->cpu,
 				.data_address = raw->data_address};
 
+	if (task.is_in_doubt)
+		array_push(&resolver->gaps.doubted_pids, record->pid);
 	if (raw->in_kernel && resolver->options.namer)
 		undo_skid(resolver, record);
 	locate_kernel_frames(resolver, raw);
@@ -140,6 +143,8 @@ static struct error *resolve(struct resolver *resolver, struct record *record)
 		tally_of(resolver, has_event ? record->event : 0)->lost += record->lost;
 	else if (record->type == RECORD_THROTTLE && has_event)
 		tally_of(resolver, record->event)->throttles++;
+	resolver->gaps.are_possible |= record->type == RECORD_GAP;
+	resolver->gaps.are_certain |= record->type == RECORD_GAP && record->gap_is_certain;
 	resolver->exits += record->type == RECORD_EXIT;
 	machine_apply(resolver->machine, record);
 	if (resolver->options.namer)
@@ -184,6 +189,11 @@ uint64_t resolver_exits(const struct resolver *resolver)
 	return resolver->exits;
 }
 
+struct gaps *resolver_gaps(struct resolver *resolver)
+{
+	return &resolver->gaps;
+}
+
 void resolver_destroy(struct resolver *resolver)
 {
 	order_free(&resolver->order);
@@ -191,5 +201,6 @@ void resolver_destroy(struct resolver *resolver)
 	machine_destroy(resolver->machine);
 	array_free(&resolver->kernel_frames);
 	array_free(&resolver->tallies);
+	array_free(&resolver->gaps.doubted_pids);
 	free(resolver);
 }

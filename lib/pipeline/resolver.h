@@ -1,6 +1,7 @@
 /* The steps between a source and a sink: time order, machine, unwinder, interned stacks. */
 #pragma once
 
+#include "base/parse.h"
 #include "format/data.h"
 #include "machine/machine.h"
 #include "symbolize/namer.h"
@@ -38,6 +39,15 @@ struct event_tally resolver_tally(const struct resolver *resolver, uint32_t even
 
 /* How many threads and processes have ended so far. */
 uint64_t resolver_exits(const struct resolver *resolver);
+
+/* Whether reports of mappings and tasks have been lost so far. */
+struct gaps {
+	bool are_possible, are_certain;
+	struct id_list
+		doubted_pids; /* sampled since a gap; empty it once they are described anew */
+};
+
+struct gaps *resolver_gaps(struct resolver *resolver);
 
 void resolver_destroy(struct resolver *resolver);
 DEFINE_AUTO(resolver)

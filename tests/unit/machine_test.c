@@ -80,6 +80,26 @@ static void fork_copies_and_exec_clears_the_mappings(void **state)
 	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "shell");
 }
 
+static void a_gap_never_leaves_a_program_its_predecessors_names(void **state)
+{
+	struct fixture *fixture = *state;
+
+	exec(fixture, 10, "first");
+	map(fixture, 10, 0x8000, "/absent/first");
+	apply(fixture, 0, 0, (struct record){.type = RECORD_GAP, .gap_is_certain = true});
+
+	struct task_state task = machine_task(fixture->machine, 10, 10);
+
+	assert_true(task.is_in_doubt);
+	assert_null(recording_thread(fixture->recording, task.thread)->comm);
+	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "[unknown]");
+	map(fixture, 10, 0x8000, "/absent/second");
+	assert_false(machine_task(fixture->machine, 10, 10).is_in_doubt);
+	apply(fixture, 0, 0, (struct record){.type = RECORD_GAP});
+	assert_true(machine_task(fixture->machine, 10, 10).is_in_doubt);
+	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "second");
+}
+
 static void a_reused_pid_starts_afresh(void **state)
 {
 	struct fixture *fixture = *state;
@@ -161,6 +181,8 @@ int main(void)
 		cmocka_unit_test_setup_teardown(fork_copies_and_exec_clears_the_mappings, set_up,
 						tear_down),
 		cmocka_unit_test_setup_teardown(a_reused_pid_starts_afresh, set_up, tear_down),
+		cmocka_unit_test_setup_teardown(a_gap_never_leaves_a_program_its_predecessors_names,
+						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(a_process_outlives_its_leader_and_many_other_exits,
 						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(each_process_has_its_own_jit_module, set_up,
