@@ -80,9 +80,9 @@ static void warn_of_silent_threads(const struct thread_counts *counts, const str
 			"the first thread's row includes threads that %s; attach with -p for a "
 			"row each",
 			counts->has_gaps ? "exited too fast to be read"
-			: reported.count ? "were still running"
-					 : "were still running, or whose exit this kernel does not "
-					   "report (Linux 5.13 to about 6.18)");
+			: reported.count
+				? "were still running"
+				: "were still running, or whose exit this kernel does not report");
 	map_free(&reported, NULL);
 }
 
