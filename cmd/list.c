@@ -1,4 +1,5 @@
 /* armprof list: shows the events. */
+#include "base/parse.h"
 #include "command.h"
 #include "output/event_list.h"
 
@@ -38,7 +39,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 					     error_new("'%s' is a second pattern; give one, and "
 						       "quote it if it has a *",
 						       value));
-		options->pattern = value;
+		/* perf's words for these two. */
+		options->pattern = names_match(value, "sw")   ? "software"
+				   : names_match(value, "hw") ? "hardware"
+							      : value;
 		break;
 	default:
 		return ARGP_ERR_UNKNOWN;

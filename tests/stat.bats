@@ -165,6 +165,8 @@ stat_json() {
 	run armprof list --core armv8 'L1D*refill'
 	assert_line --regexp 'l1d_cache_refill +0x03'
 	refute_output --partial l2d
+	run armprof list sw
+	assert_output --partial cpu-clock
 	run -2 armprof list --core z80
 	assert_output --partial 'there are xscale'
 }
