@@ -1,6 +1,8 @@
 /* Picks the command and runs it. */
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "command.h"
 
@@ -65,6 +67,18 @@ static bool is_one_of(const char *word, const char *name, const char *option, co
 	return strcmp(word, name) == 0 || strcmp(word, option) == 0 || strcmp(word, letter) == 0;
 }
 
+/*
+ * A file must not take a closed standard descriptor's number, or messages would be written into it.
+ * The placeholder fails as a closed one does, and a workload does not inherit it.
+ */
+static void reserve_standard_descriptors(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 &&
+		    open("/dev/null", (fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) | O_CLOEXEC) < 0)
+			return;
+}
+
 int main(int argc, char **argv)
 {
 	static char help_option[] = "--help";
@@ -72,7 +86,8 @@ int main(int argc, char **argv)
 	const char *name = argc > 1 + wants_help ? argv[1 + wants_help] : NULL;
 	const struct command *command = name ? find_command(name) : NULL;
 
-	if (command && wants_help)
+	reserve_standard_descriptors();
+	if (command && (wants_help || (argc > 2 && strcmp(argv[2], "-h") == 0)))
 		return run_command(command, 2, (char *[]){NULL, help_option, NULL});
 	if (command)
 		return run_command(command, argc - 1, argv + 1);

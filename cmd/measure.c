@@ -126,6 +126,13 @@ int measure_fail_start(const struct capture *capture, struct error *error)
 	return status ? status : failure;
 }
 
+void measure_note_running(const struct capture *capture)
+{
+	if (capture_outcome(capture).command_runs)
+		command_note("the command carries on, unmeasured, as pid %" PRIu32,
+			     capture_info(capture)->workload_pid);
+}
+
 int measure_finish(const struct capture *capture)
 {
 	struct capture_outcome outcome = capture_outcome(capture);

@@ -22,6 +22,9 @@ struct error *measure_parse_span(const char *text, uint64_t bare_unit_ns, uint64
 /* Prints and frees an error of capture_start(), and returns 125, 126 or 127. */
 int measure_fail_start(const struct capture *capture, struct error *error);
 
+/* After a failure: says so if the started command still runs. */
+void measure_note_running(const struct capture *capture);
+
 /* Returns the exit status of an ended capture, with a note if its command still runs. */
 int measure_finish(const struct capture *capture);
 

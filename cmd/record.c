@@ -88,6 +88,26 @@ static struct error *supervise(struct job *job, struct capture *capture, struct 
 	}
 }
 
+static int fail_midway(const struct job *job, const struct capture *capture,
+		       const struct recording_file *file, struct error *error)
+{
+	int status = command_fail(error);
+	AUTO_FREE char *next = describe_next_step(job->options.output);
+
+	if (job->progress.samples && recording_file_is_in_place(file))
+		command_note("what was written until then can be reported: %s", next);
+	measure_note_running(capture);
+	return status;
+}
+
+static int check_strict(const struct job *job, int status)
+{
+	if (!job->options.capture.strict || !job->progress.uncounted)
+		return status;
+	return command_fail(error_new("--strict: %s went uncounted; see the warning above",
+				      job->progress.uncounted));
+}
+
 static int record_capture(struct job *job, struct capture *capture, struct recording_file *file)
 {
 	const struct record_options *options = &job->options;
@@ -97,6 +117,10 @@ static int record_capture(struct job *job, struct capture *capture, struct recor
 
 	if (error)
 		return command_fail(error);
+
+	size_t early_warnings = job->warnings.count;
+
+	command_print_warnings(&job->warnings, 0);
 	if (options->sampling.call_graph == CALL_GRAPH_DWARF && !options->quiet)
 		print_data_rate(capture_info(capture));
 	error = capture_start(capture);
@@ -105,12 +129,12 @@ static int record_capture(struct job *job, struct capture *capture, struct recor
 	error = supervise(job, capture, recorder);
 	if (!error)
 		error = recorder_finish(recorder, &job->progress);
-	command_print_warnings(&job->warnings, 0);
+	command_print_warnings(&job->warnings, early_warnings);
 	if (error)
-		return command_fail(error);
+		return fail_midway(job, capture, file, error);
 	if (!options->quiet)
 		print_summary(job, capture_info(capture), file);
-	return measure_finish(capture);
+	return check_strict(job, measure_finish(capture));
 }
 
 static int open_and_record(struct job *job)

@@ -119,7 +119,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		command_check_option("-m", parse_ring(value, sampling));
 		break;
 	case 'o':
-		options->output = value;
+		options->output = strcmp(value, "/dev/stdout") == 0 ? "-" : value;
 		break;
 	case OPTION_NO_BACKUP:
 		options->no_backup = true;

@@ -246,8 +246,12 @@ static int run_once(struct stat_command *stat, bool *again)
 	if (error)
 		return measure_fail_start(capture, error);
 	error = count_to_end(stat, capture, start) ?: check_strict(stat);
-	if (error)
-		return command_fail(error);
+	if (error) {
+		int status = command_fail(error);
+
+		measure_note_running(capture);
+		return status;
+	}
 	*again = !is_last_run(stat, capture);
 	return measure_finish(capture);
 }

@@ -3,6 +3,7 @@ load helpers/record
 
 setup_file() {
 	build_workload toucher toucher.c gcc -O2 -static
+	build_workload chain chain.c
 }
 
 # Starts `toucher PAGES` under a recorder. It makes its faults at the first `proceed`.
@@ -31,6 +32,29 @@ proceed() {
 	assert_warning lost-samples 'larger ring'
 	assert_json '.lost > 4000 and (.events[0] | .samples + .lost == .count)'
 	assert_json '.events[0].count | . >= 5000 and . < 5500'
+}
+
+@test "a program that starts while the ring is full gets its own names, and the gap is reported" {
+	# Short processes fill the ring to its last bytes with reports of their mappings.
+	start_recorder -e cpu-clock:u -m 1 --call-graph none taskset -c 0 sh -c \
+		"echo \$\$ >pid; kill -STOP \$PPID; seq 50 | xargs -n1 true; exec '$BATS_FILE_TMPDIR/chain' 99999"
+	is_replaced() { [[ -s pid && $(<"/proc/$(<pid)/comm") == chain ]] && grep -q libc "/proc/$(<pid)/maps"; }
+	wait_until is_replaced
+	kill -CONT "$RECORDER"
+	is_named() { "$ARMPROF_PLAIN" report --format csv -s comm,symbol 2>/dev/null | grep -q chain,leaf; }
+	wait_until is_named
+	kill "$RECORDER"
+	finish_recorder
+	json
+	assert_warning lost-samples 'lost reports of mappings'
+}
+
+@test "events that were never enabled are reported, and fail --strict" {
+	run armprof record -e cpu-clock:u -D 60s --strict true
+	assert_failure 125
+	assert_output --partial 'cpu-clock:u went uncounted'
+	json
+	assert_warning low-coverage 'never enabled'
 }
 
 @test "a recorder that cannot keep up gives up stacks before samples" {

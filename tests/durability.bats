@@ -45,6 +45,7 @@ assert_partial_with_names() {
 	run bash -c 'ulimit -f 16; armprof record -F 3000 "$@" >/dev/null 2>log 3>&-' - "${SPIN[@]}"
 	assert_failure 125
 	assert_regex "$(<log)" 'cannot write to armprof.data: File too large.*ulimit -f'
+	assert_regex "$(<log)" "can be reported: armprof report.*carries on, unmeasured, as pid $(<pid)"
 	assert_workload_carries_on
 	assert_partial_with_names
 }

@@ -73,6 +73,31 @@ setup_file() {
 	assert_output --partial '4 MiB/s'
 }
 
+@test "a warning from the set-up comes before the workload's output, and once" {
+	run armprof record -q -e cpu-clock:u -d echo started
+	assert_line --index 0 --partial no-data-address
+	assert_line --index 1 started
+	assert_equal "${#lines[@]}" 2
+}
+
+@test "with standard error closed, no message gets into the recording" {
+	mkfifo pipe
+	cat pipe >copy 3>&- &
+	armprof record -o pipe sh -c '[ ! -e /proc/self/fd/2 ]' 2>&-
+	wait $!
+	json -i copy
+	assert_success
+}
+
+@test "-h is --help, and /dev/stdout is -" {
+	run armprof record -h
+	assert_success
+	assert_output --partial -- --call-graph
+	armprof record -q -o /dev/stdout echo hello | cat >streamed
+	json -i streamed
+	assert_success
+}
+
 @test "perf's spellings are accepted" {
 	run armprof record -q -g -z -N -B -i --no-bpf-event -m 64 -F max true
 	assert_success
@@ -171,6 +196,17 @@ setup_file() {
 		assert_output --partial "$path"
 	done
 	assert_equal "$(ls -A)" ''
+}
+
+@test "so is another user's recording in a sticky folder" {
+	require_root
+	require_user_profiling
+	mkdir -m 1777 common
+	armprof record -q -o common/data true
+	run as_user armprof record -o common/data touch started
+	assert_failure 125
+	assert_output --partial "another user's"
+	assert [ ! -e started ]
 }
 
 @test "a second recorder does not take the first one's path" {

@@ -182,6 +182,18 @@ start_churn() {
 	assert_output 42
 }
 
+@test "SIGUSR1 is passed on to the workload, and measuring goes on" {
+	run armprof stat -o counts sh -c 'trap "exit 42" USR1; (kill -USR1 $PPID); for _ in $(seq 200); do sleep 0.05; done'
+	assert_failure 42
+	assert [ -s counts ]
+}
+
+@test "a process of -p that is gone is named, and the others are measured" {
+	run armprof stat --format json -e page-faults -p $$,2147483647 true
+	assert_success
+	assert_json 'any(.warnings[]; .message | test("no such process: 2147483647"))'
+}
+
 @test "a daemon that the workload leaves behind is neither waited for nor harmed" {
 	armprof record -q sh -c 'sleep 60 >/dev/null 2>&1 3>&- & echo $! >pid'
 	TARGET=$(<pid)

@@ -23,6 +23,9 @@ struct error *recording_file_publish(struct recording_file *file);
 /* Reports a failed sync. */
 struct error *recording_file_finish(struct recording_file *file);
 
+/* Whether it is a file, and has been published. */
+bool recording_file_is_in_place(const struct recording_file *file);
+
 /* For messages: the path, or "standard output". */
 const char *recording_file_name(const struct recording_file *file);
 

@@ -116,7 +116,7 @@ struct error *capture_open(const struct capture_options *options, struct warning
 		TRY(error_wrap(
 			control_open(options->schedule.control, &capture->supervision.control),
 			"--control"));
-	TRY(target_find(target, &capture->target));
+	TRY(target_find(target, warnings, &capture->target));
 	TRY(events_choose(capture));
 	if (target->command)
 		TRY(workload_fork(target->command, target->output_to_stderr, &capture->workload));

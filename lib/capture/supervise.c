@@ -153,6 +153,13 @@ static void handle_signal(struct capture *capture, const struct signalfd_siginfo
 
 	if (number == SIGCHLD || (ignored && (from_terminal || number == SIGHUP)))
 		return;
+	if (number == SIGUSR1 || number == SIGUSR2) {
+		if (is_attached(capture) && !ignored)
+			capture_end_early(capture);
+		else if (!is_attached(capture) && info->ssi_pid != (uint32_t)capture->workload.pid)
+			workload_signal(&capture->workload, number);
+		return;
+	}
 	state->outcome.signal = number;
 	/* A shell starts background jobs with SIGINT ignored, so passing it on would do nothing. */
 	if (is_attached(capture) || ignored) {
@@ -280,6 +287,7 @@ struct capture_outcome capture_outcome(const struct capture *capture)
 	const struct supervision *state = &capture->supervision;
 	struct capture_outcome outcome = state->outcome;
 
+	outcome.command_runs = workload_is_running(&capture->workload);
 	if (state->enabled)
 		outcome.duration_ns += now() - state->enabled_since;
 	return outcome;

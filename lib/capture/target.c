@@ -87,22 +87,6 @@ static struct error *watch(struct target *target, uint32_t pid, uint32_t tid)
 	return NULL;
 }
 
-static struct error *find_tasks(struct target *target, const struct id_list *ids, bool are_threads)
-{
-	array_for_each(id, ids) {
-		long pid = read_task_status(*id, "Tgid");
-
-		if (pid > 0)
-			TRY(watch(target, (uint32_t)pid, are_threads ? *id : 0));
-		/* In a list, one may have ended since it was looked up. */
-		else if (id == array_last(ids) && !target->tasks.count)
-			return error_new("no such %s: %" PRIu32 "; look it up with `ps%s`",
-					 are_threads ? "thread" : "process", *id,
-					 are_threads ? " -eL" : " -e");
-	}
-	return NULL;
-}
-
 static void put_ids(struct buffer *text, const char *kind, const struct id_list *ids)
 {
 	if (ids->count)
@@ -116,6 +100,32 @@ static void put_ids(struct buffer *text, const char *kind, const struct id_list 
 		if (id > first)
 			buffer_printf(text, "%c%" PRIu32, id == first + 1 ? ',' : '-', *id);
 	}
+}
+
+static struct error *find_tasks(struct target *target, const struct id_list *ids, bool are_threads,
+				struct warnings *warnings)
+{
+	AUTO_ARRAY struct id_list gone = {0};
+	AUTO_BUFFER struct buffer text = {0};
+
+	array_for_each(id, ids) {
+		long pid = read_task_status(*id, "Tgid");
+
+		if (pid > 0)
+			TRY(watch(target, (uint32_t)pid, are_threads ? *id : 0));
+		else
+			array_push(&gone, *id);
+	}
+	if (!gone.count)
+		return NULL;
+	put_ids(&text, are_threads ? "no such thread:" : "no such process:", &gone);
+	if (!target->tasks.count)
+		return error_new("%s; look it up with `ps -e%s`", buffer_text(&text),
+				 are_threads ? "L" : "");
+	/* In a list, one may have ended since it was looked up. */
+	warnings_add(warnings, WARNING_LOW_COVERAGE, "%s; the others are measured",
+		     buffer_text(&text));
+	return NULL;
 }
 
 static struct error *find_cpus(struct target *target, const struct id_list *wanted)
@@ -140,12 +150,13 @@ static struct error *find_cpus(struct target *target, const struct id_list *want
 	return NULL;
 }
 
-struct error *target_find(const struct target_options *options, struct target *target)
+struct error *target_find(const struct target_options *options, struct warnings *warnings,
+			  struct target *target)
 {
 	target->whole_cpus = target_is_cpus(options);
 	TRY(find_cpus(target, &options->cpus));
-	TRY(find_tasks(target, &options->pids, false));
-	return find_tasks(target, &options->tids, true);
+	TRY(find_tasks(target, &options->pids, false, warnings));
+	return find_tasks(target, &options->tids, true, warnings);
 }
 
 void target_add_workload(struct target *target, uint32_t pid)

@@ -23,8 +23,9 @@ struct target {
 	bool with_children; /* CPU time includes the children that were waited for */
 };
 
-/* Fails for a task or CPU that does not exist. */
-struct error *target_find(const struct target_options *options, struct target *target);
+/* Fails for a CPU that does not exist, and if none of the tasks does. */
+struct error *target_find(const struct target_options *options, struct warnings *warnings,
+			  struct target *target);
 
 /* For a command that was started. */
 void target_add_workload(struct target *target, uint32_t pid);

@@ -12,7 +12,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 
-static const int served_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCHLD};
+static const int served_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGCHLD};
 static const int raised_limits[] = {RLIMIT_NOFILE, RLIMIT_MEMLOCK};
 
 /* Signals and limits belong to the process, and so does the memory of them. */

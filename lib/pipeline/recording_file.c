@@ -110,12 +110,40 @@ static char *folder_of(const char *path)
 	return length ? must_strndup(path, length) : must_strdup("./");
 }
 
+/* Found only on renaming, these would cost the user a run of the workload. */
+static struct error *check_replaceable(const char *path, const char *folder)
+{
+	struct stat earlier, parent;
+	uid_t user = geteuid();
+
+	if (lstat(path, &earlier) || stat(folder, &parent))
+		return NULL;
+	if (S_ISDIR(earlier.st_mode))
+		return error_new("cannot replace %s, a folder; choose another path with -o", path);
+	if ((parent.st_mode & S_ISVTX) && user && user != earlier.st_uid && user != parent.st_uid)
+		return error_new("cannot replace %s, which is another user's; choose another path "
+				 "with -o",
+				 path);
+	return NULL;
+}
+
+static bool needs_backup(const struct recording_file *file)
+{
+	struct stat earlier;
+
+	return file->keep_backup && lstat(file->path, &earlier) == 0 && earlier.st_size;
+}
+
 struct error *recording_file_create(struct recording_file *file, int *fd)
 {
 	if (file->path) {
+		AUTO_FREE char *backup = must_asprintf("%s.old", file->path);
 		AUTO_FREE char *folder = folder_of(file->path);
 		AUTO_FREE char *hidden = must_asprintf("%s.armprof-XXXXXX", folder);
 
+		TRY(check_replaceable(file->path, folder));
+		if (needs_backup(file))
+			TRY(check_replaceable(backup, folder));
 		file->fd = mkostemp(hidden, O_CLOEXEC);
 		if (file->fd < 0)
 			return error_new("cannot create %s: %s; choose another path with -o",
@@ -131,8 +159,6 @@ struct error *recording_file_create(struct recording_file *file, int *fd)
 
 struct error *recording_file_publish(struct recording_file *file)
 {
-	struct stat earlier;
-
 	if (!file->path)
 		return NULL;
 
@@ -140,8 +166,7 @@ struct error *recording_file_publish(struct recording_file *file)
 	AUTO_FREE char *folder = folder_of(file->path);
 
 	TRY(error_wrap(check_not_in_use(file->path), "cannot record to %s", file->name));
-	if (file->keep_backup && lstat(file->path, &earlier) == 0 && earlier.st_size &&
-	    rename(file->path, backup))
+	if (needs_backup(file) && rename(file->path, backup))
 		return error_new(
 			"cannot keep the earlier recording as %s: %s; move it away, or use "
 			"--no-backup",
@@ -156,6 +181,11 @@ struct error *recording_file_publish(struct recording_file *file)
 struct error *recording_file_finish(struct recording_file *file)
 {
 	return file->syncer ? syncer_finish(TAKE(file->syncer)) : NULL;
+}
+
+bool recording_file_is_in_place(const struct recording_file *file)
+{
+	return file->path && !file->hidden;
 }
 
 const char *recording_file_name(const struct recording_file *file)
