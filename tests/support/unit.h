@@ -21,7 +21,8 @@ static inline void assert_no_error(struct error *error)
 static inline void assert_error_says(struct error *error, const char *part)
 {
 	if (!error || !strstr(error->message, part))
-		fail_msg("expected an error with '%s', got: %s", part, error ? error->message : "none");
+		fail_msg("expected an error with '%s', got: %s", part,
+			 error ? error->message : "none");
 	error_free(error);
 }
 
