@@ -35,6 +35,8 @@ programs = $(patsubst %.c,$1/%,$(filter %.c,$(TESTS))) \
 ARM_PROGRAMS = $(ARM_TESTS:%.c=build/armel/%)
 # The folder is made first so that it is this user's even if sudo runs the tests.
 run_profiling = mkdir -p build/results/$1 && scripts/with-profiling env TEST_JOBS=$(TEST_JOBS) tests/run
+# "+" lets a script's make share -j, but would also run the script under `make -n`.
+SHARE_JOBS := $(if $(findstring n,$(firstword -$(MAKEFLAGS))),,+)
 
 .PHONY: test test-host test-sanitize test-arm test-guest fuzz
 
@@ -42,10 +44,11 @@ run_profiling = mkdir -p build/results/$1 && scripts/with-profiling env TEST_JOB
 test: $(call programs,build) $(call programs,build/sanitize) $(ARM_PROGRAMS) \
 		$(ARCHES:%=build/%/armprof)
 test: ## Run the four parts below
-	@rm -rf build/results/*/*.tap
-	+@status=0; for part in host sanitize arm guest; do \
-		$(MAKE) test-$$part TEST_JOBS=$(or $(TEST_JOBS),2) || status=1; \
-	done; printf 'In all: '; tests/total build/results/*/*.tap && exit $$status
+	@mkdir -p build/results; rm -f build/results/*/*.tap build/results/failed
+	@for part in host sanitize arm guest; do \
+		$(MAKE) test-$$part TEST_JOBS=$(or $(TEST_JOBS),2) || touch build/results/failed; \
+	done
+	@printf 'In all: '; tests/total build/results/*/*.tap && [ ! -e build/results/failed ]
 
 test-host: $(call programs,build) ## Run the suites on this machine (TESTS=FILES)
 	@$(call run_profiling,plain) $(TESTS)
@@ -57,7 +60,7 @@ test-arm: $(ARM_PROGRAMS) ## Run the unit tests on an emulated XScale
 	@tests/run --xscale $(ARM_TESTS)
 
 test-guest: build/armprof ## Boot the ARM guests and run their suites (JOBS=NAMES, BOOTS=NAMES)
-	+@BOOTS='$(BOOTS)' tests/vm/run-jobs $(JOBS)
+	$(SHARE_JOBS)@BOOTS='$(BOOTS)' tests/vm/run-jobs $(JOBS)
 	@tests/run $(JOBS:%=tests/guest/%.bats)
 
 fuzz: $(FUZZERS:%=build/fuzz/%_fuzz) ## Fuzz briefly with a fixed seed (FUZZERS=NAMES, FUZZ_SECONDS=N)
