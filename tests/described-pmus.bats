@@ -230,7 +230,7 @@ assert_opened() {
 }
 
 @test "a kernel that lacks any one feature, or all, still gives names and callers" {
-	local all=(lacks-{cloexec,dummy,identifier,chain-filter,stack,mmap2,comm-exec,clockid,lost})
+	local all=(lacks-{cloexec,dummy,identifier,chain-filter,stack,mmap2,comm-exec,clockid,build-id,lost})
 	for lack in "${all[@]}" "${all[*]}"; do
 		on "user $lack" record -e cpu-clock,page-faults/period=10/ "$WORK" 30 500
 		assert_success

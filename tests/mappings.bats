@@ -67,7 +67,9 @@ assert_old_names_or_warning() {
 	require_user_profiling
 	hot copy.so gcc -shared -fPIC -DLIBRARY -DHOT=old -fuse-ld=lld
 	cp copy.so lib.so
-	as_user armprof record -q -e cpu-clock:u ./steps load=./lib.so 'sh=rm -f lib.so' run=100
+	# shellcheck disable=SC2016 # that shell stops its parent, the recorder
+	as_user armprof record -q -e cpu-clock:u --call-graph none sh -c \
+		'kill -STOP $PPID; ./steps load=./lib.so "sh=rm -f lib.so" run=100; kill -CONT $PPID'
 	report -s pc --debug-dir .
 	assert_share 90 ".symbol == \"old\" and .symbol_address == \"$(address_of copy.so old)\" and .line > 0"
 }

@@ -16,7 +16,8 @@ enum kernel_feature {
 	FEATURE_COMM_EXEC = 1 << 6,
 	FEATURE_CLOCK_ID = 1 << 7,
 	FEATURE_LOST_COUNT = 1 << 8,
-	ALL_FEATURES = (1 << 9) - 1
+	FEATURE_BUILD_ID = 1 << 9,
+	ALL_FEATURES = (1 << 10) - 1
 };
 
 struct kernel {

@@ -137,8 +137,8 @@ uint32_t mapped_file(struct mapped_modules *modules, const struct record *record
 	const struct raw_mapping *raw = &record->mapping;
 	uint64_t key = file_key(raw);
 	uint32_t id = map_get(&modules->by_file, key);
-	/* Without an inode, the same path can be another file each time. */
-	bool is_recognizable = raw->inode || !modules->options.is_live;
+	/* Without an inode or a build ID, the same path can be another file each time. */
+	bool is_recognizable = raw->inode || raw->build_id.size || !modules->options.is_live;
 
 	if (!id || !is_recognizable || !is_still_that_file(modules, id)) {
 		size_t suffix = text_ends_with(raw->path, DELETED) ? strlen(DELETED) : 0;
