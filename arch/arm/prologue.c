@@ -115,6 +115,15 @@ static bool make_rule(const struct state *state, unsigned base, struct frame_rul
 	return rule->return_address.kind != SAVED_UNKNOWN;
 }
 
+/* Exception handlers and unread switch cases have the frame of any other call. */
+static bool has_frame_of_call(const struct search *search, enum isa isa)
+{
+	if (!search->has_call)
+		return false;
+	return search->jumps_without_frame ? frame_is_whole(search->site, isa)
+					   : frame_is_whole_at_jumps(search->site, isa);
+}
+
 /* `may_be_unreached`: the pc is known to be in this function, even if no path is found to it. */
 static bool read_function(const struct code_site *site, enum isa isa, bool may_be_unreached,
 			  struct frame_rule *rule)
@@ -131,10 +140,7 @@ static bool read_function(const struct code_site *site, enum isa isa, bool may_b
 	if (search.unsettled)
 		return false;
 	if (!search.reached) {
-		/* Exception handlers and unread switch cases have the frame of any other call. */
-		if (!may_be_unreached || !search.has_call ||
-		    !(search.jumps_without_frame ? frame_is_whole : frame_is_whole_at_jumps)(site,
-											     isa))
+		if (!may_be_unreached || !has_frame_of_call(&search, isa))
 			return false;
 		state = &search.at_call;
 	}

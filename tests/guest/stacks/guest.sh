@@ -1,0 +1,25 @@
+# shellcheck shell=sh
+
+# record PROGRAM OPTION...
+record() {
+	program=$1
+	shift
+	case $program in
+	*chain.*) rounds=250 ;;
+	*awkward.*) rounds=150 ;; # tiny() gets one sample in ten rounds
+	*) rounds=15 ;;
+	esac
+	step "$program" armprof record -o "$program.data" "$@" "./$program" "$rounds"
+}
+
+for program in records/chain.*; do
+	record "$program" -e cycles --call-graph fp
+done
+for program in chain.* awkward.* frames.* touch.*; do
+	[ ! -x "$program" ] || record "$program"
+done
+
+if [ "$BOOT" = armhf ]; then
+	head -c 200000 /tmp/bin/armprof >/tmp/input
+	step xz armprof record -o xz.data xz -k /tmp/input
+fi
