@@ -50,6 +50,10 @@ static uint32_t locate_in_kernel(struct resolver *resolver, uint64_t runtime_add
 
 	if (resolver->options.namer) {
 		module = namer_kernel_module(resolver->options.namer, runtime_addr, &address);
+		/* A 32-bit ARM kernel that is sampled in a prologue takes data for its callers. */
+		if (kind == LOCATION_RETURN &&
+		    !namer_may_be_kernel_code(resolver->options.namer, module, address - 1))
+			return 0;
 	} else {
 		const struct mapping *mapping =
 			address_space_find(machine_kernel_space(resolver->machine), runtime_addr);

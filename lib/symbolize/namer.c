@@ -52,6 +52,15 @@ uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_
 	return *id;
 }
 
+bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t address)
+{
+	const struct module *described = recording_module(namer->recording, module);
+	struct symbol symbol;
+
+	return !described->load_address ||
+	       kernel_find_function(&namer->kernel, described, address, &symbol);
+}
+
 static struct jit_process *jit_of(struct namer *namer, uint32_t module)
 {
 	uint64_t known = map_get(&namer->jit_by_module, module);

@@ -34,8 +34,11 @@ void unwinder_destroy(struct unwinder *unwinder)
 /* Only the system call's result, in register 0 everywhere, tells it from its parent. */
 static bool is_new_thread(const struct walk *walk, const struct step *step)
 {
-	return step->is_in_clone && walk->sample->in_kernel &&
-	       register_is_known(&walk->registers, 0) && !walk->registers.value[0];
+	/* Before the call, that register holds a non-zero argument on ARM, but anything on x86. */
+	bool has_result = walk->sample->in_kernel || walk->arch->lr != NO_REGISTER;
+
+	return step->is_in_clone && has_result && register_is_known(&walk->registers, 0) &&
+	       !walk->registers.value[0];
 }
 
 /* CFI in hand-written assembly often leaves out the pushes; the instructions do not. */
