@@ -129,6 +129,16 @@ start_churn() {
 	assert_json '.events[0].rows[0].samples | . >= 200 and . <= 202'
 }
 
+@test "the answer to stop waits for a script that opens the FIFO late" {
+	mkfifo ctl ack
+	start_target armprof stat -o counts --control fifo:ctl,ack sleep 60
+	echo stop >ctl
+	sleep 0.1
+	run timeout 5 head -n1 ack
+	assert_output ack
+	wait "$TARGET"
+}
+
 @test "-D starts late, and --duration counts from there" {
 	armprof record -q -D 200 --duration 200ms "$WORK" 60000 1
 	report_json

@@ -6,11 +6,14 @@
 #include <limits.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/text.h"
+
+#define LAST_ANSWER_WAIT_MS 500
 
 static const char *const command_names[] = {
 	[CONTROL_ENABLE] = "enable",
@@ -103,6 +106,15 @@ enum control_command control_next(struct control *control)
 	return holds_command(control) ? take_line(control) : CONTROL_NONE;
 }
 
+/* A script that opens the FIFO only after this process has gone would wait for ever. */
+static void wait_until_read(int fd)
+{
+	int unread = 0;
+
+	for (int ms = 0; ms < LAST_ANSWER_WAIT_MS && !ioctl(fd, FIONREAD, &unread) && unread; ms++)
+		poll(NULL, 0, 1);
+}
+
 void control_acknowledge(const struct control *control, enum control_command command)
 {
 	/* A script that waits for an answer must get one, even to a misspelt command. */
@@ -110,6 +122,8 @@ void control_acknowledge(const struct control *control, enum control_command com
 
 	if (is_ready(control->ack_fd, POLLOUT))
 		error_free(file_write_all(control->ack_fd, answer, strlen(answer)));
+	if (command == CONTROL_STOP)
+		wait_until_read(control->ack_fd);
 }
 
 void control_close(struct control *control)
