@@ -93,6 +93,16 @@ proceed() {
 	assert_warning user-only '(8[0-9]|9[0-9]|100)% of the CPU time.*perf_event_paranoid'
 }
 
+@test "a program that the kernel will not follow is not passed off as idle" {
+	require_root
+	require_user_profiling
+	install -m 711 "$BATS_FILE_TMPDIR/chain" unreadable
+	for command in record stat; do
+		run as_user armprof $command -e task-clock ./unreadable 400
+		assert_output --regexp 'unreadable program.*low-coverage'
+	done
+}
+
 @test "a rate above the kernel's limit is lowered and reported" {
 	armprof record -q -F 10M --call-graph none true
 	json

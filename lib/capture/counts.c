@@ -1,8 +1,11 @@
 /* Reads the counters, adds them up, and scales what shared a counter. */
+#include "base/clock.h"
+#include "base/text.h"
 #include "private.h"
 
 /* The times of a task's CPUs are not read at one moment, so they differ a little. */
 #define FULL_SHARE 0.995
+#define LEAST_UNSEEN_NS (100 * NS_PER_MS)
 
 /* What one descriptor counted in one thread, or in all that inherited it. */
 struct piece {
@@ -256,6 +259,24 @@ static size_t add_rows(struct capture *capture, struct counts *counts, const str
 	return at;
 }
 
+/* For the pieces of a whole run. */
+static void check_coverage(struct capture *capture, const struct pieces *pieces)
+{
+	struct capture_outcome outcome = capture_outcome(capture);
+	uint64_t used = outcome.user_ns + outcome.system_ns, seen = 0;
+
+	if (!outcome.cpu_time_is_comparable || target_is_attached(&capture->options->target))
+		return;
+	array_for_each(piece, pieces)
+		if (piece->counter->selector == pieces->items->counter->selector)
+			seen += piece->reading.enabled_ns;
+	if (used > 4 * seen + LEAST_UNSEEN_NS)
+		warnings_add(
+			capture->warnings, WARNING_LOW_COVERAGE,
+			"the counts cover %s of the %s of CPU time used: " UNFOLLOWED_EXEC_REMEDY,
+			format_duration(seen).text, format_duration(used).text);
+}
+
 struct error *capture_read_counts(struct capture *capture, struct counts *counts)
 {
 	AUTO_ARRAY struct pieces pieces = {0};
@@ -269,6 +290,8 @@ struct error *capture_read_counts(struct capture *capture, struct counts *counts
 	if (capture->thread_counts)
 		TRY(split_off_threads(capture, &pieces, &names));
 	scale_pieces(capture, &pieces);
+	if (counts->duration_ns == capture->duration_read_ns)
+		check_coverage(capture, &pieces);
 	array_for_each(piece, &pieces)
 		if (counts->split != SPLIT_NONE)
 			piece->row =

@@ -36,6 +36,9 @@ static uint64_t expected_weight(const struct account *account, const struct even
 static const char *explain_gap(const struct account *account, const struct event *event,
 			       double missing_samples)
 {
+	if (event->counts_ns && event->totals.count < expected_weight(account, event) / 4 &&
+	    account->info->workload_pid)
+		return UNFOLLOWED_EXEC_REMEDY;
 	/* Each task leaves up to a period unsampled, on each CPU that it ran on. */
 	if (!isfinite(missing_samples) ||
 	    4 * (double)resolver_exits(account->resolver) >= missing_samples)
