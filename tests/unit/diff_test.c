@@ -1,4 +1,5 @@
 #include "profile/diff.h"
+// host only: its simulations take a minute in emulated soft float
 
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 /* The test program is its own ELF file. */
+// host only: qemu-user does not resume from the SIGBUS of a truncated file
 #include "object/object.h"
 
 #include <errno.h>
