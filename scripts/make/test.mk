@@ -38,7 +38,7 @@ run_profiling = mkdir -p build/results/$1 && scripts/with-profiling env TEST_JOB
 # "+" lets a script's make share -j, but would also run the script under `make -n`.
 SHARE_JOBS := $(if $(findstring n,$(firstword -$(MAKEFLAGS))),,+)
 
-.PHONY: test test-host test-sanitize test-arm test-guest fuzz
+.PHONY: test test-host test-sanitize test-arm test-guest fuzzers fuzz
 
 # One part after the other even under -j, because a busy machine disturbs sampling.
 test: $(call programs,build) $(call programs,build/sanitize) $(ARM_PROGRAMS) \
@@ -63,5 +63,7 @@ test-guest: build/armprof ## Boot the ARM guests and run their suites (JOBS=NAME
 	$(SHARE_JOBS)@BOOTS='$(BOOTS)' tests/vm/run-jobs $(JOBS)
 	@tests/run $(JOBS:%=tests/guest/%.bats)
 
-fuzz: $(FUZZERS:%=build/fuzz/%_fuzz) ## Fuzz briefly with a fixed seed (FUZZERS=NAMES, FUZZ_SECONDS=N)
+fuzzers: $(FUZZERS:%=build/fuzz/%_fuzz)
+
+fuzz: fuzzers ## Fuzz briefly with a fixed seed (FUZZERS=NAMES, FUZZ_SECONDS=N)
 	@tests/run $(FUZZERS:%=tests/fuzz/%_fuzz.c)

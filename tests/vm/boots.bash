@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034
 
 # Longest first, so that two at a time end together.
-ALL_BOOTS=(armhf arm64 armel armhf-icount arm64-icount armhf-nopmu)
+ALL_BOOTS=(arm64 armhf armel armhf-icount arm64-icount armhf-nopmu)
 
 declare -gA BOOT_SETTINGS=(
 	[armhf]=ARM_VM_CPUS=2
