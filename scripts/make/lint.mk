@@ -49,6 +49,6 @@ lint-js: build/lint/installed
 			--module node16 --typeRoots build/lint/node_modules/@types $$file || exit; \
 	done
 
-# Cross-references to pages that are not installed are only a matter of style.
+# The pages refer to each other without Xr, which mandoc faults wherever the target is not installed.
 lint-man:
-	@mandoc -Tlint -Wwarning $(MAN_PAGES)
+	@mandoc -Tlint $(MAN_PAGES)
