@@ -77,7 +77,10 @@ setup() {
 
 @test "every group that a goal asks for has packages" {
 	local group
-	for group in $(make -C "$ROOT" -n deps test lint fuzz bench | sed -n 's,^scripts/deps ,,p'); do
+	mkdir tree
+	cp -r "$ROOT"/{Makefile,scripts} tree/
+	printf '#!/bin/sh\necho "groups: $*"; exit 1\n' >tree/scripts/deps
+	for group in $(make -C tree deps test lint fuzz bench | sed -n 's/^groups: //p'); do
 		grep -q "^$group " "$ROOT/scripts/packages" || fail "no group '$group'"
 	done
 	assert [ -n "$group" ]
