@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from measure import interleave, output_of, run
-from session import (ARMPROF, CPUS, DEFAULT_RATE, ROOT, WHOLE_STACKS, Session, armprof_record,
+from setting import (ARMPROF, CPUS, DEFAULT_RATE, ROOT, WHOLE_STACKS, Setting, armprof_record,
                      event_of, perf_record, python_workload, size_of)
 from table import Row, advantage, figure, growth, number
 
@@ -23,9 +23,9 @@ def whole_stacks(measure: str, name: str) -> Row:
     return Row(measure, f"{whole:,} of {total:,}", "", [100 * whole / total], "%", ("≥", 99))
 
 
-def cpu(session: Session) -> Iterator[Row]:
-    for workload in session.workloads:
-        costs = session.recording_costs(workload)
+def cpu(setting: Setting) -> Iterator[Row]:
+    for workload in setting.workloads:
+        costs = setting.recording_costs(workload)
 
         def added(name: str, baseline: str = "bare", clock: str = "cpu") -> list[float]:
             return [100 * (getattr(cost, clock) - getattr(base, clock)) / bare.cpu
@@ -43,28 +43,28 @@ def cpu(session: Session) -> Iterator[Row]:
                   added("armprof", "none", "own_cpu"), "%")
 
 
-def size(session: Session) -> Iterator[Row]:
-    for workload in session.workloads:
-        ours, theirs = (session.recording(recorder, workload) for recorder in ("armprof", "perf-z"))
+def size(setting: Setting) -> Iterator[Row]:
+    for workload in setting.workloads:
+        ours, theirs = (setting.recording(recorder, workload) for recorder in ("armprof", "perf-z"))
         each = [size_of(name) / event_of(name)["samples"] for name in (ours, theirs)]
         yield advantage(f"Recording size, a sample: {workload}", " B", each[:1], "perf `-z`",
                         each[1:], ("≥", 50))
         yield whole_stacks(f"Whole stacks in it: {workload}", ours)
 
 
-def memory(session: Session) -> Iterator[Row]:
-    short = run(session.recorders("python")["armprof"] + session.python).memory
+def memory(setting: Setting) -> Iterator[Row]:
+    short = run(setting.recorders("python")["armprof"] + setting.python).memory
     yield Row("Recorder's own memory", values=[short], unit=" MB", required=("<", 16))
-    yield growth("The same after ten times as long", " MB", [short], [session.long_run.memory],
+    yield growth("The same after ten times as long", " MB", [short], [setting.long_run.memory],
                  ("<", 2))
 
 
-def lost(session: Session) -> Iterator[Row]:
+def lost(setting: Setting) -> Iterator[Row]:
     measure = f"Samples lost by an ordinary user, {CPUS} cores busy"
     if int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) > 2:
         yield Row(measure, "not measured: `perf_event_paranoid` is above 2")
         return
-    one = shlex.join(python_workload(session.python_rounds // 2))
+    one = shlex.join(python_workload(setting.python_rounds // 2))
     run(AS_NOBODY * (os.geteuid() == 0) + armprof_record("busy", *DEFAULT_RATE)
         + ["sh", "-c", f"{one} & " * CPUS + "wait"])
     event = event_of("busy")
@@ -72,15 +72,15 @@ def lost(session: Session) -> Iterator[Row]:
     yield whole_stacks("Whole stacks among them", "busy")
 
 
-def start(session: Session) -> Iterator[Row]:
-    costs = interleave(2 * session.rounds, {
+def start(setting: Setting) -> Iterator[Row]:
+    costs = interleave(2 * setting.rounds, {
         "armprof": armprof_record("true", *DEFAULT_RATE) + ["true"],
         "perf": perf_record("true-perf", *DEFAULT_RATE, *WHOLE_STACKS) + ["true"]}, run)
     ours, theirs = ([cost.wall * 1e3 for cost in costs[name]] for name in ("armprof", "perf"))
     yield advantage("`record -- true`", " ms", ours, "perf", theirs, ("≥", 3))
 
 
-def guest(_: Session) -> Iterator[Row]:
+def guest(_: Setting) -> Iterator[Row]:
     output_of(["make", "-C", str(ROOT), "cross", "ARCH=armhf"])
     os.mkdir("guest")
     shutil.copy(ROOT / "build/armhf/armprof", "guest")

@@ -46,7 +46,7 @@ def python_workload(rounds: int) -> Command:
     return ["/usr/bin/python3", "interpret.py", str(rounds)]
 
 
-class Session:
+class Setting:
     def __init__(self, quick: bool, rounds: int) -> None:
         self.quick = quick
         self.rounds = rounds
