@@ -11,7 +11,7 @@ struct intern_table {
 	void *items; /* moves when an item is added */
 	size_t count, capacity;
 	uint32_t *slots;
-	size_t slot_count;
+	size_t slot_count, used_slots;
 };
 
 #define INTERN_TABLE(key_bytes, item_bytes)                                                        \
@@ -21,6 +21,9 @@ struct intern_table {
 
 /* A new item's data is zeroed, and its id is the count before the call. */
 uint32_t intern(struct intern_table *table, const void *key);
+
+/* Adds an item that no look-up will find, for a caller that can tell its id in another way. */
+uint32_t intern_append(struct intern_table *table, const void *key);
 
 uint32_t intern_find(const struct intern_table *table, const void *key);
 

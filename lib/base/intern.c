@@ -45,24 +45,20 @@ static uint32_t *find_slot(const struct intern_table *table, const void *key)
 
 static void grow_slots(struct intern_table *table)
 {
-	if (table->count >= UINT32_MAX / 4)
-		memory_exhausted();
-	free(table->slots);
-	table->slot_count = table->slot_count ? 2 * table->slot_count : 64;
+	AUTO_FREE uint32_t *old = table->slots;
+	size_t old_count = table->slot_count;
+
+	table->slot_count = old_count ? 2 * old_count : 64;
 	table->slots = must_calloc(table->slot_count, sizeof(*table->slots));
-	for (uint32_t id = 0; id < table->count; id++)
-		*find_slot(table, intern_item(table, id)) = id + 1;
+	for (size_t i = 0; i < old_count; i++)
+		if (old[i])
+			*find_slot(table, intern_item(table, old[i] - 1)) = old[i];
 }
 
-uint32_t intern(struct intern_table *table, const void *key)
+uint32_t intern_append(struct intern_table *table, const void *key)
 {
-	if (table->count >= table->slot_count / 8 * 5)
-		grow_slots(table);
-
-	uint32_t *slot = find_slot(table, key);
-
-	if (*slot)
-		return *slot - 1;
+	if (table->count >= UINT32_MAX / 4)
+		memory_exhausted();
 	if (table->count == table->capacity)
 		table->items = array_grow(table->items, &table->capacity, table->count + 1,
 					  table->item_size);
@@ -71,14 +67,27 @@ uint32_t intern(struct intern_table *table, const void *key)
 
 	memcpy(item, key, table->key_size);
 	memset(item + table->key_size, 0, table->item_size - table->key_size);
-	*slot = ++table->count;
+	return table->count++;
+}
+
+uint32_t intern(struct intern_table *table, const void *key)
+{
+	if (table->used_slots >= table->slot_count / 2)
+		grow_slots(table);
+
+	uint32_t *slot = find_slot(table, key);
+
+	if (!*slot) {
+		*slot = intern_append(table, key) + 1;
+		table->used_slots++;
+	}
 	return *slot - 1;
 }
 
 uint32_t intern_find(const struct intern_table *table, const void *key)
 {
 	/* An empty slot's 0 wraps round to INTERN_ABSENT. */
-	return table->count ? *find_slot(table, key) - 1 : INTERN_ABSENT;
+	return table->used_slots ? *find_slot(table, key) - 1 : INTERN_ABSENT;
 }
 
 void intern_free(struct intern_table *table)

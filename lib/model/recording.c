@@ -152,7 +152,17 @@ uint32_t recording_add_location(struct recording *recording, uint32_t module, ui
 
 uint32_t recording_add_stack(struct recording *recording, uint32_t caller, uint32_t location)
 {
-	return intern(&recording->stacks, &(struct stack_node){caller, location});
+	struct stack_node node = {caller, location};
+	uint64_t next = (uint64_t)caller + 1;
+
+	/* Most nodes directly follow their caller. Those stay out of the hash table and its misses.
+	 */
+	if (next == recording->stacks.count)
+		return intern_append(&recording->stacks, &node);
+	if (next < recording->stacks.count &&
+	    memcmp(recording_stack(recording, next), &node, sizeof(node)) == 0)
+		return next;
+	return intern(&recording->stacks, &node);
 }
 
 uint32_t recording_add_thread(struct recording *recording, uint32_t pid, uint32_t tid,
