@@ -228,3 +228,14 @@ while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'
 	report -s pc
 	assert_warning missing-symbols 'is a device'
 }
+
+@test "a symbol in a section that is not loaded names no code" {
+	gcc -O2 -o plain "$WORKLOADS/chain.c"
+	local inside=$(($(address_of plain leaf) + 4))
+	printf '.section .unloaded,""\n.skip %d\n.type ghost,%%function\nghost: .skip 4\n.size ghost,4\n' \
+		"$inside" >ghost.s
+	gcc -O2 -Wl,-z,noexecstack -o haunted "$WORKLOADS/chain.c" ghost.s
+	assert_equal "$(($(address_of haunted ghost)))" "$inside"
+	run "$(tool look-up)" haunted < <(printf '%#x\n' "$inside")
+	assert_line leaf
+}

@@ -129,6 +129,14 @@ static void consider(struct reader *reader, const struct table *table, int index
 	array_push(&reader->candidates, candidate);
 }
 
+/* Elsewhere a value is an offset, which can look like an address: clang puts $d in debug sections.
+ */
+static bool is_loaded(const struct elf_file *file, const GElf_Sym *symbol)
+{
+	return symbol->st_shndx >= MIN(file->sections.count, SHN_LORESERVE) ||
+	       (file->sections.items[symbol->st_shndx].header.sh_flags & SHF_ALLOC);
+}
+
 static void read_table(struct reader *reader, const struct elf_file *file, uint32_t type)
 {
 	struct table table;
@@ -137,7 +145,7 @@ static void read_table(struct reader *reader, const struct elf_file *file, uint3
 	if (!open_table(file, type, &table))
 		return;
 	for (int i = 1; gelf_getsym(table.symbols, i, &symbol); i++)
-		if (is_wanted(reader, &symbol))
+		if (is_loaded(file, &symbol) && is_wanted(reader, &symbol))
 			consider(reader, &table, i, &symbol);
 }
 

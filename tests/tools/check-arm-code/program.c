@@ -31,8 +31,10 @@ static void read_segments(struct program *program, const GElf_Ehdr *header)
 static void add_symbol(struct program *program, const GElf_Sym *symbol, const char *name)
 {
 	struct function function = {.name = name, .start = symbol->st_value & ~1ULL};
+	GElf_Shdr section;
 
-	if (!code_holds(&program->code, function.start, 1))
+	if (!gelf_getshdr(elf_getscn(program->elf, symbol->st_shndx), &section) ||
+	    !(section.sh_flags & SHF_ALLOC) || !code_holds(&program->code, function.start, 1))
 		return;
 	if (name[0] == '$') {
 		function.start = symbol->st_value;
