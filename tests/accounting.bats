@@ -65,7 +65,7 @@ proceed() {
 		env "PADDING=$(head -c 30000 /dev/urandom | base64 -w0)" "${SPIN[@]}" 8>&-
 	wait_until test -s pid
 	has_run_for() { (($(cut -d' ' -f14 "/proc/$(<pid)/stat") > $1)); }
-	wait_until has_run_for 60
+	wait_until has_run_for 120
 	touch stop
 	exec 9<stream 8>&-
 	cat <&9 >armprof.data
