@@ -3,18 +3,22 @@
 #include <stdatomic.h>
 #include <string.h>
 
+static void copy_out(const struct ring *ring, size_t offset, void *copy, size_t size)
+{
+	size_t before_end = MIN(ring->size - offset, size);
+
+	memcpy(mempcpy(copy, ring->data + offset, before_end), ring->data, size - before_end);
+}
+
 static struct error *take_record(const struct ring *ring, size_t offset, size_t size,
 				 const struct ring_reader *reader)
 {
-	size_t before_end = ring->size - offset;
-
-	if (size <= before_end)
+	if (size <= ring->size - offset)
 		return reader->take(reader->context, ring->data + offset, size);
 
 	AUTO_FREE uint8_t *joined = must_malloc(size);
 
-	memcpy(joined, ring->data + offset, before_end);
-	memcpy(joined + before_end, ring->data, size - before_end);
+	copy_out(ring, offset, joined, size);
 	return reader->take(reader->context, joined, size);
 }
 
@@ -33,10 +37,12 @@ struct error *ring_drain(const struct ring *ring, const struct ring_reader *read
 		size_t offset = (size_t)(tail & (ring->size - 1));
 		struct perf_event_header header;
 
-		/* Records are aligned to their header's size, so it never wraps. */
-		memcpy(&header, ring->data + offset, sizeof(header));
-		if (!header.size || header.size % sizeof(header) || header.size > left ||
-		    left > ring->size)
+		/*
+		 * A stack copy ends at the top of user space, at any byte. After such a record none
+		 * is aligned, and even a header can wrap.
+		 */
+		copy_out(ring, offset, &header, sizeof(header));
+		if (header.size < sizeof(header) || header.size > left || left > ring->size)
 			return error_new("the kernel's ring holds a malformed record of %u bytes",
 					 header.size);
 

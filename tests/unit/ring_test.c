@@ -36,7 +36,8 @@ static void write_record(struct writer *writer, uint16_t size)
 
 	if (((writer->header.data_tail - writer->head - 1) & (RING_SIZE - 1)) < size)
 		return;
-	memcpy(writer->data + writer->head % RING_SIZE, &header, sizeof(header));
+	for (size_t i = 0; i < sizeof(header); i++)
+		writer->data[(writer->head + i) % RING_SIZE] = ((const uint8_t *)&header)[i];
 	for (size_t i = sizeof(header); i < size; i++)
 		writer->data[(writer->head + i) % RING_SIZE] = byte_of(writer->written, i);
 	writer->written++;
@@ -46,7 +47,7 @@ static void write_record(struct writer *writer, uint16_t size)
 
 static void write_random_record(struct writer *writer)
 {
-	write_record(writer, (uint16_t)(8 + 8 * random_below(&writer->seed, 200)));
+	write_record(writer, (uint16_t)(8 + random_below(&writer->seed, 1600)));
 }
 
 static struct error *check_record(void *context, const uint8_t *bytes, size_t size)
@@ -96,7 +97,7 @@ static void a_32_bit_kernels_head_may_wrap(void **state)
 
 static void a_malformed_size_is_an_error(void **state)
 {
-	static const uint16_t sizes[] = {0, 12, 72};
+	static const uint16_t sizes[] = {0, 7, 72};
 
 	(void)state;
 	for (size_t i = 0; i < COUNT_OF(sizes); i++) {
