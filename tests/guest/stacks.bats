@@ -1,12 +1,5 @@
 load ../helpers/guest
 
-# time_at_work DATA OPTION...: from the first sample in the workload's loop to the last. Start-up
-# and exit are not scored, and emulation makes them a large share.
-time_at_work() {
-	armprof script -i "$@" -G -F time --symbol leaf,spin 2>/dev/null |
-		awk '{ sub(":", ""); last = $1; if (NR == 1) first = $1 } END { print first "," last }'
-}
-
 # Whole chains that the workloads' lists leave out: main's own instructions, and the C library as it
 # starts and ends a thread.
 drop_unlisted() {

@@ -89,11 +89,19 @@ require_user_profiling() {
 		skip "needs: sudo sysctl kernel.perf_event_paranoid=2"
 }
 
+# time_at_work DATA OPTION...: from the first sample in the workload's loop to the last. Start-up
+# and exit are in no workload's call tree, and a short or emulated run makes them a large share.
+time_at_work() {
+	armprof script -i "$@" -G -F time --symbol leaf,spin 2>/dev/null |
+		awk '{ sub(":", ""); last = $1; if (NR == 1) first = $1 } END { print first "," last }'
+}
+
 # assert_true_stacks RECORDING SOURCE MIN_PERCENT [EXPORT_OPTION...]: scores the stacks against the
 # call tree that tests/workloads/SOURCE declares.
 assert_true_stacks() {
 	local folded
-	folded=$("$ARMPROF" export --format folded --weight samples -i "$1" "${@:4}") || return
+	folded=$("$ARMPROF" export --format folded --weight samples -i "$1" "${@:4}" \
+		--time "$(time_at_work "$1" "${@:4}")") || return
 	"$ROOT/tests/tools/score-stacks" "$WORKLOADS/$2" "$3" <<<"$folded"
 }
 

@@ -1,10 +1,6 @@
 # shellcheck shell=sh
 cp work chain /tmp
 
-# An emulator's interrupts are slow, and the kernel would answer by throttling every sample.
-echo 100000 >/proc/sys/kernel/perf_event_max_sample_rate
-echo 0 >/proc/sys/kernel/perf_cpu_time_max_percent
-
 count() {
 	armprof stat -o - --format json "$@"
 }
@@ -67,4 +63,3 @@ arm64)
 	cp /tmp/user.data .
 	;;
 esac
-echo 25 >/proc/sys/kernel/perf_cpu_time_max_percent
