@@ -47,7 +47,7 @@ def line(setting: Setting) -> Iterator[Row]:
     run(perf_record("flat-perf", "-F", "30000") + setting.python)
     ours = [run(armprof_report("flat", "-s", "line")) for _ in range(setting.rounds)]
     # Half as long again as the requirement needs is long enough to tell.
-    limit = min(150 * median(cost.wall for cost in ours), 10 if setting.quick else 60)
+    limit = min(150 * median(cost.wall for cost in ours), 10 if setting.quick else 120)
     theirs = run(perf_report("flat-perf", "-s", "srcline"), limit)
     row = advantage(f"`-s line`, {event_of('flat')['samples']:,} samples", " ms",
                     milliseconds(ours), "perf" if theirs.finished else "perf, stopped",

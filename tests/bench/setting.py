@@ -65,7 +65,7 @@ class Setting:
             Path(f"part{i}.c").write_text(
                 f'#include <stdio.h>\nint part{i}(int n) {{ return printf("%d", n * {i}); }}\n')
         objects = " ".join(f"part{i}.o" for i in range(files))
-        Path("many.mk").write_text(f"CFLAGS = -O2\nall: {objects}\n")
+        Path("many.mk").write_text(f"all: {objects}\n%.o: %.c\n\tcc -O2 -c $<\n")
 
     def recorders(self, workload: str) -> dict[str, Command]:
         return {
