@@ -33,13 +33,14 @@ static struct writer *writer_create(uint64_t start, uint64_t head_mask)
 static void write_record(struct writer *writer, uint16_t size)
 {
 	struct perf_event_header header = {.type = writer->written, .size = size};
+	uint8_t start[sizeof(header)];
 
 	if (((writer->header.data_tail - writer->head - 1) & (RING_SIZE - 1)) < size)
 		return;
-	for (size_t i = 0; i < sizeof(header); i++)
-		writer->data[(writer->head + i) % RING_SIZE] = ((const uint8_t *)&header)[i];
-	for (size_t i = sizeof(header); i < size; i++)
-		writer->data[(writer->head + i) % RING_SIZE] = byte_of(writer->written, i);
+	memcpy(start, &header, sizeof(header));
+	for (size_t i = 0; i < size; i++)
+		writer->data[(writer->head + i) % RING_SIZE] =
+			i < sizeof(start) ? start[i] : byte_of(writer->written, i);
 	writer->written++;
 	writer->head += size;
 	writer->header.data_head = writer->head & writer->head_mask;
