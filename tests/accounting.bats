@@ -60,9 +60,10 @@ proceed() {
 @test "a recorder that cannot keep up gives up stacks before samples" {
 	mkfifo stream
 	exec 8<>stream
-	# Nobody reads the stream yet, so the writer blocks and the queue fills.
+	# Nobody reads the stream yet, so the writer blocks and the queue fills. The padding makes
+	# the stack copies large, unless randomization leaves an absent page below it.
 	start_recorder -e cpu-clock:u -F 2000 --call-graph dwarf,32k -o stream \
-		env "PADDING=$(head -c 30000 /dev/urandom | base64 -w0)" "${SPIN[@]}" 8>&-
+		setarch -R env "PADDING=$(head -c 30000 /dev/urandom | base64 -w0)" "${SPIN[@]}" 8>&-
 	wait_until test -s pid
 	has_run_for() { (($(cut -d' ' -f14 "/proc/$(<pid)/stat") > $1)); }
 	wait_until has_run_for 120

@@ -226,7 +226,9 @@ setup_file() {
 	local contents
 	contents=$(tool chunk-contents)
 	env -i SECRET=swordfish "$ARMPROF_PLAIN" record -q -o auto.data "$CHAIN" 30
-	env -i SECRET=swordfish "$ARMPROF_PLAIN" record -q -o dwarf.data --call-graph dwarf,64k "$CHAIN" 30
+	# Randomization can leave an absent page below the environment, and a copy stops there.
+	env -i SECRET=swordfish "$ARMPROF_PLAIN" record -q -o dwarf.data --call-graph dwarf,64k \
+		setarch -R "$CHAIN" 30
 	"$contents" auto.data >auto
 	"$contents" dwarf.data >dwarf
 	grep -qa heavy auto
