@@ -27,18 +27,12 @@ static uint64_t read_prel31(const struct code *table, uint64_t address)
 /* The address of the last entry that starts at or before `pc`; false if there is none. */
 static bool find_entry(const struct code *exidx, uint64_t pc, uint64_t *entry)
 {
-	size_t low = 0, high = exidx->size / ENTRY_SIZE;
+	size_t started =
+		COUNT_BEFORE(i, exidx->size / ENTRY_SIZE,
+			     (read_prel31(exidx, exidx->elf_vaddr + i * ENTRY_SIZE) & ~1ULL) <= pc);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if ((read_prel31(exidx, exidx->elf_vaddr + middle * ENTRY_SIZE) & ~1ULL) <= pc)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	*entry = exidx->elf_vaddr + (low - 1) * ENTRY_SIZE;
-	return low;
+	*entry = exidx->elf_vaddr + (started - 1) * ENTRY_SIZE;
+	return started;
 }
 
 static bool open_opcodes(const struct code_site *site, uint64_t entry, struct opcodes *opcodes)

@@ -133,17 +133,7 @@ static bool run_round(struct finder *finder,
 /* The index of the first target at or after `address`. */
 static size_t lower_bound(const struct call_targets *targets, uint64_t address)
 {
-	size_t low = 0, high = targets->count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (targets->items[middle].elf_vaddr < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return COUNT_BEFORE(i, targets->count, targets->items[i].elf_vaddr < address);
 }
 
 /*

@@ -59,6 +59,23 @@ void array_sort_items(void *items, size_t count, size_t item_size,
 	(free((void *)(array)->items), (array)->items = NULL,                                      \
 	 (void)((array)->count = (array)->capacity = 0))
 
+/*
+ * Binary search: how many of the first `count` values of `index` satisfy `is_before`, which must
+ * hold up to some value and not after it.
+ */
+#define COUNT_BEFORE(index, count, is_before)                                                      \
+	({                                                                                         \
+		size_t low_ = 0;                                                                   \
+		for (size_t high_ = (count); low_ < high_;) {                                      \
+			const size_t(index) = low_ + (high_ - low_) / 2;                           \
+			if (is_before)                                                             \
+				low_ = (index) + 1;                                                \
+			else                                                                       \
+				high_ = (index);                                                   \
+		}                                                                                  \
+		low_;                                                                              \
+	})
+
 /* -1, 0 or 1, for comparison functions. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 

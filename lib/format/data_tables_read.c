@@ -13,21 +13,13 @@ struct table_reader {
 
 static size_t index_of(const struct id_map *map, uint64_t id)
 {
-	size_t low = 0, high = map->ranges.count;
+	size_t started = COUNT_BEFORE(i, map->ranges.count, map->ranges.items[i].first_id <= id);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (map->ranges.items[middle].first_id <= id)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (!low)
+	if (!started)
 		return UNDEFINED;
 
-	const struct id_range *range = &map->ranges.items[low - 1];
-	size_t end = low < map->ranges.count ? range[1].index : map->ids.count;
+	const struct id_range *range = &map->ranges.items[started - 1];
+	size_t end = started < map->ranges.count ? range[1].index : map->ids.count;
 
 	return id - range->first_id < end - range->index ? range->index + (id - range->first_id)
 							 : UNDEFINED;

@@ -6,17 +6,7 @@
 
 static size_t first_ending_after(const struct address_space *space, uint64_t runtime_addr)
 {
-	size_t low = 0, high = space->count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (space->items[middle].end <= runtime_addr)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return COUNT_BEFORE(i, space->count, space->items[i].end <= runtime_addr);
 }
 
 static void make_room_at_both_ends(struct address_space *space)

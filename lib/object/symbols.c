@@ -187,21 +187,14 @@ static uint64_t guess_size(const struct reader *reader, uint64_t address, uint64
 	if (reader->saw_static_function)
 		return end - address;
 
-	size_t count, low = 0;
+	size_t count;
 	const struct symbol *ranges =
 		symbol_table_items(object_framed_functions(reader->object), &count);
+	size_t first = COUNT_BEFORE(i, count, ranges[i].address < address);
 
-	for (size_t high = count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (ranges[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (low < count)
-		end = MIN(end, ranges[low].address == address ? address + ranges[low].size
-							      : ranges[low].address);
+	if (first < count)
+		end = MIN(end, ranges[first].address == address ? address + ranges[first].size
+								: ranges[first].address);
 	return end - address;
 }
 

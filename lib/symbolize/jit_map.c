@@ -80,17 +80,7 @@ static int compare_queries(const void *left, const void *right)
 
 size_t jit_queries_first_from(const struct jit_queries *queries, uint64_t address)
 {
-	size_t low = 0;
-
-	for (size_t high = queries->count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (queries->items[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return COUNT_BEFORE(i, queries->count, queries->items[i].address < address);
 }
 
 static bool covers(const struct symbol *entry, const struct jit_query *query)

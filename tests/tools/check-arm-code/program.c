@@ -106,17 +106,10 @@ void program_close(struct program *program)
 
 enum code_mode program_mode(const struct program *program, uint64_t address)
 {
-	size_t low = 0, high = program->regions.count;
+	size_t started =
+		COUNT_BEFORE(i, program->regions.count, program->regions.items[i].start <= address);
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (program->regions.items[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? program->regions.items[low - 1].mode : MODE_DATA;
+	return started ? program->regions.items[started - 1].mode : MODE_DATA;
 }
 
 /* Compilers say nothing of a register that they leave alone, which libdw calls undefined. */
