@@ -111,6 +111,12 @@ assert_json() {
 	fail "not true: ${*: -1}"$'\n'"of: ${output:0:1500}"
 }
 
+# assert_warning CODE [REGEX]: the JSON in $output has such a warning.
+assert_warning() {
+	assert_json --arg code "$1" --arg text "${2:-}" \
+		'any(.warnings[]; .code == $code and (.message | test($text)))'
+}
+
 # assert_between VALUE LOW HIGH: inclusive, and for fractions too.
 assert_between() {
 	[[ $1 =~ ^-?[0-9.]+(e[-+]?[0-9]+)?$ ]] && awk "BEGIN { exit !($2 <= $1 && $1 <= $3) }" && return

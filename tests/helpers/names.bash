@@ -26,12 +26,6 @@ refute_row() {
 	assert_json "any(.events[0].rows[]; $1) | not"
 }
 
-# assert_warning CODE REGEX
-assert_warning() {
-	assert_json --arg code "$1" --arg text "$2" \
-		'any(.warnings[]; .code == $code and (.message | test($text)))'
-}
-
 refute_name_warnings() {
 	assert_json 'all(.warnings[]; .code != "missing-symbols" and .code != "binary-changed")'
 }

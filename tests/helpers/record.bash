@@ -6,10 +6,6 @@ json() {
 	run --separate-stderr armprof report --format json "$@"
 }
 
-assert_warning() {
-	assert_json --arg code "$1" "any(.warnings[]; .code == \$code and (.message | test(\"${2:-}\")))"
-}
-
 # has_samples COUNT [FILE]: a recording, finished or not, holds at least that many.
 has_samples() {
 	local report
