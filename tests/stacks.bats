@@ -89,7 +89,7 @@ true_with() {
 
 @test "the distribution's xz reaches the first frame, in threads too" {
 	head -c 1500000 /usr/bin/python3 >input
-	record_stacks xz -T2 --block-size=800k input
+	record_stacks xz -kf -T2 --block-size=800k input
 	assert_stacks '^xz;(?!\[truncated\])' '^(?!.*(execve|do_exit))'
 	assert_stacks '^xz;[^;]*(clone|libc\.so)[^;]*;[^;]*(start_thread|libc\.so)' 'liblzma'
 }

@@ -1,8 +1,14 @@
 # For the suites that check call chains.
 
 # record_stacks OPTION... COMMAND...: records into armprof.data, fast enough for a short run.
+# A starved recorder gives up stacks, which says nothing of the unwinder, so its remedy is followed.
 record_stacks() {
-	"$ARMPROF" record -q -e cpu-clock -F 3000 "$@" 2>record.log || fail "$(<record.log)"
+	local rate
+	for rate in 3000 1500 999 999; do
+		"$ARMPROF" record -q -e cpu-clock -F "$rate" "$@" 2>record.log || fail "$(<record.log)" || return
+		grep -q 'kept their pc but lost' record.log || return 0
+	done
+	fail "$(<record.log)"
 }
 
 # share_of PATTERN AMONG [EXPORT_OPTION...]: the percentage of samples whose folded stack matches a
