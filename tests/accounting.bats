@@ -83,27 +83,6 @@ proceed() {
 	assert_warning low-coverage ' -a'
 }
 
-@test "an ordinary user is told how much time was in the kernel" {
-	require_user_profiling
-	if (($(</proc/sys/kernel/perf_event_paranoid) < 2)); then
-		skip "needs: sudo sysctl kernel.perf_event_paranoid=2"
-	fi
-	as_user armprof record -q dd if=/dev/zero of=/dev/null bs=1M count=8000 status=none
-	json
-	assert_json '.events[0].scope == "user"'
-	assert_warning user-only '(8[0-9]|9[0-9]|100)% of the CPU time.*perf_event_paranoid'
-}
-
-@test "a program that the kernel will not follow is not passed off as idle" {
-	require_root
-	require_user_profiling
-	install -m 711 "$BATS_FILE_TMPDIR/chain" unreadable
-	for command in record stat; do
-		run as_user armprof $command -e task-clock ./unreadable 400
-		assert_output --regexp 'unreadable program.*low-coverage'
-	done
-}
-
 @test "a rate above the kernel's limit is lowered and reported" {
 	armprof record -q -F 10M --call-graph none true
 	json

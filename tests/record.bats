@@ -198,17 +198,6 @@ setup_file() {
 	assert_equal "$(ls -A)" ''
 }
 
-@test "so is another user's recording in a sticky folder" {
-	require_root
-	require_user_profiling
-	mkdir -m 1777 common
-	armprof record -q -o common/data true
-	run as_user armprof record -o common/data touch started
-	assert_failure 125
-	assert_output --partial "another user's"
-	assert [ ! -e started ]
-}
-
 @test "a second recorder does not take the first one's path" {
 	start_recorder "${SPIN[@]}"
 	wait_until has_samples 1

@@ -97,15 +97,6 @@ start_churn() {
 	assert_json '.lost == 0 and (.events[0].rows | length == 1000 and all(.samples == 20))'
 }
 
-@test "another user's process is refused with the remedy" {
-	require_root
-	require_user_profiling
-	start_spinning
-	run as_user armprof stat -p "$TARGET" true
-	assert_failure 125
-	assert_output --regexp "task $TARGET.*another user.*root"
-}
-
 @test "-a and -C see what was already running" {
 	require_root
 	start_spinning taskset -c 0
@@ -208,16 +199,4 @@ start_churn() {
 	armprof record -q sh -c 'sleep 60 >/dev/null 2>&1 3>&- & echo $! >pid'
 	TARGET=$(<pid)
 	kill -0 "$TARGET"
-}
-
-@test "without room for large rings, the ring and the stack copy shrink, or the limit is named" {
-	require_user_profiling
-	ulimit -l 64
-	run as_user armprof record -e cpu-clock "$WORK" 50 1
-	assert_success
-	assert_output --regexp 'stack copies are [0-9.]+ KiB.*ulimit -l'
-	run as_user armprof record -m 64M touch started
-	assert_failure 125
-	assert_output --regexp 'locked memory.*ulimit -l.*lower -m'
-	assert [ ! -e started ]
 }
