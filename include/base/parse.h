@@ -31,7 +31,9 @@ struct error *parse_id_list(const char *text, uint32_t max, struct id_list *ids)
 void parse_words(const char *text, const char *separators, struct arena *arena,
 		 struct string_list *words);
 
-/* Equal but for letter case, and - for _. */
+/* A letter as names are compared: in lower case, with - for _. */
+char name_letter(char character);
+
 bool names_match(const char *a, const char *b);
 
 bool id_list_has(const struct id_list *ids, uint32_t id);

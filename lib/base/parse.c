@@ -223,14 +223,14 @@ void parse_words(const char *text, const char *separators, struct arena *arena,
 	}
 }
 
-static int folded(char character)
+char name_letter(char character)
 {
-	return character == '_' ? '-' : tolower((unsigned char)character);
+	return (char)(character == '_' ? '-' : tolower((unsigned char)character));
 }
 
 bool names_match(const char *a, const char *b)
 {
-	while (*a && folded(*a) == folded(*b)) {
+	while (*a && name_letter(*a) == name_letter(*b)) {
 		a++;
 		b++;
 	}

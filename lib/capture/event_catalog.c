@@ -1,6 +1,5 @@
 #include "capture/event_catalog.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 
@@ -29,7 +28,7 @@ static char *fold(struct survey *survey, const char *text)
 	char *folded = arena_printf(&survey->pmus.arena, "%s", text);
 
 	for (char *at = folded; *at; at++)
-		*at = (char)(*at == '_' ? '-' : tolower((unsigned char)*at));
+		*at = name_letter(*at);
 	return folded;
 }
 

@@ -1,7 +1,6 @@
 /* What to say about a name that no PMU here has. */
 #include "selector.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "generic_events.h"
@@ -14,11 +13,6 @@ struct nearest {
 	size_t distance;
 };
 
-static int fold(char letter)
-{
-	return letter == '_' ? '-' : tolower((unsigned char)letter);
-}
-
 /* Letters to add, drop or change. `b` has at most LONGEST_NAME. */
 static size_t edit_distance(const char *a, const char *b)
 {
@@ -30,7 +24,7 @@ static size_t edit_distance(const char *a, const char *b)
 		size_t diagonal = row[0]++;
 
 		for (size_t j = 1; j <= length; j++) {
-			size_t changed = diagonal + (fold(*a) != fold(b[j - 1]));
+			size_t changed = diagonal + (name_letter(*a) != name_letter(b[j - 1]));
 
 			diagonal = row[j];
 			row[j] = MIN(changed, MIN(row[j], row[j - 1]) + 1);
