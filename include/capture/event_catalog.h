@@ -26,8 +26,8 @@ struct event_catalog {
 };
 
 /*
- * Tries each event whose name or PMU holds `pattern`, or matches it as a
- * glob. With `core`, the events are those of that core's table. Either may be NULL.
+ * Tries each event whose name or PMU holds `pattern`, or matches it as a glob. With `core`, the
+ * events are those of that core's table. Either may be NULL.
  */
 struct error *event_catalog_read(const char *core, const char *pattern,
 				 struct event_catalog *catalog);

@@ -111,8 +111,7 @@ void attr_add_tracking(struct perf_event_attr *attr, const struct kernel *kernel
 	attr->mmap2 = has(kernel, FEATURE_MMAP2);
 	attr->comm_exec = has(kernel, FEATURE_COMM_EXEC);
 #ifdef PERF_RECORD_MISC_MMAP_BUILD_ID /* the headers of Linux 5.12 and later */
-	/* It identifies a file that is gone before it can be opened. Without one, the inode comes.
-	 */
+	/* It identifies a file that is gone before it can be opened; else the inode comes. */
 	attr->build_id = has(kernel, FEATURE_BUILD_ID);
 #endif
 }

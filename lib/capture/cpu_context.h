@@ -20,7 +20,7 @@ struct cpu_contexts {
 };
 
 /*
- * `attr` is from attr_for_dummy().  The ring's own event is on task `pid`, or with 0 on this one.
+ * `attr` is from attr_for_dummy(). The ring's own event is on task `pid`, or with 0 on this one.
  * The error's code is EPERM or ENOMEM if a smaller ring may do, and ENODEV if the CPU is offline.
  */
 struct error *cpu_context_create(const struct kernel *kernel, struct perf_event_attr attr,

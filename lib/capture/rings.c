@@ -114,8 +114,7 @@ struct error *rings_create(struct capture *capture)
 				&capture->target.online, &size, asked_size ? size : page_size(),
 				&capture->contexts));
 
-	/* Where no limit is at fault the rate was a guess, and a report tells if stacks were cut.
-	 */
+	/* With no limit at fault the rate was a guess, and a report tells if stacks were cut. */
 	const char *remedy = asked_size	     ? "raise -m"
 			     : size < wanted ? "raise the limit of locked memory with `ulimit -l`"
 					     : NULL;

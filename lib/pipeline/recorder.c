@@ -11,8 +11,7 @@
 
 /* Reading a counter interrupts the CPU that it is on. */
 #define TOTALS_INTERVAL NS_PER_S
-/* A recorder that loses records is short of time, so it rests this many times as long as it read.
- */
+/* A recorder that loses records is short of time, so it rests this many times its reading. */
 #define REPAIR_REST 4
 
 /* What the supervising thread knows. */
