@@ -127,6 +127,7 @@ static int record_capture(struct job *job, struct capture *capture, struct recor
 	if (error)
 		return measure_fail_start(capture, error);
 	error = supervise(job, capture, recorder);
+	capture_release_signals();
 	if (!error)
 		error = recorder_finish(recorder, &job->progress);
 	command_print_warnings(&job->warnings, early_warnings);

@@ -73,6 +73,23 @@ assert_partial_with_names() {
 	assert_workload_carries_on
 }
 
+@test "when the reader of -o - stalls, armprof waits for it, but a later signal ends the wait" {
+	mkfifo stream
+	exec 8<>stream
+	start_recorder -o - --call-graph dwarf "${SPIN[@]}" >stream 8>&-
+	wait_until test -e pid
+	dd if=/dev/zero of=stream bs=1 oflag=nonblock 2>/dev/null || true # until it is full
+	touch stop
+	wait_until test -e finished
+	kill "$RECORDER"
+	sleep 0.2
+	kill -0 "$RECORDER"
+	is_gone() { ! kill "$RECORDER" 2>/dev/null; }
+	wait_until is_gone
+	finish_recorder
+	assert_equal "$status" 143
+}
+
 @test "the file and its folder are synced while recording, and a slow disk costs no samples" {
 	LD_PRELOAD=$(shim slow-sync) "$ARMPROF_PLAIN" record -q --duration 2 "${SPIN[@]}" 2>log
 	assert_regex "$(<log)" $'synced file\n.*synced folder\n.*synced file'

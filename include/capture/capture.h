@@ -62,6 +62,12 @@ struct error *capture_wait(struct capture *capture, uint64_t timeout_ns, bool *e
 /* Ends as the duration does: the events go off now. Go on calling capture_wait(). */
 void capture_end_early(struct capture *capture);
 
+/*
+ * After the last capture_wait(), before work that can block for good, as on a reader that has
+ * stalled. A signal that comes more than a few seconds from now ends the process.
+ */
+void capture_release_signals(void);
+
 struct capture_outcome {
 	/*
 	 * What to exit with: 0 if measuring ended as asked, else the command's status. After a

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "private.h"
 
-/* For a command to end after a signal. */
+/* For a command to end after a signal, and for armprof to finish. */
 #define GRACE_NS (5 * NS_PER_S)
 /* Nothing wakes us when an attached task exits, or when a thread reports its counts. */
 #define CHECK_INTERVAL_NS (20 * NS_PER_MS)
@@ -280,6 +280,11 @@ struct error *capture_wait(struct capture *capture, uint64_t timeout_ns, bool *e
 	}
 	*ended = state->phase == PHASE_ENDED;
 	return NULL;
+}
+
+void capture_release_signals(void)
+{
+	process_heed_signals_after(GRACE_NS);
 }
 
 struct capture_outcome capture_outcome(const struct capture *capture)

@@ -77,6 +77,30 @@ bool process_ignored_signal(int signal)
 	return sigismember(&original.ignored, signal) == 1;
 }
 
+static uint64_t deaf_until;
+
+static void end_unless_deaf(int number)
+{
+	if (clock_ns(CLOCK_MONOTONIC) < deaf_until)
+		return;
+	signal(number, SIG_DFL);
+	raise(number);
+}
+
+void process_heed_signals_after(uint64_t ns)
+{
+	static const int ending[] = {SIGINT, SIGTERM, SIGHUP};
+	struct sigaction action = {.sa_handler = end_unless_deaf, .sa_flags = SA_RESTART};
+	sigset_t heeded;
+
+	deaf_until = clock_ns(CLOCK_MONOTONIC) + ns;
+	sigemptyset(&heeded);
+	for (size_t i = 0; i < COUNT_OF(ending); i++)
+		if (!process_ignored_signal(ending[i]) && !sigaction(ending[i], &action, NULL))
+			sigaddset(&heeded, ending[i]);
+	sigprocmask(SIG_UNBLOCK, &heeded, NULL);
+}
+
 static int exec_status(int code)
 {
 	return code == ENOENT || code == ENOTDIR ? 127 : 126;

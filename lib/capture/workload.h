@@ -16,6 +16,9 @@ struct error *process_prepare(int *signal_fd);
 /* As the process found it. */
 bool process_ignored_signal(int signal);
 
+/* From then on SIGINT, SIGTERM and SIGHUP end the process again; until then they are dropped. */
+void process_heed_signals_after(uint64_t ns);
+
 /* Zeroed, there is none. */
 struct workload {
 	pid_t pid;
