@@ -34,7 +34,8 @@ programs = $(patsubst %.c,$1/%,$(filter %.c,$(TESTS))) \
 	$(if $(filter %.bats,$(TESTS)),$1/armprof build/armprof $(TOOLS:%=$1/%) $(SHIMS))
 ARM_PROGRAMS = $(ARM_TESTS:%.c=build/armel/%)
 # The folder is made first so that it is this user's even if sudo runs the tests.
-run_profiling = mkdir -p build/results/$1 && scripts/with-profiling env TEST_JOBS=$(TEST_JOBS) tests/run
+run_profiling = mkdir -p build/results/$1 && \
+	scripts/with-profiling --root env TEST_JOBS=$(TEST_JOBS) tests/run
 # "+" lets a script's make share -j, but would also run the script under `make -n`.
 SHARE_JOBS = $(if $(findstring n,$(firstword -$(MAKEFLAGS))),,+)
 

@@ -79,9 +79,8 @@ as_user() {
 	"${AS_USER[@]}" "$@"
 }
 
-# Tests change no kernel setting, so the machine decides whether these two kinds can run.
 require_root() {
-	((EUID == 0)) || skip "needs root"
+	((EUID == 0)) || fail "this test needs root; make test-host runs it through sudo"
 }
 
 require_user_profiling() {

@@ -95,6 +95,16 @@ setup() {
 	refute_output --partial sudo
 }
 
+@test "the suites, which need root, go through sudo at any setting, or without it run as they can" {
+	mock cat 'echo 2'
+	mock bats
+	with_mocks "$ROOT/scripts/with-profiling" --root bats
+	rm mocks/sudo
+	with_mocks "$ROOT/scripts/with-profiling" --root bats
+	run grep -oE '^(sudo|bats)' calls
+	assert_equal "${lines[*]}" 'sudo bats bats'
+}
+
 @test "at paranoid 3 the one step goes through sudo, and no setting changes" {
 	mock cat 'echo 3'
 	mock armprof
