@@ -31,16 +31,16 @@ on_terminal() {
 	assert_line --partial '% of stacks complete'
 	assert_line --partial 'Hottest functions'
 	assert_line --partial 'Hottest program counters'
+	assert_line --regexp '^Percent +Samples +Address +Module .*Start +Function$'
 	assert_line --partial 'More: '
 	run -0 on_terminal 200 50 python
 	assert_between "$(wc -l <<<"$output")" 40 49
-	assert_line --regexp '^Percent +Samples +Address +Module .*Start +Function$'
 }
 
 @test "a long C++ name is shortened on a terminal, and whole in a pipe" {
-	NO_COLOR=1 run -0 on_terminal 80 24 long
+	NO_COLOR=1 run -0 on_terminal 80 24 long --module long
 	assert_between "$(wc -L <<<"$output")" 60 80
-	assert_line --regexp 'insert_all_at_once\(\.\.\)\+0x[0-9a-f]+$'
+	assert_line --regexp ' 3,000 +0x[0-9a-f]+ +long +touch.c:[0-9]+ +0x[0-9a-f]+ +\.*insert_all_at_once\(\.\.\)\+0x[0-9a-f]+$'
 	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data"
 	assert_line --regexp '^Percent +Samples +Address +Module +Source .*Start +Function$'
 	assert_line --partial "  $(c++filt "$LONG")+0x"

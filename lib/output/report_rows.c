@@ -139,6 +139,10 @@ static void add_function(const struct row_printer *printer, enum field field)
 	{                                                                                          \
 		title, .aligns_right = true                                                        \
 	}
+#define TEXT(title, shortening, width)                                                             \
+	{                                                                                          \
+		title, false, shortening, .comfortable = (width)                                   \
+	}
 
 static const struct layout {
 	enum field field;
@@ -147,23 +151,27 @@ static const struct layout {
 } layouts[] = {
 	{FIELD_PID, add_plain, NUMBERS("PID")},
 	{FIELD_TID, add_plain, NUMBERS("TID")},
-	{FIELD_COMM, add_plain, {"Command", false, SHORTEN_END, 16, 0, 0}},
+	{FIELD_COMM, add_plain, TEXT("Command", SHORTEN_END, 16)},
 	{FIELD_CPU, add_plain, NUMBERS("CPU")},
-	{FIELD_CORE_TYPE, add_plain, {"Core type", false, SHORTEN_START, 16, 0, 0}},
+	{FIELD_CORE_TYPE, add_plain, TEXT("Core type", SHORTEN_START, 16)},
 	{FIELD_DATA_CARD, add_plain, NUMBERS("Data card")},
-	{FIELD_DATA_MODULE, add_module, {"Mapping", false, SHORTEN_END, 12, 0, 0}},
-	{FIELD_DATA_SYMBOLS, add_plain, {"Variables", false, SHORTEN_END, 24, 0, 0}},
+	{FIELD_DATA_MODULE, add_module, TEXT("Mapping", SHORTEN_END, 12)},
+	{FIELD_DATA_SYMBOLS, add_plain, TEXT("Variables", SHORTEN_END, 24)},
 	{FIELD_CARD, add_plain, NUMBERS("Card")},
-	{FIELD_PC, add_plain, NUMBERS("Address")},
-	{FIELD_MODULE, add_module, {"Module", false, SHORTEN_END, 16, 0, 0}},
-	{FIELD_PATH, add_path, {"Path", false, SHORTEN_START, 30, 0, 0}},
-	{FIELD_FILE, add_source, {"Source", false, SHORTEN_START, 18, 0, 0}},
+	/* Of the addresses, only a 64-bit kernel's and JIT code's are long enough to be shortened.
+	 */
+	{FIELD_PC, add_plain, {"Address", true, SHORTEN_START, .comfortable = 18}},
+	{FIELD_MODULE, add_module, TEXT("Module", SHORTEN_END, 16)},
+	{FIELD_PATH, add_path, TEXT("Path", SHORTEN_START, 30)},
+	{FIELD_FILE, add_source, TEXT("Source", SHORTEN_START, 18)},
 	{FIELD_OUTER_FILE,
 	 add_calling_line,
-	 {"Inlined at", false, SHORTEN_START, 16, DROPS_LATE, 0}},
-	{FIELD_SYMBOL_ADDRESS, add_plain, {"Start", true, SHORTEN_NEVER, 0, DROPS_EARLY, 0}},
-	{FIELD_SYMBOL, add_function, {"Function", false, SHORTEN_NAME, 28, 0, 0}},
-	{FIELD_SYMBOLS, add_plain, {"Functions", false, SHORTEN_END, 24, 0, 0}},
+	 {"Inlined at", false, SHORTEN_START, 16, .drop_rank = DROPS_EARLY}},
+	{FIELD_SYMBOL_ADDRESS,
+	 add_plain,
+	 {"Start", true, SHORTEN_START, 10, DROPS_LATE, .is_essential = true}},
+	{FIELD_SYMBOL, add_function, TEXT("Function", SHORTEN_NAME, 32)},
+	{FIELD_SYMBOLS, add_plain, TEXT("Functions", SHORTEN_END, 24)},
 };
 
 static bool is_shown(const struct histogram *histogram, enum field field)
@@ -201,8 +209,10 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 
 		/* Beside a function and its line, a narrow terminal can do without the module. */
 		if (layouts[i].field == FIELD_MODULE && (histogram->fields & BIT(FIELD_LINE)) &&
-		    !is_keyed_by(histogram, KEY_MODULE))
+		    !is_keyed_by(histogram, KEY_MODULE)) {
 			column.drop_rank = DROPS_LAST;
+			column.is_essential = is_keyed_by(histogram, KEY_PC);
+		}
 		if (is_shown(histogram, layouts[i].field))
 			table_add_column(table, column);
 	}

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define SPACING 2
+#define SQUEEZED_SPACING 1
 #define NARROWEST 10
 
 void table_add_column(struct table *table, struct column column)
@@ -49,23 +50,25 @@ static void measure(struct table *table)
 			column->width = MAX(column->width, text_width(column->title));
 }
 
-/* The width of the table if every column that can shrink were no wider than is comfortable. */
-static size_t comfortable_width(const struct table *table)
+/* The table's width with no column wider than is comfortable, or if squeezed than half of that. */
+static size_t least_width(const struct table *table, bool is_squeezed)
 {
-	size_t total = 0;
+	size_t total = 0, spacing = is_squeezed ? SQUEEZED_SPACING : SPACING;
 
-	array_for_each(column, &table->columns)
+	array_for_each(column, &table->columns) {
+		size_t most = MAX(column->comfortable / (is_squeezed ? 2 : 1), NARROWEST);
+
 		if (column->width)
-			total += (total ? SPACING : 0) +
-				 (column->shortening ? MIN(column->width, column->comfortable)
-						     : column->width);
+			total += (total ? spacing : 0) +
+				 (column->shortening ? MIN(column->width, most) : column->width);
+	}
 	return total;
 }
 
 /* Drops columns, the highest rank first, until the others can be read. */
 static void choose_columns(struct table *table, size_t width)
 {
-	while (comfortable_width(table) > width) {
+	while (least_width(table, false) > width) {
 		struct column *victim = NULL;
 
 		array_for_each(column, &table->columns)
@@ -73,6 +76,10 @@ static void choose_columns(struct table *table, size_t width)
 				victim = column;
 		if (!victim)
 			return;
+		if (victim->is_essential && least_width(table, true) <= width) {
+			table->spacing = SQUEEZED_SPACING;
+			return;
+		}
 		victim->width = 0;
 	}
 }
@@ -99,7 +106,7 @@ static void fit(struct table *table, size_t width)
 	choose_columns(table, width);
 	array_for_each(column, &table->columns)
 		if (column->width)
-			total += column->width + (total ? SPACING : 0);
+			total += column->width + (total ? table->spacing : 0);
 	while (total > width && shrink_column(table))
 		total--;
 }
@@ -114,7 +121,7 @@ static void print_cell(const struct terminal *terminal, const struct column *col
 	size_t used = frame + text_width(text), padding = column->width - MIN(used, column->width);
 
 	if (!used) {
-		*owed += column->width + SPACING;
+		*owed += column->width;
 		return;
 	}
 	fprintf(terminal->out, "%*s%s", (int)(*owed + (column->aligns_right ? padding : 0)), "",
@@ -122,7 +129,7 @@ static void print_cell(const struct terminal *terminal, const struct column *col
 	terminal_put(terminal, cell->style, text);
 	if (*cell->suffix)
 		terminal_put(terminal, STYLE_FAINT, cell->suffix);
-	*owed = SPACING + (column->aligns_right ? 0 : padding);
+	*owed = column->aligns_right ? 0 : padding;
 }
 
 /* Without `cells`, prints the titles. */
@@ -135,8 +142,10 @@ static void print_row(const struct table *table, const struct terminal *terminal
 		const struct column *column = &table->columns.items[i];
 		struct cell title = {"", column->title, "", STYLE_HEADING};
 
-		if (column->width)
-			print_cell(terminal, column, cells ? &cells[i] : &title, &owed);
+		if (!column->width)
+			continue;
+		print_cell(terminal, column, cells ? &cells[i] : &title, &owed);
+		owed += table->spacing;
 	}
 	fputc('\n', terminal->out);
 }
@@ -146,6 +155,7 @@ void table_print(struct table *table, const struct terminal *terminal)
 	if (!table->cells.count)
 		return;
 	measure(table);
+	table->spacing = SPACING;
 	if (terminal->is_terminal)
 		fit(table, terminal->width);
 	print_row(table, terminal, NULL);

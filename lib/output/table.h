@@ -12,6 +12,7 @@ struct column {
 	enum shortening shortening;
 	unsigned comfortable; /* it gets no narrower while there is a column to drop */
 	unsigned drop_rank;   /* 0 is never dropped for lack of room; the highest goes first */
+	bool is_essential;    /* it goes only if squeezing the others is not enough */
 	size_t width;	      /* set by table_print(); 0 if it is left out */
 };
 
@@ -24,6 +25,7 @@ struct table {
 	ARRAY(struct column) columns;
 	ARRAY(struct cell) cells;
 	struct arena arena;
+	size_t spacing; /* set by table_print() */
 };
 
 /* All columns come before the first cell. One whose cells are all empty is left out. */

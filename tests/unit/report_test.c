@@ -139,6 +139,26 @@ static void warnings_leave_the_tables_on_the_screen(void **state)
 	}
 }
 
+static void eighty_columns_keep_the_module_and_start_of_a_pc(void **state)
+{
+	AUTO(made_profile) *made = made_profile_create();
+
+	(void)state;
+	made_module(made, "/none/libwith-a-long-name.so.1", 2);
+	made->next_address = 0xffffffc012345600;
+	made_samples(made, "a_function_with_a_name_that_is_long", 100);
+	AUTO_FREE char *text = render(
+		made_finish(made), (struct report_options){VIEW_OVERVIEW, .keys = BIT(KEY_SYMBOL)},
+		ON_TERMINAL);
+	const char *table = strstr(text, "Hottest program counters");
+
+	assert_non_null(table);
+	assert_holds(table, " libwith-");
+	assert_holds(table, "12345600 a_function_");
+	for (const char *end; (end = strchr(table, '\n')); table = end + 1)
+		assert_in_range(end - table, 0, 80);
+}
+
 static void an_offset_stands_apart_from_a_name_that_is_an_address(void **state)
 {
 	(void)state;
@@ -185,6 +205,7 @@ int main(void)
 		cmocka_unit_test(two_files_of_one_name_are_told_apart),
 		cmocka_unit_test(the_deepest_stack_is_written_as_a_tree),
 		cmocka_unit_test(warnings_leave_the_tables_on_the_screen),
+		cmocka_unit_test(eighty_columns_keep_the_module_and_start_of_a_pc),
 		cmocka_unit_test(an_offset_stands_apart_from_a_name_that_is_an_address),
 		cmocka_unit_test(names_lose_their_least_telling_parts_first),
 	};
