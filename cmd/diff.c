@@ -108,10 +108,10 @@ static struct error *add_file(struct diff *diff, enum side side, struct reading 
 {
 	AUTO(input) *input = NULL;
 	AUTO(profile) *profile = NULL;
-	bool is_json = false;
+	bool is_text = false;
 
-	TRY(error_wrap(input_open(path, &input) ?: stat_file_detect(input, &is_json), "%s", path));
-	if (is_json && may_be_counts)
+	TRY(error_wrap(input_open(path, &input) ?: stat_file_detect(input, &is_text), "%s", path));
+	if (is_text && may_be_counts)
 		return error_wrap(add_counts(diff, side, reading, input), "%s", path);
 	TRY(reading_load_input(reading, input, path, &profile));
 	return error_wrap(diff_add_profile(diff, side, profile), "%s", path);

@@ -124,6 +124,7 @@ count() {
 		jq '.events += [{name: "cycles", status: "not-supported", count: null}]' "$side" >"$side+"
 	done
 	gate 2 old+ same+
+	assert_json '.doubts | length == 1 and (.[0] | test("counted cycles .not-supported.*--event page-faults:u$"))'
 	gate 0 old+ same+ --event page-faults
 	gate 1 old+ larger+
 	jq '.events[0].scope = "all"' same >wider
@@ -137,9 +138,11 @@ count() {
 	gate 1 -i base.data -i more.data
 }
 
-@test "JSON that is not one result of stat is refused with the cause" {
+@test "what is not one JSON result of stat is refused with the cause" {
 	local file cause
 	count good ./touch 1
+	count text --format text true
+	count table --format csv true
 	cd "$BATS_TEST_TMPDIR"
 	armprof report -i "$BATS_FILE_TMPDIR/base.data" --format json >rows
 	cp "$BATS_FILE_TMPDIR/base.data" recording
@@ -152,6 +155,8 @@ count() {
 		run -2 armprof diff good "$file"
 		assert_output --regexp "^armprof: $file: .*$cause"
 	done <<-'EOF'
+		text stat --format json
+		table stat --format json
 		rows not from stat
 		recording two of a kind
 		short cut off

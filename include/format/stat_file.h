@@ -23,8 +23,8 @@ struct stat_file {
 	struct arena arena;
 };
 
-/* Whether the input starts like JSON. Consumes nothing. */
-struct error *stat_file_detect(struct input *input, bool *is_json);
+/* Whether the input starts as text, which no recording does. Consumes nothing. */
+struct error *stat_file_detect(struct input *input, bool *is_text);
 
 /* Errors say the cause, but not the path. */
 struct error *stat_file_read(struct input *input, struct stat_file **file);

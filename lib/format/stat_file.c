@@ -9,22 +9,30 @@
 #include "base/text.h"
 
 #define SCHEMA 1
+#define DETECTED_SIZE 64
 #define LARGEST_COUNT 0x1p64
 
 /* The parser takes about 1 KiB for an object, so their number needs a limit of its own. */
 #define MOST_CONTAINERS 100000
 #define MOST_VALUES 1000000
 
-struct error *stat_file_detect(struct input *input, bool *is_json)
+struct error *stat_file_detect(struct input *input, bool *is_text)
 {
 	const uint8_t *bytes;
-	size_t size, at = 0;
+	size_t size;
 
-	TRY(input_peek(input, 64, &bytes, &size));
+	TRY(input_peek(input, DETECTED_SIZE, &bytes, &size));
+	*is_text = size && !memchr(bytes, '\0', MIN(size, DETECTED_SIZE));
+	return NULL;
+}
+
+static bool starts_an_object(const uint8_t *bytes, size_t size)
+{
+	size_t at = 0;
+
 	while (at < size && isspace(bytes[at]))
 		at++;
-	*is_json = at < size && bytes[at] == '{';
-	return NULL;
+	return at < size && bytes[at] == '{';
 }
 
 static struct json_object *member(struct json_object *object, const char *key, enum json_type type)
@@ -198,6 +206,8 @@ struct error *stat_file_read(struct input *input, struct stat_file **file)
 	size_t size;
 
 	TRY(input_peek(input, STAT_FILE_LIMIT + 1, &bytes, &size));
+	if (!starts_an_object(bytes, size))
+		return refuse("is neither a recording nor JSON");
 	TRY(check_size(bytes, size));
 	TRY(parse(read, bytes, size));
 	*file = TAKE(read);

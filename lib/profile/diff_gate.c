@@ -1,6 +1,7 @@
 /* The gate passes only what it could have seen fail. */
 #include <math.h>
 
+#include "base/buffer.h"
 #include "diff_tables.h"
 
 /* A limit must be this many standard errors to be told from no change. */
@@ -65,17 +66,35 @@ static void doubt_growth(struct diff *diff, const struct diff_event *event,
 			       how_to_see_more(diff));
 }
 
+/* On a machine without a PMU, half of stat's default events are such. */
+static void doubt_uncounted(struct diff *diff)
+{
+	AUTO_BUFFER struct buffer counted = {0};
+	AUTO_BUFFER struct buffer uncounted = {0};
+
+	for (size_t i = 0; i < diff->events.count; i++) {
+		const char *name = diff->events.items[i].name;
+		const char *status = diff->tables->events.items[i].uncounted[SIDE_OLD];
+
+		if (status)
+			buffer_printf(&uncounted, "%s%s (%s)", uncounted.size ? ", " : "", name,
+				      status);
+		else
+			buffer_printf(&counted, "%s%s", counted.size ? "," : "", name);
+	}
+	if (uncounted.size)
+		diff_add_doubt(diff, "neither side counted %s; %s%s", buffer_text(&uncounted),
+			       counted.size
+				       ? "to gate on the others, or some of them, give --event "
+				       : "`armprof list` shows what can be counted",
+			       buffer_text(&counted));
+}
+
 /* Those that forbid a pass, but leave a failure elsewhere certain. */
-static void find_blind_spots(struct diff *diff, const struct diff_event *event,
-			     const struct event_series *series)
+static void find_blind_spots(struct diff *diff, const struct diff_event *event)
 {
 	double visible = ERRORS_TO_SEE * event->total.change.error;
 
-	if (series->uncounted[SIDE_OLD]) {
-		diff_add_doubt(diff, "neither side counted %s (%s); choose events with --event",
-			       event->name, series->uncounted[SIDE_OLD]);
-		return;
-	}
 	if (visible > limit_of(diff, event) && event->total.change.mean[SIDE_OLD] > 0) {
 		diff_add_doubt(diff, "too few %s of %s to see %g%%: noise hides up to %.1f%%; %s",
 			       diff->of_counts ? "runs" : "samples", event->name,
@@ -106,8 +125,10 @@ void diff_judge(struct diff *diff, double percent)
 		diff->gate = GATE_FAIL;
 		return;
 	}
-	for (size_t i = 0; i < diff->events.count; i++)
-		find_blind_spots(diff, &diff->events.items[i], &diff->tables->events.items[i]);
+	doubt_uncounted(diff);
+	array_for_each(event, &diff->events)
+		if (diff_event_is_paired(event))
+			find_blind_spots(diff, event);
 	if (!diff->doubts.count)
 		diff->gate = GATE_PASS;
 }
