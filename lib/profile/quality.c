@@ -83,14 +83,15 @@ static char *explain_full_copy(const struct run *run)
 	static const char *const modes[] = {
 		[CALL_GRAPH_FP] = "fp", [CALL_GRAPH_AUTO] = "auto", [CALL_GRAPH_DWARF] = "dwarf"};
 	const char *mode = run->call_graph < COUNT_OF(modes) ? modes[run->call_graph] : NULL;
+	static const char beyond[] = "frame pointers (-fno-omit-frame-pointer) lead past the copy, "
+				     "for as many frames as "
+				     "kernel.perf_event_max_stack allows";
 
 	if (run->stack_copy_size >= LIMIT_STACK_COPY)
-		return must_strdup("the stack is deeper than the largest copy; build with "
-				   "-fno-omit-frame-pointer, so that frame pointers continue it");
+		return must_asprintf("the stack is deeper than the largest copy; only %s", beyond);
 	return must_asprintf(
-		"the stack is deeper than its copy; record with --call-graph %s,%d, or "
-		"build with -fno-omit-frame-pointer",
-		mode ? mode : "auto", LIMIT_STACK_COPY);
+		"the stack is deeper than its copy; record with --call-graph %s,%d; %s",
+		mode ? mode : "auto", LIMIT_STACK_COPY, beyond);
 }
 
 static const char *explain_missing_rule(const struct run *run, const struct module *module)
@@ -99,8 +100,7 @@ static const char *explain_missing_rule(const struct run *run, const struct modu
 		return "generated code has no unwind tables; have its runtime keep frame pointers";
 	if (run->call_graph == CALL_GRAPH_FP)
 		return "it keeps no frame pointers; record with --call-graph auto, or build it "
-		       "with "
-		       "-fno-omit-frame-pointer";
+		       "with -fno-omit-frame-pointer";
 	return "nothing sound leads to the caller there; build it with -g or "
 	       "-fasynchronous-unwind-tables, or install its debug file";
 }
@@ -110,6 +110,9 @@ static const char *explain_cut(enum stack_end reason, const struct run *run,
 {
 	switch (reason) {
 	case STACK_DEPTH_LIMIT:
+		if (!run->stack_copy_size)
+			return "they reach the depth limit; raise kernel.perf_event_max_stack, and "
+			       "any --max-stack that was given";
 		return "they reach the depth limit; record with a higher --max-stack";
 	case STACK_NO_RULE:
 	case STACK_BAD_FRAME:
@@ -129,8 +132,7 @@ static const char *explain_cut(enum stack_end reason, const struct run *run,
 		       "frame pointers (-fno-omit-frame-pointer) can lead back to it";
 	case STACK_CALLER_SKIPPED:
 		return "the kernel's frame-pointer chain misses a caller there; record with "
-		       "armprof, "
-		       "or with perf's --call-graph dwarf";
+		       "armprof, or with perf's --call-graph dwarf";
 	case STACK_LOST:
 		return "their callers were in a damaged part of the recording; record again";
 	default:

@@ -159,6 +159,27 @@ static void eighty_columns_keep_the_module_and_start_of_a_pc(void **state)
 		assert_in_range(end - table, 0, 80);
 }
 
+static bool remedy_names_the_kernels_limit(enum stack_end end, uint32_t stack_copy_size)
+{
+	AUTO(made_profile) *made = made_profile_create();
+
+	made->profile->recording->runs.items[0].stack_copy_size = stack_copy_size;
+	made_samples_at(made, made_call(made, end, "leaf", LOCATION_PC), 100);
+	const struct warnings *warnings = &made_finish(made)->recording->warnings;
+
+	assert_int_equal(warnings->count, 1);
+	return strstr(warnings->items[0].message, "kernel.perf_event_max_stack");
+}
+
+static void the_kernels_depth_limit_is_named_where_it_can_be_the_cause(void **state)
+{
+	(void)state;
+	assert_true(remedy_names_the_kernels_limit(STACK_COPY_ENDED, 8192));
+	assert_true(remedy_names_the_kernels_limit(STACK_COPY_ENDED, LIMIT_STACK_COPY));
+	assert_true(remedy_names_the_kernels_limit(STACK_DEPTH_LIMIT, 0));
+	assert_false(remedy_names_the_kernels_limit(STACK_DEPTH_LIMIT, 8192));
+}
+
 static void an_offset_stands_apart_from_a_name_that_is_an_address(void **state)
 {
 	(void)state;
@@ -206,6 +227,7 @@ int main(void)
 		cmocka_unit_test(the_deepest_stack_is_written_as_a_tree),
 		cmocka_unit_test(warnings_leave_the_tables_on_the_screen),
 		cmocka_unit_test(eighty_columns_keep_the_module_and_start_of_a_pc),
+		cmocka_unit_test(the_kernels_depth_limit_is_named_where_it_can_be_the_cause),
 		cmocka_unit_test(an_offset_stands_apart_from_a_name_that_is_an_address),
 		cmocka_unit_test(names_lose_their_least_telling_parts_first),
 	};
