@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "measure.h"
 #include "output/stat.h"
-#include "output/stat_file.h"
+#include "output/stat_destination.h"
 
 #define MOST_RUNS 1000000
 #define SHORTEST_INTERVAL_NS NS_PER_MS
@@ -24,7 +24,7 @@ struct stat_command {
 	enum output_format format;
 	bool append;
 
-	struct stat_file file;
+	struct stat_destination file;
 	struct count_series series;
 	struct warnings warnings;
 	size_t warnings_printed;
@@ -163,7 +163,7 @@ static struct error *print_counts(struct stat_command *stat, const struct captur
 		.is_first = !stat->file.is_used,
 		.time_ns = time_ns,
 	};
-	FILE *out = stat_file_use(&stat->file);
+	FILE *out = stat_destination_use(&stat->file);
 
 	if (stat->separator)
 		stat_print_separated(out, &report, stat->separator);
@@ -173,7 +173,7 @@ static struct error *print_counts(struct stat_command *stat, const struct captur
 		stat_print_csv(out, &report);
 	else
 		stat_print_text(out, &report);
-	TRY(stat_file_flush(&stat->file));
+	TRY(stat_destination_flush(&stat->file));
 	print_warnings(stat);
 	return NULL;
 }
@@ -236,7 +236,7 @@ static int run_once(struct stat_command *stat, bool *again)
 
 	*again = false;
 	if (!error && !stat->file.stream)
-		error = stat_file_open(&stat->file, stat->path, stat->append);
+		error = stat_destination_open(&stat->file, stat->path, stat->append);
 	if (error)
 		return command_fail(error);
 
@@ -265,7 +265,7 @@ static int run_stat(int argc, char **argv)
 	for (bool again = true; again;)
 		status = run_once(&stat, &again);
 
-	struct error *error = stat_file_close(&stat.file);
+	struct error *error = stat_destination_close(&stat.file);
 
 	if (error && status != EXIT_MEASURE_FAILED)
 		status = command_fail(TAKE(error));

@@ -7,19 +7,19 @@
 #include "base/error.h"
 
 /* Zeroed is closed. */
-struct stat_file {
+struct stat_destination {
 	FILE *stream;
 	const char *path;
 	bool was_created, must_empty, is_used;
 };
 
 /* NULL is standard error and "-" standard output. */
-struct error *stat_file_open(struct stat_file *file, const char *path, bool append);
+struct error *stat_destination_open(struct stat_destination *file, const char *path, bool append);
 
 /* The stream for a result. The first call empties the file, unless it is appended to. */
-FILE *stat_file_use(struct stat_file *file);
+FILE *stat_destination_use(struct stat_destination *file);
 
-struct error *stat_file_flush(struct stat_file *file);
+struct error *stat_destination_flush(struct stat_destination *file);
 
 /* Removes a file that was created and never used. */
-struct error *stat_file_close(struct stat_file *file);
+struct error *stat_destination_close(struct stat_destination *file);

@@ -1,4 +1,4 @@
-#include "output/stat_file.h"
+#include "output/stat_destination.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +15,7 @@ static int standard_descriptor(const char *path)
 	return !strcmp(path, "-") || !strcmp(path, "/dev/stdout") ? STDOUT_FILENO : -1;
 }
 
-static int open_path(struct stat_file *file, bool append)
+static int open_path(struct stat_destination *file, bool append)
 {
 	int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY | (append ? O_APPEND : 0);
 	int fd = open(file->path, flags | O_EXCL, 0666);
@@ -28,16 +28,16 @@ static int open_path(struct stat_file *file, bool append)
 	return fd;
 }
 
-static struct error *write_error(const struct stat_file *file)
+static struct error *write_error(const struct stat_destination *file)
 {
 	return error_errno(errno ?: EIO, "cannot write to %s", file->path);
 }
 
-struct error *stat_file_open(struct stat_file *file, const char *path, bool append)
+struct error *stat_destination_open(struct stat_destination *file, const char *path, bool append)
 {
 	int standard = standard_descriptor(path);
 
-	*file = (struct stat_file){.path = path};
+	*file = (struct stat_destination){.path = path};
 	if (standard >= 0)
 		file->path = standard == STDOUT_FILENO ? "standard output" : "standard error";
 
@@ -56,7 +56,7 @@ struct error *stat_file_open(struct stat_file *file, const char *path, bool appe
 	return error;
 }
 
-FILE *stat_file_use(struct stat_file *file)
+FILE *stat_destination_use(struct stat_destination *file)
 {
 	/* If this fails, so will the writes. */
 	if (file->must_empty && !file->is_used)
@@ -65,12 +65,12 @@ FILE *stat_file_use(struct stat_file *file)
 	return file->stream;
 }
 
-struct error *stat_file_flush(struct stat_file *file)
+struct error *stat_destination_flush(struct stat_destination *file)
 {
 	return fflush(file->stream) || ferror(file->stream) ? write_error(file) : NULL;
 }
 
-struct error *stat_file_close(struct stat_file *file)
+struct error *stat_destination_close(struct stat_destination *file)
 {
 	if (file->was_created && !file->is_used)
 		unlink(file->path);
