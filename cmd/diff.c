@@ -9,7 +9,7 @@
 #include "base/text.h"
 #include "reading.h"
 
-#define DEFAULT_NEW "armprof.data"
+#define DEFAULT_NEW DEFAULT_INPUT
 #define DEFAULT_OLD DEFAULT_NEW ".old"
 #define TEXT_ROWS 10
 #define LARGEST_LIMIT 1e6
@@ -209,10 +209,9 @@ static int run_diff(int argc, char **argv)
 		.options = options,
 		.parser = parse_option,
 		.args_doc = "[OLD NEW]",
-		.doc = "Shows the change in each function's weight, with its error; by default "
-		       "from " DEFAULT_OLD " to " DEFAULT_NEW
-		       ". A side is a recording, a folder of "
-		       "*.data files, or JSON from stat.",
+		.doc = "Show the change in each function's weight, with its error; by default "
+		       "from " DEFAULT_OLD " to " DEFAULT_NEW ".\v"
+		       "A side is a recording, a folder of *.data files, or JSON from stat.",
 	};
 	struct arguments arguments = {.paths = {DEFAULT_OLD, DEFAULT_NEW}};
 	AUTO(reading) *reading = reading_parse(&argp, argc, argv, &arguments);

@@ -16,8 +16,7 @@ static const struct argp_option option_table[] = {
 	{.doc = "What to measure:"},
 	{"event", 'e', "LIST", 0,
 	 "Events: NAME, rHEX, PMU/TERM=N/, NAME/period=N/, NAME/freq=N/, groups {A,B}; with :u, "
-	 ":k, "
-	 ":p or :P. See `armprof list`",
+	 ":k, :p or :P. See `armprof list`",
 	 0},
 	{"pid", 'p', "PID,...", 0, "Attach to running processes", 0},
 	{"tid", 't', "TID,...", 0, "Attach to running threads", 0},

@@ -9,8 +9,6 @@
 #include "profile/filter.h"
 #include "profile/quality.h"
 
-#define DEFAULT_INPUT "armprof.data"
-
 struct reading {
 	struct string_list inputs, source_dirs, source_maps;
 	struct filter filter;

@@ -5,6 +5,8 @@
 #include "command.h"
 #include "profile/profile.h"
 
+#define DEFAULT_INPUT "armprof.data"
+
 struct reading;
 
 /*

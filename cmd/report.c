@@ -185,7 +185,7 @@ static int run_report(int argc, char **argv)
 	static const struct argp argp = {
 		.options = options,
 		.parser = parse_option,
-		.doc = "Shows where the samples of a recording landed: by default the hottest "
+		.doc = "Show where the samples of a recording landed: by default the hottest "
 		       "functions and program counters, on one screen.",
 	};
 	struct arguments arguments = {0};

@@ -25,8 +25,8 @@ struct perf_summary {
 struct perf_writer;
 
 /*
- * Records must come in time order. Registers and stack copies are not written, and a chain is cut
- * at the 8,000 or so frames that fit a record.
+ * Takes samples, mappings, thread names, forks and losses, in time order. Registers and stack
+ * copies are not written, and a chain is cut at the 8,000 or so frames that fit a record.
  */
 void perf_writer_put(struct perf_writer *writer, const struct record *record);
 

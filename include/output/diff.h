@@ -1,5 +1,4 @@
-/* A diff as text, JSON or CSV. Past an event's first `top` rows, only those that failed are shown.
- */
+/* A diff as text, JSON or CSV. Past an event's first `top` rows, only failed ones are shown. */
 #pragma once
 
 #include "output/terminal.h"

@@ -1,5 +1,4 @@
-/* A report as text, JSON or CSV. Each completes the recording's warnings; CSV does not hold them.
- */
+/* A report as text, JSON or CSV. Each completes the recording's warnings, which CSV lacks. */
 #pragma once
 
 #include "output/terminal.h"

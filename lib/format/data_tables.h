@@ -1,5 +1,4 @@
-/* The sections that define modules, threads, functions, locations and stacks, and name locations.
- */
+/* The sections that define modules, threads, functions, locations, their names, and stacks. */
 #pragma once
 
 #include "base/parse.h"

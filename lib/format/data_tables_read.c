@@ -129,8 +129,7 @@ static void get_name(struct table_reader *reader)
 
 	if (function_id && function->module != location->module)
 		return;
-	/* JIT names can be withdrawn. Elsewhere a stripped twin must not undo another run's name.
-	 */
+	/* JIT names can be withdrawn. Elsewhere a stripped twin must not undo a name. */
 	if (is_jit || function->name || !location->function)
 		location->function = function_id;
 }

@@ -158,15 +158,14 @@ static void put_mapping(const struct record *record, struct buffer *out)
 
 static void put_comm(const struct record *record, struct buffer *out)
 {
-	perf_begin_record(out, PERF_RECORD_COMM, record->comm.is_exec ? ABI_MISC_COMM_EXEC : 0);
+	perf_begin_record(out, PERF_RECORD_COMM, 0);
 	put_thread(out, record);
 	perf_put_text(out, record->comm.name);
 }
 
-static void put_task(const struct record *record, struct buffer *out)
+static void put_fork(const struct record *record, struct buffer *out)
 {
-	perf_begin_record(out, record->type == RECORD_FORK ? PERF_RECORD_FORK : PERF_RECORD_EXIT,
-			  0);
+	perf_begin_record(out, PERF_RECORD_FORK, 0);
 	buffer_put_u32(out, record->pid);
 	buffer_put_u32(out, record->fork.parent_pid);
 	buffer_put_u32(out, record->tid);
@@ -178,14 +177,6 @@ static void put_lost(const struct record *record, struct buffer *out)
 {
 	perf_begin_record(out, ABI_RECORD_LOST_SAMPLES, 0);
 	buffer_put_u64(out, record->lost);
-}
-
-static void put_throttle(const struct record *record, struct buffer *out)
-{
-	perf_begin_record(out, PERF_RECORD_THROTTLE, 0);
-	buffer_put_u64(out, record->time);
-	buffer_put_u64(out, perf_written_id(record->event));
-	buffer_put_u64(out, perf_written_id(record->event));
 }
 
 void perf_encode_record(const struct perf_summary *summary, const struct record *record,
@@ -201,10 +192,8 @@ void perf_encode_record(const struct perf_summary *summary, const struct record 
 		put_comm(record, out);
 	else if (record->type == RECORD_LOST)
 		put_lost(record, out);
-	else if (record->type == RECORD_THROTTLE)
-		put_throttle(record, out);
 	else
-		put_task(record, out);
+		put_fork(record, out);
 	if (record->type != RECORD_SAMPLE) {
 		put_thread(out, record);
 		buffer_put_u64(out, record->time);

@@ -78,8 +78,7 @@ static struct error *read_events(const struct source *source, struct perf_sectio
 	return NULL;
 }
 
-/* The bitmap is of the writer's longs. perf always sets the host name's bit, which shows their
- * size. */
+/* The bitmap is of the writer's longs, whose size the host name's bit shows: it is always set. */
 static uint64_t read_feature_bits(struct cursor *cursor)
 {
 	uint64_t bits = cursor_u64(cursor);

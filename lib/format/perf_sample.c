@@ -51,8 +51,7 @@ static void read_counters(uint64_t format, struct cursor *body, struct perf_samp
 	}
 }
 
-/* The chain that a context marker opens, or NULL for a guest's, a hypervisor's or a repeated one.
- */
+/* The chain that a context marker opens; NULL for a guest's, a hypervisor's or a repeat. */
 static struct chain *chain_for_context(uint64_t marker, struct raw_sample *sample)
 {
 	struct chain *chain = NULL;

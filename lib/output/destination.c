@@ -100,8 +100,7 @@ static int open_file(struct destination *destination)
 
 	if (lstat(path, &old))
 		return open_draft(destination, NULL);
-	/* /dev/stdout may lead to a regular file, but means the descriptor that the shell set up.
-	 */
+	/* /dev/stdout may lead to a regular file, but means the shell's descriptor. */
 	if (!strcmp(path, "/dev/stdout"))
 		return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
 	if (!stat(path, &old) && S_ISREG(old.st_mode))

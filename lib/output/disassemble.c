@@ -9,6 +9,7 @@
 #include "base/file.h"
 
 #define LIMIT_OBJDUMP_OUTPUT (256U << 20)
+#define READ_STEP (16U << 10)
 
 static const struct toolchain {
 	const char *programs[6];     /* tried before plain objdump and llvm-objdump */
@@ -31,17 +32,13 @@ static const struct toolchain {
 
 static struct error *read_to_end(int fd, struct buffer *output)
 {
-	char chunk[16384];
-
 	while (output->size < LIMIT_OBJDUMP_OUTPUT) {
-		ssize_t size = read(fd, chunk, sizeof(chunk));
+		size_t got;
 
-		if (!size)
+		TRY(error_wrap(file_read_some(fd, READ_STEP, output, &got),
+			       "cannot read its output"));
+		if (!got)
 			return NULL;
-		if (size > 0)
-			buffer_put(output, chunk, size);
-		else if (errno != EINTR)
-			return error_errno(errno, "cannot read its output");
 	}
 	return error_new("its output does not end");
 }

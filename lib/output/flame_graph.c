@@ -42,7 +42,7 @@ static enum frame_kind kind_of_code(const struct module *module)
 static uint32_t add_frame(struct flame_graph *graph, const struct profile *profile,
 			  const struct call_node *node, const char *name)
 {
-	bool is_code = node->depth && (node->kind == NODE_FUNCTION || node->kind == NODE_INLINED);
+	bool is_code = call_node_is_code(node);
 	uint32_t module =
 		is_code ? symbolizer_symbol(profile->symbolizer, node->symbol)->module : 0;
 	struct flame_frame key = {.name = name, .node_kind = node->depth ? node->kind : UINT32_MAX};
@@ -59,7 +59,7 @@ static uint32_t add_frame(struct flame_graph *graph, const struct profile *profi
 	if (index < known)
 		return index;
 	frame->shade = hash_bytes(name, strlen(name), 0) % SHADES;
-	frame->kind = node->depth && node->kind == NODE_TRUNCATED ? FRAME_UNKNOWN : FRAME_THREAD;
+	frame->kind = node->kind == NODE_TRUNCATED ? FRAME_UNKNOWN : FRAME_THREAD;
 	if (is_code) {
 		const struct module *code = recording_module(profile->recording, module);
 
@@ -74,7 +74,7 @@ static const char *name_of(const struct flame_graph *graph, const struct call_no
 	struct recording *recording = graph->profile->recording;
 
 	/* What one build calls leaf, the next may call leaf.isra.0. */
-	if (graph->options->old && node->depth && node->kind == NODE_FUNCTION)
+	if (graph->options->old && node->kind == NODE_FUNCTION)
 		return lineage_function_name(&recording->strings, node->name);
 	return recording_string(recording, node->depth ? node->name : "all");
 }
@@ -119,6 +119,11 @@ static uint32_t add_path(struct flame_graph *graph, const uint32_t *path_of,
 	key.name = name;
 	key.parent = node->depth ? path_of[node->parent] : UINT64_MAX;
 	return intern(&graph->paths, &key);
+}
+
+static bool is_in_new(const struct flame_graph *graph, uint32_t path)
+{
+	return path_at(graph, path)->new.samples;
 }
 
 static void add_to_side(struct flame_side *side, const struct call_node *node)
@@ -171,10 +176,8 @@ static void compare_with_old(struct flame_graph *graph)
 		old_path_of[i] = add_path(graph, old_path_of, node, name);
 		add_to_side(&path_at(graph, old_path_of[i])->old, node);
 		flame_frame(graph, frame)->old_self_weight += node->self_weight;
-		if (i && node->samples > FEW_SAMPLES &&
-		    !path_at(graph, old_path_of[i])
-			     ->new.samples &&path_at(graph, old_path_of[node->parent])
-			     ->new.samples)
+		if (i && node->samples > FEW_SAMPLES && !is_in_new(graph, old_path_of[i]) &&
+		    is_in_new(graph, old_path_of[node->parent]))
 			graph->vanished_weight += node->weight;
 	}
 }

@@ -114,8 +114,7 @@ static void add_measurement(struct matcher *matcher, const struct measurement *m
 	series->sampling_variance += measurement->weight_squares;
 }
 
-/* Functions share the chance of a false alarm by weight, so a long tail costs the hot ones little.
- */
+/* Functions share the chance of a false alarm by weight, so a long tail costs hot ones little. */
 static void add_row(struct diff *diff, struct function_series *function)
 {
 	struct diff_event *event = &diff->events.items[function->key.event];

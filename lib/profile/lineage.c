@@ -96,8 +96,7 @@ static size_t same_name(const struct lineage *known, const struct lineage *modul
 	return known->name == module->name;
 }
 
-/* At least half the names of the one that has fewer. Two stripped files are alike in having none.
- */
+/* At least half the names of the one that has fewer. Two files without any are alike. */
 static size_t same_functions(const struct lineage *known, const struct lineage *module)
 {
 	const struct map *names = &module->functions;
