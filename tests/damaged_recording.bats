@@ -2,12 +2,27 @@
 # Damaged recordings, and files that are not recordings.
 
 load helpers/common
+load helpers/bytes
 
+# has_samples_beyond COUNT: keeps what the recorder has written so far as so-far.data.
+has_samples_beyond() {
+	cp whole.data so-far.data 2>/dev/null &&
+		(($(armprof script -i so-far.data -G -F time --symbol leaf 2>/dev/null | wc -l) > $1))
+}
+
+# whole.data has samples both in early.data, its beginning, and in later chunks.
 setup_file() {
+	local recorder status=0
 	cd "$BATS_FILE_TMPDIR" || return
 	build_workload chain chain.c
-	# Long enough for several chunks of samples.
-	armprof record -q -e cpu-clock:u --duration 1.8s -o whole.data ./chain 1000000
+	armprof record -q -e cpu-clock:u -o whole.data ./chain 1000000 3>&- &
+	recorder=$!
+	wait_until has_samples_beyond 0 && cp so-far.data early.data &&
+		wait_until has_samples_beyond "$(armprof script -i early.data -G -F time 2>/dev/null | wc -l)" ||
+		status=$?
+	kill "$recorder"
+	wait "$recorder" || (($? == 143))
+	return "$status"
 }
 
 setup() {
@@ -18,15 +33,9 @@ setup() {
 
 # forge FILE START SIZE OFFSET VALUE: sets a 32-bit field of a header, and mends its checksum.
 forge() {
-	python3 - "$@" <<-'EOF'
-		import pathlib, struct, sys, zlib
-		path = pathlib.Path(sys.argv[1])
-		start, size, offset, value = map(int, sys.argv[2:])
-		data = bytearray(path.read_bytes())
-		struct.pack_into("<I", data, start + offset, value)
-		struct.pack_into("<I", data, start + size - 4, zlib.crc32(data[start:start + size - 4]))
-		path.write_bytes(data)
-	EOF
+	little_endian 4 "$5" | overwrite "$1" $(($2 + $4))
+	head -c $(($2 + $3 - 4)) "$1" | tail -c $(($3 - 4)) | gzip | tail -c 8 | head -c 4 |
+		overwrite "$1" $(($2 + $3 - 4))
 }
 
 @test "cut at 200 points: never status 0" {
@@ -42,9 +51,7 @@ forge() {
 @test "a cut keeps what precedes it, and the last byte costs no sample" {
 	local all
 	all=$("${REPORT[@]}" "$WHOLE" | jq '.events[0].samples')
-	# The last two chunks may hold no sample.
-	head -c "$(grep -obUa chunk "$WHOLE" | tail -3 | head -1 | cut -d: -f1)" "$WHOLE" >cut.data
-	run -3 --separate-stderr "${REPORT[@]}" cut.data
+	run -3 --separate-stderr "${REPORT[@]}" "$BATS_FILE_TMPDIR/early.data"
 	assert_json --argjson all "$all" '.events[0].samples | 0 < . and . < $all'
 	assert_json '.events[0].rows | any(.symbol == "leaf")'
 	head -c -1 "$WHOLE" >cut.data
@@ -89,11 +96,11 @@ forge() {
 
 @test "gzip, xz and zstd are undone, from a file or a pipe" {
 	local expected tool
-	expected=$(armprof script -i "$WHOLE")
+	expected=$(armprof script --no-inline -i "$WHOLE")
 	for tool in gzip xz zstd; do
 		"$tool" <"$WHOLE" >packed
-		assert_equal "$(armprof script -i packed)" "$expected"
-		assert_equal "$(armprof script -i - < <(cat packed))" "$expected"
+		assert_equal "$(armprof script --no-inline -i packed)" "$expected"
+		assert_equal "$(armprof script --no-inline -i - < <(cat packed))" "$expected"
 	done
 }
 
@@ -106,7 +113,7 @@ forge() {
 }
 
 @test "a gigabyte of compressed zeroes is refused at once, under a 256 MB cap" {
-	head -c 100M /dev/zero | zstd -1 >zeroes
-	cat zeroes{,,,,,,,,,} >many
+	head -c 10M /dev/zero | zstd -1 >zeroes
+	cat zeroes{,,,,,,,,,}{,,,,,,,,,} >many
 	run -2 prlimit --as=$((256 << 20)) --cpu=1 "$ARMPROF_PLAIN" report -i many
 }

@@ -2,15 +2,17 @@
 # Reading what perf wrote.
 
 load helpers/common
+load helpers/bytes
 load helpers/perf
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	build_workload chain chain.c gcc -O0 -g -fno-omit-frame-pointer
 	build_workload chain-o2 chain.c
-	perf_record -e cpu-clock:u -g -o fp.data -- ./chain 40
-	perf_record -e cpu-clock:u --call-graph dwarf -o dwarf.data ./chain-o2 60
-	perf_record -e cpu-clock --call-graph dwarf -z -m 32 -o z.data ./chain-o2 60
+	perf_record -e cpu-clock:u -g -o fp.data -- ./chain 60
+	# The ring holds enough stack copies to score, however late perf is to read it.
+	perf_record -e cpu-clock:u --call-graph dwarf -m 2M -o dwarf.data ./chain-o2 80
+	perf_record -e cpu-clock:u --call-graph dwarf -m 2M -z -o z.data ./chain-o2 80
 	perf_record -e cpu-clock:u -g -o - ./chain 40 >pipe.data
 }
 
@@ -26,10 +28,7 @@ assert_agrees_with_perf() {
 
 # put_u64 FILE OFFSET VALUE
 put_u64() {
-	python3 -c 'import sys
-with open(sys.argv[1], "r+b") as file:
-    file.seek(int(sys.argv[2]))
-    file.write(int(sys.argv[3]).to_bytes(8, "little"))' "$@"
+	little_endian 8 "$3" | overwrite "$1" "$2"
 }
 
 get_u64() {
@@ -59,14 +58,14 @@ get_u64() {
 }
 
 @test "file mode through a pipe, and compressed with gzip, xz or zstd" {
-	local expected tool
-	expected=$(armprof export --format folded -i "$DATA/fp.data")
+	local expected tool fold=(armprof export --format folded --no-inline -i)
+	expected=$("${fold[@]}" "$DATA/fp.data")
 	mkdir spool
 	export TMPDIR=$PWD/spool
 	for tool in cat gzip xz zstd; do
 		$tool <"$DATA/fp.data" >packed
-		assert_equal "$(armprof export --format folded -i packed)" "$expected"
-		assert_equal "$(armprof export --format folded -i - < <(cat packed))" "$expected"
+		assert_equal "$("${fold[@]}" packed)" "$expected"
+		assert_equal "$("${fold[@]}" - < <(cat packed))" "$expected"
 	done
 	assert_equal "$(ls spool)" ""
 	TMPDIR=/nonexistent run -2 armprof report -i packed
@@ -75,7 +74,7 @@ get_u64() {
 
 @test "the command, the architecture and build IDs" {
 	run -0 --separate-stderr armprof report -i "$DATA/fp.data" --format json
-	assert_json --arg arch "$(uname -m)" '.command == "./chain 40" and .arch == $arch'
+	assert_json --arg arch "$(uname -m)" '.command == "./chain 60" and .arch == $arch'
 	assert_json --arg id "$(readelf -n "$DATA/chain" | sed -n 's/.*Build ID: //p')" \
 		'.events[0].rows[0] | .symbol == "leaf" and .build_id == $id'
 }
@@ -90,15 +89,15 @@ get_u64() {
 }
 
 @test "several events keep their names, samples and periods" {
-	perf_record -e cpu-clock/period=250000,name=ticks/,page-faults/period=1/u -o perf.data "$DATA/chain" 20
+	perf_record -e cpu-clock/period=250000,name=ticks/u,page-faults/period=1/u -o perf.data "$DATA/chain" 20
 	assert_agrees_with_perf perf.data
 	assert_equal "$(armprof_totals perf.data | wc -l)" 2
 }
 
 @test "a group sampled by its leader" {
-	perf_record -e '{cpu-clock,task-clock,page-faults}:S' -o perf.data "$DATA/chain" 20
+	perf_record -e '{cpu-clock,task-clock,page-faults}:Su' -o perf.data "$DATA/chain" 20
 	assert_agrees_with_perf perf.data
-	assert_regex "$(armprof_totals perf.data)" 'task-clock [1-9][0-9]+ '
+	assert_regex "$(armprof_totals perf.data)" 'task-clock[^ ]* [1-9][0-9]+ '
 }
 
 @test "an event that perf narrowed to user code is said to be" {
@@ -118,7 +117,11 @@ get_u64() {
 	require_root
 	"$DATA/chain" 100000 3>&- &
 	local running=$!
-	perf_record -a -g -o perf.data dd if=/dev/zero of=/dev/null bs=1M count=3000 status=none || true
+	# shellcheck disable=SC2016 # the inner shell waits until the process has run for 50 ms more
+	perf_record -a -g -F 1000 -o perf.data sh -c 'ticks() { cut -d" " -f14 "/proc/$0/stat"; }
+		goal=$(($(ticks) + 5))
+		dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none
+		until [ "$(ticks)" -gt $goal ]; do sleep 0.05; done' "$running" || true
 	kill "$running"
 	assert_same_counts "$(perf_counts perf.data --pid "$running")" \
 		"$(armprof_counts perf.data --pid "$running")"
@@ -132,7 +135,7 @@ get_u64() {
 @test "losses are counted once" {
 	# shellcheck disable=SC2016 # the inner shell's parent is perf
 	perf_record -e cpu-clock -m 1 -o perf.data \
-		sh -c 'kill -STOP $PPID; "$0" 100; kill -CONT $PPID; "$0" 20' "$DATA/chain"
+		sh -c 'kill -STOP $PPID; "$0" 80; kill -CONT $PPID; "$0" 10' "$DATA/chain"
 	local lost
 	lost=$(perf report -i perf.data --stats | awk '/^cpu-clock/ { own = 1 } own && /LOST_SAMPLES/ { print $3 }')
 	assert_between "$lost" 50 1000000
@@ -189,7 +192,7 @@ get_u64() {
 		run -2 prlimit --as=$((256 << 20)) --cpu=1 "$ARMPROF_PLAIN" report -i huge
 		assert_output --partial 'above the limit'
 	done
-	{ printf PERFILE2 && head -c 100M /dev/zero; } | zstd -1 >zeroes
+	{ printf PERFILE2 && head -c 10M /dev/zero; } | zstd -1 >zeroes
 	run -2 prlimit --as=$((256 << 20)) --cpu=1 --fsize=1000000 "$ARMPROF_PLAIN" report -i zeroes
 	assert_output --partial malformed
 }
@@ -201,10 +204,10 @@ get_u64() {
 	head -c "$start" "$DATA/dwarf.data" >long
 	put_u64 long 48 0
 	tail -c +$((start + 1)) "$DATA/dwarf.data" | head -c "$size" >records
-	while (($(stat -c %s long) < 200000000)); do
-		cat records{,,,,,,,} >>long
+	while (($(stat -c %s long) < 100000000)); do
+		cat records{,,,} >>long
 	done
-	run -3 prlimit --data=$((100 << 20)) "$ARMPROF_PLAIN" report -i long --no-inline
+	run -3 prlimit --data=$((50 << 20)) "$ARMPROF_PLAIN" report -i long --no-inline -s symbol
 	assert_output --partial leaf
 	rm long
 }

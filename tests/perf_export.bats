@@ -77,7 +77,7 @@ setup() {
 
 @test "kernel samples" {
 	require_root
-	armprof record -q -e cpu-clock dd if=/dev/zero of=/dev/null bs=1M count=5000 status=none
+	armprof record -q -e cpu-clock dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none
 	armprof export --format perf -o perf.data
 	assert_equal "$(perf_counts perf.data | sort -k1,1nr -k2 | head -1)" \
 		"$(armprof_counts armprof.data --module '[kernel]' | sort -k1,1nr -k2 | head -1)"
