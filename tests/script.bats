@@ -38,9 +38,14 @@ in_workload() {
 	done
 }
 
+# In a prologue the kernel's chain skips the caller, which armprof marks and perf does not.
+whole_chains() {
+	awk -v RS= '/ leaf\+/ && / (heavy|light)\+/ { print $0 "\n" }' | grep -E "^pie|^$|\($D/pie\)"
+}
+
 @test "call chains are laid out as perf's" {
-	perf script -i "$D/chains.perf" | grep -E "^pie|^$|\($D/pie\)" >expected
-	armprof script -i "$D/chains.perf" | grep -E "^pie|^$|\($D/pie\)" >actual
+	perf script -i "$D/chains.perf" | whole_chains >expected
+	armprof script -i "$D/chains.perf" | whole_chains >actual
 	grep -q ' heavy+0x' expected
 	diff expected actual
 }

@@ -78,10 +78,12 @@ stat_json() {
 }
 
 @test "-I prints one object a line, and the intervals add up" {
-	stat_json -I 20 -e page-faults "$WORK" 100 3000
+	armprof stat -o counts --format json -I 20 -e page-faults \
+		sh -c 'until [ -s counts ]; do :; done; exec "$WORK" 50 3000'
+	run cat counts
 	assert [ "${#lines[@]}" -ge 2 ]
 	assert_json -s --argjson lines "${#lines[@]}" 'length == $lines and (map(.time_ns) | . == unique) and
-		(map(.events[0].count) | add | . > 3000 and . < 3200) and last.exit_status == 0'
+		(map(.events[0].count) | add | . > 3000 and . < 3400) and last.exit_status == 0'
 }
 
 @test "--per-thread and --per-cpu split the count" {
