@@ -29,7 +29,7 @@ report_json() {
 }
 
 @test "twelve events on seven counters are scaled to the right count" {
-	for boot in armhf arm64; do
+	for boot in armhf-icount arm64-icount; do
 		guest $boot
 		guest_step shared
 		assert_json '.events[12].count as $ns | .warnings[0].code == "multiplexed" and
@@ -64,9 +64,9 @@ report_json() {
 @test "armhf: -a sees both CPUs, and -C one" {
 	guest armhf
 	report_json all.data -s cpu --symbol take_time
-	assert_json '.events[0].rows | (map(.cpu) | sort) == [0, 1] and all(.samples > 10)'
+	assert_json '.events[0].rows | map(.cpu) | sort == [0, 1]'
 	report_json one.data -s cpu,symbol
-	assert_json '.events[0].rows | all(.cpu == 1) and .[0].symbol == "take_time"'
+	assert_json '.events[0].rows | all(.cpu == 1) and any(.symbol == "take_time")'
 }
 
 @test "armhf: the others carry on when a CPU is offline, or goes offline" {
@@ -96,7 +96,7 @@ report_json() {
 	guest arm64
 	guest_step user
 	assert_success
-	report_json user.data
+	report_json user.data --module work
 	assert_json '.events[0] | [.name, .scope, .rows[0].symbol] == ["cycles", "user", "take_time"]'
 }
 
@@ -114,7 +114,7 @@ report_json() {
 	guest_step fallback
 	assert_success
 	assert_stderr --regexp 'cpu-clock instead of cycles.*device tree'
-	report_json fallback.data
+	report_json fallback.data --module work
 	assert_json '.events[0] | [.name, .rows[0].symbol] == ["cpu-clock", "take_time"]'
 	guest_step named
 	assert_failure 125

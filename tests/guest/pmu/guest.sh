@@ -10,15 +10,17 @@ compare_instructions() {
 	step theirs perf stat -x, -e instructions:u,page-faults /tmp/chain 4
 }
 
-# Where the guest's time is its instructions, no overflow is late for the host's load.
 sample_five_events() {
 	step five armprof record -o five.data --call-graph none \
 		-e 'cycles/period=8M/,r11/period=9M/,r11/period=11M/,r11/period=14M/,r11/period=17M/' \
 		/tmp/work 500 1
 }
 
-use_all_counters() {
-	step shared count -e "$(seq -s, 12 | sed 's/[0-9][0-9]*/r11/g'),task-clock" /tmp/work 500 1
+share_counters() {
+	step shared count -e "$(seq -s, 12 | sed 's/[0-9][0-9]*/r11/g'),task-clock" /tmp/work 100 1
+}
+
+describe_counters() {
 	step group count -e '{r8,r8,r8,r8,r8,r8,r8,r8}' true
 	step list armprof list --format json
 }
@@ -41,9 +43,10 @@ cover_two_cpus() {
 }
 
 case $BOOT in
-*-icount)
+*-icount) # The guest's time is its instructions, so the host's load makes nothing late.
 	compare_instructions
 	sample_five_events
+	share_counters
 	;;
 *-nopmu)
 	step fallback armprof record -o fallback.data /tmp/work 200 1
@@ -51,12 +54,12 @@ case $BOOT in
 	step counts count true
 	;;
 armhf)
-	use_all_counters
+	describe_counters
 	cover_two_cpus
 	step forbidden as_user armprof stat true
 	;;
 arm64)
-	use_all_counters
+	describe_counters
 	step threads count --per-thread -e page-faults,cycles /tmp/work 0 1000 2000
 	echo 2 >/proc/sys/kernel/perf_event_paranoid
 	step user as_user armprof record -o /tmp/user.data /tmp/work 500 1
