@@ -99,7 +99,7 @@ on_terminal() {
 		run -0 armprof "${command[@]}" -i "$data" --symbol "$ODD" --format json
 		assert_json '.events[0].rows[0] | .symbol == .module and .symbol == "=a, \"b\";\n\u001b[31m<i>\\xff"'
 		armprof "${command[@]}" -i "$data" --symbol "$ODD" --format csv >out.csv
-		run -0 python3 -c 'import csv; print(*(row["symbol"] for row in csv.DictReader(open("out.csv"))))'
+		run -0 /usr/bin/python3 -c 'import csv; print(*(row["symbol"] for row in csv.DictReader(open("out.csv"))))'
 		assert_output \''=a, "b";\x0a\x1b[31m<i>\xff'
 	done
 }

@@ -14,7 +14,7 @@ record_stacks() {
 # share_of PATTERN AMONG [EXPORT_OPTION...]: the percentage of samples whose folded stack matches a
 # Python regular expression, among those that match another. The heaviest others go to stderr.
 share_of() {
-	"$ARMPROF" export --format folded --weight samples "${@:3}" 2>/dev/null | python3 -c '
+	"$ARMPROF" export --format folded --weight samples "${@:3}" 2>/dev/null | /usr/bin/python3 -c '
 import re, sys
 stacks = [line.rsplit(" ", 1) for line in sys.stdin]
 among = sorted((int(n), s) for s, n in stacks if re.search(sys.argv[2], s))
