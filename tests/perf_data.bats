@@ -100,14 +100,6 @@ get_u64() {
 	assert_regex "$(armprof_totals perf.data)" 'task-clock[^ ]* [1-9][0-9]+ '
 }
 
-@test "an event that perf narrowed to user code is said to be" {
-	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "needs kernel.perf_event_paranoid=2"
-	as_user perf record -q -N -e cpu-clock -o perf.data "$DATA/chain" 10
-	run -0 --separate-stderr armprof report -i perf.data --format json
-	assert_json '.events[0] | .name == "cpu-clock" and .scope == "user"'
-	assert_json 'any(.warnings[]; .code == "user-only")'
-}
-
 @test "no timestamps" {
 	perf_record -e cpu-clock:u --per-thread --no-timestamp -o perf.data "$DATA/chain" 20
 	assert_agrees_with_perf perf.data

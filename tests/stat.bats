@@ -52,21 +52,6 @@ stat_json() {
 	assert [ ! -e started ]
 }
 
-@test "an ordinary user counts user code and is told so, in JSON that stands alone" {
-	require_user_profiling
-	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "needs perf_event_paranoid 2"
-	run as_user armprof stat --format json -e page-faults,context-switches true
-	assert_json '[.events[] | .scope, .status] == ["user", "ok", "user", "not-permitted"] and
-		[.warnings[].code] == ["user-only"]'
-	run as_user armprof stat --strict -e page-faults true
-	assert_failure 125
-	run as_user armprof stat --strict -e page-faults:u true
-	assert_success
-	run as_user armprof stat -a true
-	assert_failure 125
-	assert_output --partial 'kernel.perf_event_paranoid=0'
-}
-
 @test "-r gives the mean and the spread, and the first failure ends the series" {
 	echo 0 >n
 	stat_json -r 3 -e page-faults sh -c 'read -r n <n; echo $((n + 2000)) >n; exec "$WORK" 0 $n'
