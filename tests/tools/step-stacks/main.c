@@ -18,7 +18,7 @@ static const struct argp_option option_table[] = {
 	{"fp", 'f', NULL, 0, "Unwind as --call-graph fp does, not as auto", 0},
 	{"own", 'o', NULL, 0, "Score only instructions of the executable file", 0},
 	{"only", 'O', "F,...", 0, "Score only instructions of these functions", 0},
-	{"in-main", 'i', NULL, 0, "Score only while main is running", 0},
+	{"in-main", 'i', NULL, 0, "Step only while main is running", 0},
 	{"names", 'n', "FILE", 0, "The unstripped twin; the unwinder does not see it", 0},
 	{"expect", 'e', "F,...", 0, "Fail unless each of these functions had a true chain", 0},
 	{"min", 'm', "PERCENT", 0, "Fail with fewer true steps", 0},
@@ -115,21 +115,58 @@ static bool saw_expected(const struct score *score, const struct process *proces
 	return saw_all;
 }
 
+/* Whether start-up code may reach main by this callee. A stripped C library has no name for it. */
+static bool may_lead_to_main(const struct process *process, struct frame callee, uint32_t loader)
+{
+	const struct symbol *function = process_function(process, callee);
+
+	if (callee.module == loader && loader != process->program)
+		return false;
+	return !function || !function->name || strstr(function->name, "main") ||
+	       strstr(function->name, "_start");
+}
+
+/* Steps only the calls that are still open in main, since the shadow stack needs those. */
+static void advance_to_main(struct shadow *shadow, struct target *target, struct process *process)
+{
+	uint32_t loader = process_locate(process, target->now.pc).module;
+	size_t depth = 0;
+
+	while (!target->has_ended) {
+		struct frame pc = process_locate(process, target->now.pc);
+		bool has_called = shadow->calls.count > depth;
+
+		if (is_named(process_function(process, pc), "main"))
+			return;
+		depth = shadow->calls.count;
+		if (has_called && !may_lead_to_main(process, pc, loader))
+			shadow_finish_call(shadow, target);
+		else
+			shadow_advance(shadow, target);
+	}
+}
+
 static void step_through(const struct options *options, struct target *target,
 			 struct process *process, struct score *score)
 {
 	struct shadow shadow = {.patience = options->patience};
-	size_t main_depth = SIZE_MAX;
+
+	if (options->in_main)
+		advance_to_main(&shadow, target, process);
+
+	size_t least_depth = shadow.calls.count;
 
 	for (unsigned long steps = 0; !target->has_ended && steps < options->max_steps; steps++) {
 		struct frame pc = process_locate(process, target->now.pc);
 		const struct symbol *function = process_function(process, pc);
 
-		if (shadow.calls.count < main_depth)
-			main_depth = is_named(function, "main") ? shadow.calls.count : SIZE_MAX;
+		if (shadow.calls.count < least_depth) {
+			target->breakpoints.count = 0;
+			target_run(target);
+			break;
+		}
 		if ((!options->own_code || pc.module == process->program) &&
-		    (!options->only || is_listed(function, options->only)) &&
-		    (!options->in_main || main_depth != SIZE_MAX))
+		    (!options->only || is_listed(function, options->only)))
 			score_judge(score, process, &shadow);
 		score_settle(score, shadow_advance(&shadow, target));
 	}
@@ -143,8 +180,7 @@ int main(int argc, char **argv)
 		.parser = parse_option,
 		.args_doc = "PROGRAM [ARG]...",
 		.doc = "Exits 1 if any chain is wrong without a mark. An invented chain is marked "
-		       "as "
-		       "truncated but has a false frame. \"end\" is an enum stack_end.",
+		       "as truncated but has a false frame. \"end\" is an enum stack_end.",
 	};
 	struct options options = {.call_graph = CALL_GRAPH_AUTO,
 				  .patience = 100,

@@ -158,6 +158,12 @@ static void run_freely(struct shadow *shadow, struct target *target)
 	start_afresh(shadow);
 }
 
+void shadow_finish_call(struct shadow *shadow, struct target *target)
+{
+	start_afresh(shadow);
+	run_freely(shadow, target);
+}
+
 enum progress shadow_advance(struct shadow *shadow, struct target *target)
 {
 	/* The rest of a function is more to lose than the rest of a loop. */

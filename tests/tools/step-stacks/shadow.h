@@ -28,11 +28,13 @@ struct shadow {
 enum progress {
 	WENT_ON,
 	CHANGED_FRAME,
-	JUMPED_OUT, /* as longjmp() does: what that function's callers were is a matter of opinion
-		     */
+	JUMPED_OUT, /* as longjmp() does, whose callers are a matter of opinion */
 };
 
 /* Moves the target on by one instruction, or further where nothing new has happened for long. */
 enum progress shadow_advance(struct shadow *shadow, struct target *target);
+
+/* Runs until the innermost call has returned. */
+void shadow_finish_call(struct shadow *shadow, struct target *target);
 
 void shadow_free(struct shadow *shadow);
