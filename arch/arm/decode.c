@@ -83,7 +83,6 @@ static bool is_veneer(const struct instruction *jump)
 /* Any instruction that writes the pc is a jump of some kind. */
 static void classify_pc_write(struct instruction *out)
 {
-
 	if (out->flow != FLOW_NEXT || !(instruction_writes(out) & register_bit(ARM_PC)))
 		return;
 	emit_flow_via(out, FLOW_JUMP, ARM_PC);

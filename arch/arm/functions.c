@@ -20,6 +20,8 @@ struct finder {
 	uint64_t from, to; /* functions that start here are read */
 	ARRAY(struct function) functions;
 	struct map starts;
+	ARRAY(struct function) in_gaps; /* these have been read, and need not be again */
+	struct map gap_numbers;		/* by start: the index into `in_gaps`, + 1 */
 };
 
 static enum isa choose_isa(const struct finder *finder, const struct call_target *target)
@@ -37,12 +39,18 @@ static void add(struct finder *finder, const struct call_target *target)
 	if (map_get(&finder->starts, target->elf_vaddr))
 		return;
 	map_set(&finder->starts, target->elf_vaddr, true);
-	array_push(&finder->functions, (struct function){
-					       .start = target->elf_vaddr,
-					       .end = target->elf_vaddr + target->size,
-					       .isa = choose_isa(finder, target),
-					       .size_was_given = target->size,
-				       });
+
+	size_t number = map_get(&finder->gap_numbers, target->elf_vaddr);
+	struct function function = {
+		.start = target->elf_vaddr,
+		.end = target->elf_vaddr + target->size,
+		.isa = choose_isa(finder, target),
+		.size_was_given = target->size,
+	};
+
+	if (number && finder->in_gaps.items[number - 1].isa == function.isa)
+		function = finder->in_gaps.items[number - 1];
+	array_push(&finder->functions, function);
 }
 
 static void add_callees(struct finder *finder)
@@ -110,6 +118,8 @@ static void search_gap(struct finder *finder, struct function *function, uint64_
 		array_push(&finder->reader.callees,
 			   (struct call_target){.elf_vaddr = found.start,
 						.mode = isa_mode(found.isa)});
+		array_push(&finder->in_gaps, found);
+		map_set(&finder->gap_numbers, found.start, finder->in_gaps.count);
 		last = found;
 		previous = &last;
 	}
@@ -209,5 +219,7 @@ void functions_find(const struct code *code, bool is_a64, const struct call_targ
 	}
 	array_free(&finder.functions);
 	array_free(&finder.reader.callees);
+	array_free(&finder.in_gaps);
 	map_free(&finder.starts, NULL);
+	map_free(&finder.gap_numbers, NULL);
 }

@@ -61,7 +61,8 @@ static bool try_start(struct code_reader *reader, enum isa isa, uint64_t start, 
 	*found = (struct function){.start = start,
 				   .end = extent.end,
 				   .isa = isa,
-				   .has_unread_switch = extent.has_unread_switch};
+				   .has_unread_switch = extent.has_unread_switch,
+				   .is_read = true};
 	return true;
 }
 

@@ -130,10 +130,8 @@ static uint64_t read_entry(const struct jump_table *table)
 
 	switch (table->kind) {
 	case TABLE_BYTES:
-
 		return table->start + 2 * cursor_u8(&cursor);
 	case TABLE_HALFWORDS:
-
 		return table->start + 2 * cursor_u16(&cursor);
 	case TABLE_BRANCHES:
 		instruction_decode(table->code, table->isa, table->next, 0, &branch);
@@ -187,28 +185,31 @@ unsigned padding_size(const struct code *code, enum isa isa, uint64_t address)
 	return !half || half == 0xbf00 || half == 0x46c0 || half == (uint16_t)LLD_FILLER ? 2 : 0;
 }
 
-/* The quick test of a long search, on the bytes of one instruction. */
-static bool may_load_literal(const uint8_t *bytes, enum isa isa, bool big_endian)
+/* The quick test of a long search, on an instruction that is `distance` bytes before the literal. */
+static bool may_load_literal(const uint8_t *bytes, enum isa isa, bool big_endian, size_t distance)
 {
 	uint8_t high = bytes[!big_endian], low = bytes[big_endian];
 
 	if (isa == ISA_A32)
 		return (bytes[big_endian ? 1 : 2] & 0xf) == ARM_PC;
-	return high >> 3 == 9 || (high >= 0xe8 && (low & 0xf) == ARM_PC);
+	if (high < 0xe8)
+		return high >> 3 == 9 && low == (distance - 2) / 4;
+	return bit(high, 3) && (low & 0xf) == ARM_PC;
 }
 
 /* `floor` and `literal` are in the code. */
 static bool is_loaded(const struct code *code, enum isa isa, uint64_t literal, uint64_t floor)
 {
-	size_t step = isa_alignment(isa), lowest = floor - code->elf_vaddr;
+	const uint8_t *end = code->bytes + (literal - code->elf_vaddr);
+	size_t step = isa_alignment(isa), reach = literal - floor;
+	bool big_endian = code->big_endian_instructions;
 
-	for (size_t offset = literal - code->elf_vaddr; offset >= lowest + step;) {
+	for (size_t back = step; back <= reach; back += step) {
 		struct instruction load;
 
-		offset -= step;
-		if (!may_load_literal(code->bytes + offset, isa, code->big_endian_instructions))
+		if (!may_load_literal(end - back, isa, big_endian, back))
 			continue;
-		instruction_decode(code, isa, code->elf_vaddr + offset, 0, &load);
+		instruction_decode(code, isa, literal - back, 0, &load);
 		if (load.operation == OP_LITERAL && load.target == literal &&
 		    (isa == ISA_A32 || thumb_starts_instruction(code, load.address)))
 			return true;

@@ -78,31 +78,36 @@ uint64_t thumb_block_start(const struct code *code, uint64_t address);
 /* False in the middle of a 32-bit Thumb instruction. Data just before `address` can mislead it. */
 bool thumb_starts_instruction(const struct code *code, uint64_t address);
 
+static inline bool code_holds(const struct code *code, uint64_t address, size_t size)
+{
+	return size <= code->size && address - code->elf_vaddr <= code->size - size;
+}
+
+/* One check where code_cursor() and a read make two: this runs for every instruction. */
+static inline uint32_t fetch(const struct code *code, uint64_t address, size_t size, bool big_endian)
+{
+	if (!code_holds(code, address, size))
+		return 0;
+
+	struct cursor cursor = cursor_over(code->bytes + (address - code->elf_vaddr), size, big_endian);
+
+	return size == 2 ? cursor_u16(&cursor) : cursor_u32(&cursor);
+}
+
 /* Instruction words, and a word of data. They are 0 outside the code. */
 static inline uint16_t fetch16(const struct code *code, uint64_t address)
 {
-	struct cursor cursor = code_cursor(code, address, code->big_endian_instructions);
-
-	return cursor_u16(&cursor);
+	return fetch(code, address, 2, code->big_endian_instructions);
 }
 
 static inline uint32_t fetch32(const struct code *code, uint64_t address)
 {
-	struct cursor cursor = code_cursor(code, address, code->big_endian_instructions);
-
-	return cursor_u32(&cursor);
+	return fetch(code, address, 4, code->big_endian_instructions);
 }
 
 static inline uint32_t fetch_data(const struct code *code, uint64_t address)
 {
-	struct cursor cursor = code_cursor(code, address, code->big_endian_data);
-
-	return cursor_u32(&cursor);
-}
-
-static inline bool code_holds(const struct code *code, uint64_t address, size_t size)
-{
-	return size <= code->size && address - code->elf_vaddr <= code->size - size;
+	return fetch(code, address, 4, code->big_endian_data);
 }
 
 static inline uint32_t bits(uint32_t word, unsigned high, unsigned low)

@@ -8,7 +8,7 @@
 #define ARGUMENT_REGISTERS_SIZE 16 /* r0 to r3 */
 #define MODE_WINDOW 12		   /* words on each side of the pc */
 
-bool saves_lr(const struct instruction *instruction, enum isa isa)
+static bool saves_lr(const struct instruction *instruction, enum isa isa)
 {
 	const struct convention *convention = convention_of(isa);
 
@@ -38,10 +38,23 @@ static bool follows_write_of_lr(const struct code *code, enum isa isa, uint64_t 
 	return false;
 }
 
+/* The quick test of a long search: push in Thumb's 16 bits, else anything with sp as its base. */
+static bool may_store_on_stack(const struct code *code, enum isa isa, uint64_t address)
+{
+	uint16_t half = fetch16(code, address);
+
+	if (isa == ISA_THUMB)
+		return half >> 8 == 0xb5 || (half >= 0xe800 && bits(half, 3, 0) == ARM_SP);
+	return isa == ISA_A32 ? bits(fetch32(code, address), 19, 16) == ARM_SP
+			      : bits(fetch32(code, address), 9, 5) == A64_SP;
+}
+
 bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address)
 {
 	struct instruction instruction;
 
+	if (!may_store_on_stack(code, isa, address))
+		return false;
 	instruction_decode(code, isa, address, 0, &instruction);
 	return instruction.flow == FLOW_NEXT && instruction.condition == ALWAYS &&
 	       saves_lr(&instruction, isa) &&

@@ -3,8 +3,7 @@
 
 #include "arch/arm/instruction.h"
 
-/* Whether it stores lr on the stack as a prologue does. */
-bool saves_lr(const struct instruction *instruction, enum isa isa);
+/* Whether the instruction stores lr on the stack as a prologue does. */
 bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address);
 
 /* The first instruction that moves sp, in the prologue that saves lr at `save`. */

@@ -66,8 +66,11 @@ static void defer(struct walk *walk, const struct path *path)
 {
 	__auto_type pending = &walk->pending[path->has_called];
 
-	if (pending->count < PENDING_LIMIT)
-		array_push(pending, *path);
+	if (pending->count == PENDING_LIMIT)
+		return;
+	/* A path is large, and array_push() would copy it twice. */
+	array_reserve(pending, pending->count + 1);
+	pending->items[pending->count++] = *path;
 }
 
 static void settle(struct path *path)
