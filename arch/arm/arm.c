@@ -81,7 +81,6 @@ static bool code_rule(const struct code_site *site, struct frame_rule *rule)
 	    fetch16(&site->code, site->pc) == T16_BX_PC)
 		return rule_from_code(site, ISA_THUMB, rule);
 	is_a32 = may_be_a32(site) && rule_from_code(site, ISA_A32, rule);
-
 	if (!may_be_thumb(site) || !rule_from_code(site, ISA_THUMB, &as_thumb))
 		return is_a32;
 	if (is_a32)

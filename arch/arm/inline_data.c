@@ -175,7 +175,7 @@ unsigned padding_size(const struct code *code, enum isa isa, uint64_t address)
 	if (!code_holds(code, address, isa_alignment(isa)))
 		return 0;
 	if (isa == ISA_A64)
-		return !word || word == 0xd503201f ? 4 : 0;
+		return !word || word == A64_NOP ? 4 : 0;
 	if (address % 4 == 0 && (word == 0xe320f000 || word == 0xe1a00000))
 		return 4;
 	if (half == 0xf3af && fetch16(code, address + 2) == 0x8000)
@@ -185,7 +185,8 @@ unsigned padding_size(const struct code *code, enum isa isa, uint64_t address)
 	return !half || half == 0xbf00 || half == 0x46c0 || half == (uint16_t)LLD_FILLER ? 2 : 0;
 }
 
-/* The quick test of a long search, on an instruction that is `distance` bytes before the literal. */
+/* The quick test of a long search, on an instruction that is `distance` bytes before the literal.
+ */
 static bool may_load_literal(const uint8_t *bytes, enum isa isa, bool big_endian, size_t distance)
 {
 	uint8_t high = bytes[!big_endian], low = bytes[big_endian];

@@ -1,5 +1,4 @@
-/* Data among 32-bit ARM instructions: the tables of switch statements, literal pools and padding.
- */
+/* Data among 32-bit ARM instructions: switch tables, literal pools and padding. */
 #pragma once
 
 #include "arch/arm/instruction.h"

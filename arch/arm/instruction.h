@@ -26,7 +26,8 @@ enum {
 };
 
 #define T16_BX_PC 0x4778 /* goes on in A32, at the next word */
-#define A64_PERF_PC 32	 /* the kernel's number for the pc */
+#define A64_NOP 0xd503201fU
+#define A64_PERF_PC 32 /* the kernel's number for the pc */
 
 /* Conditions are the architecture's: flipping bit 0 gives the opposite. */
 #define ALWAYS 14U
@@ -84,12 +85,14 @@ static inline bool code_holds(const struct code *code, uint64_t address, size_t 
 }
 
 /* One check where code_cursor() and a read make two: this runs for every instruction. */
-static inline uint32_t fetch(const struct code *code, uint64_t address, size_t size, bool big_endian)
+static inline uint32_t fetch(const struct code *code, uint64_t address, size_t size,
+			     bool big_endian)
 {
 	if (!code_holds(code, address, size))
 		return 0;
 
-	struct cursor cursor = cursor_over(code->bytes + (address - code->elf_vaddr), size, big_endian);
+	struct cursor cursor =
+		cursor_over(code->bytes + (address - code->elf_vaddr), size, big_endian);
 
 	return size == 2 ? cursor_u16(&cursor) : cursor_u32(&cursor);
 }

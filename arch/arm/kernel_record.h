@@ -1,5 +1,4 @@
-/* Whether a function has pointed its frame pointer at a record that the kernel's walker can read.
- */
+/* Whether a function has pointed its frame pointer at a record that the kernel can read. */
 #pragma once
 
 #include "arch/arch.h"

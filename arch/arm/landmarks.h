@@ -20,7 +20,6 @@ enum lr_use {
 };
 enum lr_use first_use_of_lr(const struct code *code, enum isa isa, uint64_t address);
 
-/* Whether the code from `start` on, or on either side of `pc`, looks like A32 or Thumb. Both may
- * fit. */
+/* Whether code from `start` on, or on either side of `pc`, looks like `isa`. Both may fit. */
 bool isa_fits_from(const struct code *code, uint64_t start, enum isa isa);
 bool isa_fits_around(const struct code *code, uint64_t pc, enum isa isa);

@@ -22,8 +22,7 @@ bool rule_from_nearest_prologue(const struct code_site *site, enum isa isa,
 /* From .ARM.exidx, which holds only where the frame is whole. */
 bool rule_from_exidx(const struct code_site *site, struct frame_rule *rule);
 
-/* Whether the frame at the pc is as it will be at a call: past the prologue, before any epilogue.
- */
+/* Whether the frame is as it will be at a call: past the prologue, before any epilogue. */
 bool frame_is_whole(const struct code_site *site, enum isa isa);
 
 /* The same, where every computed jump is known to stay within a whole frame. */

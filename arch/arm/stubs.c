@@ -9,7 +9,6 @@
 #define A64_MOV_X0_X19 0xaa1303e0U
 #define A64_CBNZ_X0 0xb5000000U
 #define A64_BTI_C 0xd503245fU
-#define A64_NOP 0xd503201fU
 
 bool call_ends_at(const struct code *code, enum isa isa, uint64_t address)
 {

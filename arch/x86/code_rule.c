@@ -3,6 +3,8 @@
  * which misleads in a part that was split off as cold, and on to the return, which misleads after
  * a call that never returns.
  */
+#include "arch/x86/code_rule.h"
+
 #include "arch/x86/trace.h"
 
 static struct saved_value saved(int kind, unsigned base, int64_t offset)

@@ -54,6 +54,3 @@ struct x86_effect {
 };
 
 struct x86_effect x86_read_effect(const struct code *code, uint64_t elf_vaddr, unsigned word_size);
-
-/* The descriptors' code_rule. */
-bool x86_code_rule(const struct arch *arch, const struct code_site *site, struct frame_rule *rule);

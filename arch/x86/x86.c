@@ -1,4 +1,5 @@
 /* The descriptors of x86-64, and of i386 processes on it. */
+#include "arch/x86/code_rule.h"
 #include "arch/x86/decode.h"
 
 /* The kernel's numbers. */

@@ -97,8 +97,7 @@ struct arch {
 	/* Whether the instructions show a thread's or a coroutine's first frame. May be NULL. */
 	bool (*is_first_frame)(const struct code_site *site);
 
-	/* The rule without DWARF: from exidx, a frame record or the instructions. False in doubt.
-	 */
+	/* The rule without DWARF: from exidx or the instructions. False in doubt. */
 	bool (*code_rule)(const struct code_site *site, struct frame_rule *rule);
 
 	/* Whether the prologue has pointed `fp` at a record in the kernel's layout. May be NULL. */

@@ -237,8 +237,7 @@ static void two_readings_that_differ_give_no_caller(void **state)
 	AUTO(scene) *scene = arm_scene();
 
 	(void)state;
-	/* Like Thumb before, like ARM after. As Thumb: bx lr. As ARM: ldr r4, [r0, #1904]; pop {fp,
-	 * pc}. */
+	/* Both modes fit. As Thumb: bx lr. As ARM: ldr r4, [r0, #1904]; pop {fp, pc} */
 	memset(&scene->text[NAMELESS * SCENE_SLOT], 0xe0, 4 * SCENE_SLOT);
 	CODE(scene, NAMELESS, NULL, 0xe5904770, 0xe8bd8800);
 	scene->registers.pc = AT(NAMELESS, 0);

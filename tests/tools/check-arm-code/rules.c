@@ -123,7 +123,7 @@ static bool is_nop(const struct instruction *instruction, const struct code *cod
 
 	if (instruction->size == 2)
 		return half == 0xbf00 || half == 0x46c0;
-	return half == 0xf3af || word == 0xe320f000 || word == 0xe1a00000 || word == 0xd503201f;
+	return half == 0xf3af || word == 0xe320f000 || word == 0xe1a00000 || word == A64_NOP;
 }
 
 /* gcc notes two moves of sp in a row only after the second. */
@@ -146,7 +146,6 @@ static void check_function(struct checker *checker, bool calls_only)
 	for (uint64_t pc = checker->function->start; pc < checker->function->end;) {
 		enum code_mode mode = program_mode(program, pc);
 		enum isa isa = mode == MODE_THUMB ? ISA_THUMB : ISA_A32;
-
 		bool is_exact = !calls_only && !cfi_lags(program, &instruction);
 
 		if (mode == MODE_DATA) {
