@@ -26,7 +26,7 @@ static uint64_t strip_return_address(uint64_t value, enum code_mode *mode)
 	return value & ((1ULL << ADDRESS_BITS) - 1);
 }
 
-static bool follows_call(const struct code_site *site)
+static enum call_kind follows_call(const struct code_site *site)
 {
 	return call_ends_at(&site->code, ISA_A64, site->pc);
 }

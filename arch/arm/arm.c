@@ -40,10 +40,10 @@ static bool may_be_thumb(const struct code_site *site)
 	return site->mode == MODE_THUMB || site->mode == MODE_UNKNOWN;
 }
 
-static bool follows_call(const struct code_site *site)
+/* A return address gives its mode. */
+static enum call_kind follows_call(const struct code_site *site)
 {
-	return (may_be_a32(site) && call_ends_at(&site->code, ISA_A32, site->pc)) ||
-	       (may_be_thumb(site) && call_ends_at(&site->code, ISA_THUMB, site->pc));
+	return call_ends_at(&site->code, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32, site->pc);
 }
 
 static bool signal_rule(const struct code_site *site, struct frame_rule *rule)

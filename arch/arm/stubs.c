@@ -10,16 +10,16 @@
 #define A64_CBNZ_X0 0xb5000000U
 #define A64_BTI_C 0xd503245fU
 
-bool call_ends_at(const struct code *code, enum isa isa, uint64_t address)
+enum call_kind call_ends_at(const struct code *code, enum isa isa, uint64_t address)
 {
 	for (unsigned size = isa_alignment(isa); size <= 4; size += 2) {
 		struct instruction call;
 
 		instruction_decode(code, isa, address - size, 0, &call);
 		if (call.size == size && instruction_is_call(&call))
-			return true;
+			return call.flow == FLOW_CALL ? DIRECT_CALL : INDIRECT_CALL;
 	}
-	return false;
+	return NO_CALL;
 }
 
 static bool is_svc(const struct code *code, enum isa isa, uint64_t address)

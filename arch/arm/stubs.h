@@ -4,7 +4,7 @@
 #include "arch/arm/state.h"
 
 /* Whether a call ends at `address`. */
-bool call_ends_at(const struct code *code, enum isa isa, uint64_t address);
+enum call_kind call_ends_at(const struct code *code, enum isa isa, uint64_t address);
 
 /* The number of the system call that a two-instruction stub around the pc makes; else -1. */
 int stub_system_call(const struct code *code, enum isa isa, uint64_t pc);

@@ -41,8 +41,8 @@ struct x86_effect {
 		X86_CLOBBER, /* `target` */
 		X86_ALIGN,   /* sp is rounded down */
 		X86_LEAVE,
-		X86_CALL,
-		X86_JUMP,   /* by `offset`, from the next instruction */
+		X86_CALL,   /* by `offset`, from the next instruction; 0 if it is indirect */
+		X86_JUMP,   /* by `offset` */
 		X86_BRANCH, /* the same, or not at all */
 		X86_COMPUTED_JUMP,
 		X86_RETURN, /* or a jump through the GOT, which leaves the same stack */

@@ -93,7 +93,8 @@ static struct x86_effect flow(const struct x86_instruction *in, unsigned word_si
 		return EFFECT(X86_BRANCH, .offset = in->immediate);
 	case 0xe8:
 		/* A call to the next instruction fetches the pc. */
-		return in->immediate ? EFFECT(X86_CALL) : EFFECT(X86_PUSH, .source = X86_NONE);
+		return in->immediate ? EFFECT(X86_CALL, .offset = in->immediate)
+				     : EFFECT(X86_PUSH, .source = X86_NONE);
 	case 0xe9:
 	case 0xeb:
 		return EFFECT(X86_JUMP, .offset = in->immediate);

@@ -82,15 +82,15 @@ static uint64_t strip_return_address(uint64_t value, enum code_mode *mode)
 }
 
 /* A call reads the same in 32-bit code. */
-static bool follows_call(const struct code_site *site)
+static enum call_kind follows_call(const struct code_site *site)
 {
 	for (unsigned length = 2; length <= LONGEST_CALL; length++) {
 		struct x86_effect effect = x86_read_effect(&site->code, site->pc - length, 8);
 
 		if (effect.kind == X86_CALL && effect.length == length)
-			return true;
+			return effect.offset ? DIRECT_CALL : INDIRECT_CALL;
 	}
-	return false;
+	return NO_CALL;
 }
 
 /* The kernel saved the registers in `order` at sp + offset. The pc is `pc_index` words in. */

@@ -65,6 +65,12 @@ struct call_targets {
 	size_t count, capacity;
 };
 
+enum call_kind {
+	NO_CALL,
+	DIRECT_CALL,
+	INDIRECT_CALL, /* to a register or through memory */
+};
+
 struct arch {
 	enum arch_id id;
 	unsigned word_size;
@@ -88,8 +94,8 @@ struct arch {
 	/* A saved run-time return address without its Thumb bit or signature. */
 	uint64_t (*strip_return_address)(uint64_t value, enum code_mode *mode);
 
-	/* Whether the instruction before site->pc is a call. */
-	bool (*follows_call)(const struct code_site *site);
+	/* Whether the instruction before site->pc is a call, and of which kind. */
+	enum call_kind (*follows_call)(const struct code_site *site);
 
 	/* The rule for a signal trampoline at site->pc, recognized by its instructions. */
 	bool (*signal_rule)(const struct code_site *site, struct frame_rule *rule);

@@ -270,7 +270,8 @@ static void check_layout(const struct layout *layout, bool big_endian)
 				     layout->rows[i].return_address == ON_STACK;
 
 		check_site(&code, &machine, offsets[i]);
-		assert_int_equal(arm_code_arch(&code)->follows_call(&site), is_after_call);
+		assert_int_equal(arm_code_arch(&code)->follows_call(&site) != NO_CALL,
+				 is_after_call);
 		machine.is_return = true;
 		if (is_after_call)
 			check_site(&code, &machine, offsets[i]);
