@@ -33,7 +33,7 @@ steps_are_true() {
 	own+=,aligned_checksum,calculate,index_items,churn_memory,recovers,give_up
 	for compiler in gcc clang; do
 		build_workload program errands.c $compiler -O2 -static -fno-omit-frame-pointer
-		steps_are_true 99 --fp --only $own --expect $own "$PROGRAM"
+		steps_are_true 99 --in-main --fp --only $own --expect $own "$PROGRAM"
 	done
 }
 

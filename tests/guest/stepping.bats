@@ -8,7 +8,7 @@ assert_steps_true() {
 		echo "$program"
 		guest_step "$program"
 		assert_success
-		assert_line --regexp '^[0-9]{4,} steps: .* 0 invented, 0 wrong$'
+		assert_line --regexp '^[0-9]{3,} steps: .* 0 invented, 0 wrong$'
 	done
 }
 
@@ -29,5 +29,5 @@ assert_steps_true() {
 }
 
 @test "AArch64, through the PLT, lazy binding and the vDSO" {
-	assert_steps_true awkward.gcc-a64 errands.clang-a64-g-pac
+	assert_steps_true {chain,awkward}.gcc-a64 errands.clang-a64-g-pac
 }

@@ -12,6 +12,7 @@ prepare() {
 	for workload in awkward errands; do
 		arm_build "$workload" gcc-arm-static gcc-thumb-static-stripped
 	done
+	arm_build chain gcc-a64
 	arm_build awkward gcc-a64
 	arm_build errands clang-a64-g-pac
 }

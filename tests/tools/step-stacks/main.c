@@ -5,6 +5,9 @@
 
 #include "score.h"
 
+/* To run past a loop of the start-up code may be to run past main. */
+#define START_UP_PATIENCE 10000
+
 struct options {
 	enum call_graph call_graph;
 	bool own_code, in_main;
@@ -149,10 +152,11 @@ static void advance_to_main(struct shadow *shadow, struct target *target, struct
 static void step_through(const struct options *options, struct target *target,
 			 struct process *process, struct score *score)
 {
-	struct shadow shadow = {.patience = options->patience};
+	struct shadow shadow = {.patience = START_UP_PATIENCE};
 
 	if (options->in_main)
 		advance_to_main(&shadow, target, process);
+	shadow.patience = options->patience;
 
 	size_t least_depth = shadow.calls.count;
 
