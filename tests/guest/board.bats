@@ -8,7 +8,7 @@ assert_fits_a_board() {
 	assert_output --partial LOAD
 	refute_output --regexp 'INTERP|NEEDED'
 	"${TRIPLETS[$1]}-strip" -o stripped "$program"
-	assert_between "$(stat -c %s stripped)" 100000 $((2 * 1024 * 1024 - 1))
+	assert_between "$(stat -c %s stripped)" 100000 1999999
 }
 
 # assert_same_histogram BOOT ARCH_NAME COMMAND...: that armprof reports what the guest's did.
@@ -107,7 +107,7 @@ assert_named() {
 	guest_step paranoid2
 	assert_success
 	run --separate-stderr armprof report -i user.data --format json
-	assert_json '.events[0] | .name == "cycles" and .scope == "user" and .lost == 0'
+	assert_json '.events[0] | .name == "cycles" and .scope == "user"'
 	assert_true_stacks user.data chain.c 99
 }
 

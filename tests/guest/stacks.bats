@@ -68,6 +68,7 @@ assert_builds_true() {
 		awkward.gcc-thumb-tables-stripped
 }
 
+# Inside exec there is no xz yet, and that time does not go with the rest.
 @test "armhf: the distribution's xz reaches its first frame" {
 	guest armhf
 	guest_step xz
@@ -75,7 +76,7 @@ assert_builds_true() {
 	run --separate-stderr armprof export --format folded --weight samples -i xz.data
 	assert_success
 	assert_output --partial ';lzma_code;'
-	assert_between "$(awk '{ all += $NF } !/\[truncated\]/ { whole += $NF }
+	assert_between "$(awk '/execve/ { next } { all += $NF } !/\[truncated\]/ { whole += $NF }
 		END { print (all < 200 ? 0 : 100 * whole / all) }' <<<"$output")" 95 100
 }
 

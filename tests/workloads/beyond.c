@@ -14,13 +14,15 @@
 #define KEEP __attribute__((noinline))
 
 volatile unsigned sink, is_done;
-static clock_t duration;
+static long milliseconds;
 
+/* A guest's clock also runs while its host is busy, so some work is done in any case. */
 KEEP unsigned spin(void)
 {
+	clock_t end = clock() + milliseconds * (CLOCKS_PER_SEC / 1000);
 	unsigned x = 1;
 
-	for (clock_t start = clock(); clock() - start < duration;) {
+	for (long turn = 0; turn < milliseconds / 25 || clock() < end; turn++) {
 		for (unsigned i = 0; i < 5000000; i++) {
 			x = x * 1664525u + 1;
 			__asm__ volatile("" : "+r"(x));
@@ -69,7 +71,7 @@ int main(int argc, char **argv)
 {
 	if (argc < 2)
 		return 2;
-	duration = (argc > 2 ? strtol(argv[2], NULL, 10) : 100) * (CLOCKS_PER_SEC / 1000);
+	milliseconds = argc > 2 ? strtol(argv[2], NULL, 10) : 100;
 	if (!strcmp(argv[1], "signal"))
 		interrupted();
 	else if (!strcmp(argv[1], "sparse"))

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
 
-step record armprof record -o chain.data ./chain 150
+step record armprof record -o chain.data ./chain 250
 if [ "$BOOT" = armhf-nopmu ]; then
 	step named armprof record -e cycles -o named.data ./chain 1
 	step strict armprof record --strict -o strict.data ./chain 1
@@ -11,7 +11,7 @@ step report armprof report -i chain.data --children --no-inline --format json
 
 cp -r stripped /tmp/app
 for style in sha1 none; do
-	step "$style" armprof record -o "$style.data" "/tmp/app/$style" 100
+	step "$style" armprof record -o "$style.data" "/tmp/app/$style" 250
 done
 
 mkdir /tmp/stream
@@ -22,5 +22,5 @@ step stream-files ls -A
 cd /tmp || return
 step paranoid3 as_user armprof record -o /tmp/user.data /mnt/board/chain 1
 echo 2 >/proc/sys/kernel/perf_event_paranoid
-step paranoid2 as_user armprof record -o /tmp/user.data /mnt/board/chain 100
+step paranoid2 as_user armprof record -o /tmp/user.data /mnt/board/chain 250
 cp /tmp/user.data /mnt/board/

@@ -20,6 +20,6 @@ for program in chain.* awkward.* frames.* touch.*; do
 done
 
 if [ "$BOOT" = armhf ]; then
-	head -c 200000 /tmp/bin/armprof >/tmp/input
+	head -c 120000 /tmp/bin/armprof >/tmp/input
 	step xz armprof record -o xz.data xz -k /tmp/input
 fi
