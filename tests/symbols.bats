@@ -90,6 +90,20 @@ setup_file() {
 	assert_output $'sizeless\nsizeless\nafter_sizeless'
 }
 
+@test "a symbol of size 0 does not reach over functions whose symbols were removed" {
+	# 32-bit ARM's exported _start has no size, and no unwind entry follows it.
+	hot whole arm-linux-gnueabihf-gcc -rdynamic
+	llvm-strip -o app whole
+	local start=$(($(address_of whole hot) & ~1))
+	run name_at app "$(address_of whole _start) + 4" $((start + 4))
+	assert_output "$(printf '_start\napp+%#x' $start)"
+	# Nor has frame_dummy, the last of the start files' static functions.
+	hot whole
+	objcopy --strip-symbol hot whole app
+	run name_at app "$(address_of whole frame_dummy)" "$(address_of whole hot) + 4"
+	assert_output "frame_dummy"$'\n'"app+$(address_of whole hot)"
+}
+
 @test "static functions of one name are separate rows" {
 	report -i "$BATS_FILE_TMPDIR/symbols.data"
 	assert_json '[.events[0].rows[] | select(.symbol == "twin") | .symbol_address] | unique | length == 2'

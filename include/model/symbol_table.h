@@ -13,6 +13,7 @@ struct symbol {
 	const char *name; /* NULL where only the extent is known */
 	uint32_t tag;	  /* for the table's user; of two with one extent, the higher is inside */
 	bool is_thumb;
+	bool size_is_guess; /* its file gives none, so it is the most that it can be */
 };
 
 struct symbols {

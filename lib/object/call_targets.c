@@ -32,7 +32,8 @@ static void add_table(struct finder *finder, const struct symbol_table *table)
 	const struct symbol *symbols = symbol_table_items(table, &count);
 
 	for (size_t i = 0; i < count; i++)
-		add_start(finder, symbols[i].address, symbols[i].size, symbols[i].tag);
+		add_start(finder, symbols[i].address,
+			  symbols[i].size_is_guess ? 0 : symbols[i].size, symbols[i].tag);
 }
 
 /* An exidx entry may cover many functions, but it starts at one. */

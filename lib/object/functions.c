@@ -55,11 +55,34 @@ static const struct symbol *find_called(struct object *object, uint64_t elf_vadd
 	return symbol_table_find(table, elf_vaddr);
 }
 
+/*
+ * Functions without symbols may lie between one of size 0 and the next symbol. Unwind entries show
+ * them, and in a stripped file so do the instructions.
+ */
+static void shorten_guess(struct object *object, struct symbol *function)
+{
+	uint64_t start = function->address;
+	size_t count;
+	const struct symbol *ranges = symbol_table_items(object_framed_functions(object), &count);
+	size_t first = COUNT_BEFORE(i, count, ranges[i].address < start);
+	const struct symbol *called = object->has_static_names ? NULL : find_called(object, start);
+
+	if (first < count) {
+		uint64_t distance = ranges[first].address - start;
+
+		function->size = MIN(function->size, distance ? distance : ranges[first].size);
+	}
+	if (called && called->address == start)
+		function->size = MIN(function->size, called->size);
+}
+
 const struct symbol *object_find_function(struct object *object, uint64_t elf_vaddr)
 {
 	const struct symbol *found = symbol_table_find(object_named_functions(object), elf_vaddr);
 
-	if (found)
+	if (found && found->size_is_guess)
+		shorten_guess(object, (struct symbol *)found);
+	if (found && elf_vaddr - found->address < found->size)
 		return found;
 	if (plt_holds(object->file, elf_vaddr))
 		return symbol_table_find(table_of(object, &object->stubs, plt_read_stubs),
@@ -77,15 +100,11 @@ const struct symbol *object_find_variable(struct object *object, uint64_t elf_va
 enum code_mode object_mapped_mode(const struct object *object, uint64_t elf_vaddr)
 {
 	const struct code_range *code = elf_file_code_range(object->file, elf_vaddr);
-	const struct mapping_symbol *mark = object->modes.items;
+	const struct mapping_symbol *marks = object->modes.items;
+	size_t after = COUNT_BEFORE(i, object->modes.count, marks[i].address <= elf_vaddr);
 
-	if (!code || !object->modes.count)
-		return MODE_UNKNOWN;
-	for (size_t count = object->modes.count; count > 1; count -= count / 2)
-		if (mark[count / 2].address <= elf_vaddr)
-			mark += count / 2;
-	return mark->address >= code->start && mark->address <= elf_vaddr ? mark->mode
-									  : MODE_UNKNOWN;
+	return code && after && marks[after - 1].address >= code->start ? marks[after - 1].mode
+									: MODE_UNKNOWN;
 }
 
 enum code_mode object_code_mode(struct object *object, uint64_t elf_vaddr)

@@ -29,6 +29,7 @@ struct object {
 	struct map called;		  /* the start of a window of code to its symbol_table */
 	struct call_targets known_starts; /* sorted */
 	struct mapping_symbols modes;	  /* sorted; read with `named` */
+	bool has_static_names;		  /* likewise */
 	struct arena names;
 
 	struct debug_info *debug_info;

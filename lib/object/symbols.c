@@ -23,7 +23,6 @@ struct candidate {
 struct reader {
 	struct object *object;
 	bool wants_variables;
-	bool saw_static_function;
 	ARRAY(struct candidate) candidates;
 };
 
@@ -125,7 +124,7 @@ static void consider(struct reader *reader, const struct table *table, int index
 			candidate.mode = candidate.address & 1 ? MODE_THUMB : MODE_ARM;
 		candidate.address &= ~UINT64_C(1);
 	}
-	reader->saw_static_function |= symbol->st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC);
+	reader->object->has_static_names |= symbol->st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC);
 	array_push(&reader->candidates, candidate);
 }
 
@@ -175,31 +174,16 @@ static int compare_candidates(const void *left, const void *right)
 	return memcmp(a->name, b->name, a->length);
 }
 
-/*
- * A function of size 0 reaches to the next one. Where static functions have no symbols that may be
- * far too far, so the unwind entries mark the end as well.
- */
+/* A function of size 0 reaches at most to the next symbol. */
 static uint64_t guess_size(const struct reader *reader, uint64_t address, uint64_t next)
 {
 	const struct code_range *code = elf_file_code_range(reader->object->file, address);
-	uint64_t end = code ? MIN(next, code->end) : address;
 
-	if (reader->saw_static_function)
-		return end - address;
-
-	size_t count;
-	const struct symbol *ranges =
-		symbol_table_items(object_framed_functions(reader->object), &count);
-	size_t first = COUNT_BEFORE(i, count, ranges[i].address < address);
-
-	if (first < count)
-		end = MIN(end, ranges[first].address == address ? address + ranges[first].size
-								: ranges[first].address);
-	return end - address;
+	return code ? MIN(next, code->end) - address : 0;
 }
 
 static void add_symbol(struct reader *reader, const struct candidate *best, uint64_t size,
-		       struct symbols *found)
+		       bool size_is_guess, struct symbols *found)
 {
 	enum code_mode mode =
 		best->is_label ? object_mapped_mode(reader->object, best->address) : best->mode;
@@ -213,6 +197,7 @@ static void add_symbol(struct reader *reader, const struct candidate *best, uint
 			   .name = arena_string(&reader->object->names, best->name, best->length),
 			   .tag = mode,
 			   .is_thumb = mode == MODE_THUMB,
+			   .size_is_guess = size_is_guess,
 		   });
 }
 
@@ -227,13 +212,16 @@ static void choose_symbols(struct reader *reader, struct symbols *found)
 
 		for (; next < count && candidates[next].address == address; next++)
 			size = MAX(size, candidates[next].size);
-		if (!size && address < covered_until)
+
+		bool is_guess = !size;
+
+		if (is_guess && address < covered_until)
 			continue; /* a label inside a function */
-		if (!size)
+		if (is_guess)
 			size = guess_size(reader, address,
 					  next < count ? candidates[next].address : UINT64_MAX);
 		covered_until = MAX(covered_until, address + size);
-		add_symbol(reader, &candidates[first], size, found);
+		add_symbol(reader, &candidates[first], size, is_guess, found);
 	}
 }
 
