@@ -43,6 +43,9 @@ struct raw_sample {
 	struct stack_copy stack;
 };
 
+/* What the kernel puts after the path of a file that is gone. */
+#define DELETED_SUFFIX " (deleted)"
+
 struct raw_mapping {
 	uint64_t start, size, file_offset; /* run-time address; bytes */
 	const char *path;		   /* as the kernel gives it: "//anon", "[vdso]" */

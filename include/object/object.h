@@ -74,9 +74,8 @@ bool object_has_dwarf(const struct object *object);
 
 /* One level of inlining at an address. */
 struct object_frame {
-	const char *
-		function; /* mangled if it has such a name; NULL if unknown, and in the outermost */
-	const char *file; /* NULL if unknown */
+	const char *function; /* mangled where it can be; NULL if unknown, and in the outermost */
+	const char *file;     /* NULL if unknown */
 	uint32_t line;
 };
 
@@ -91,9 +90,6 @@ struct object_frames {
  */
 void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 			struct object_frames *frames);
-
-/* Where the compiler ran for the code there, or NULL. */
-const char *object_compile_dir(struct object *object, uint64_t elf_vaddr);
 
 /* What was found damaged or missing in the file or its debug files so far, or NULL. */
 const char *object_problem(const struct object *object);

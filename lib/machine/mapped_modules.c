@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "image.h"
 
-#define DELETED " (deleted)"
 #define KERNEL_PREFIX "[kernel.kallsyms]"
 
 /* Marks a cached file that is only shared memory. */
@@ -141,7 +140,8 @@ uint32_t mapped_file(struct mapped_modules *modules, const struct record *record
 	bool is_recognizable = raw->inode || raw->build_id.size || !modules->options.is_live;
 
 	if (!id || !is_recognizable || !is_still_that_file(modules, id)) {
-		size_t suffix = text_ends_with(raw->path, DELETED) ? strlen(DELETED) : 0;
+		size_t suffix =
+			text_ends_with(raw->path, DELETED_SUFFIX) ? strlen(DELETED_SUFFIX) : 0;
 		AUTO_FREE char *path = must_strndup(raw->path, strlen(raw->path) - suffix);
 		struct module module = {.kind = MODULE_FILE,
 					.path = path,

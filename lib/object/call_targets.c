@@ -41,7 +41,8 @@ static void add_exidx_starts(struct finder *finder)
 {
 	struct code table;
 
-	if (finder->file->arch != ARCH_ARM || !object_segment(finder->object, PT_ARM_EXIDX, &table))
+	if (finder->file->arch != ARCH_ARM ||
+	    !object_window(finder->object, elf_file_segment(finder->file, PT_ARM_EXIDX), &table))
 		return;
 	for (size_t offset = 0; offset + EXIDX_ENTRY_SIZE <= table.size;
 	     offset += EXIDX_ENTRY_SIZE) {

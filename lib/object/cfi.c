@@ -1,16 +1,15 @@
 #include "object/cfi.h"
 
 #include <dwarf.h>
-#include <gelf.h>
 
-#include "base/arena.h"
-#include "base/hash.h"
-#include "lib/object/internal.h"
+#include "state.h"
 
 #define MAX_OPERATIONS 256
 
-struct tables {
+struct cfi_tables {
 	Dwarf_CFI *eh_frame, *debug_frame;
+	struct dwarf_handle
+		debug_handle; /* on .debug_frame alone, so that nothing else is inflated */
 	bool has_sought_debug_frame;
 	uint64_t discarded_size; /* .debug_frame is not to be trusted below this address */
 	ARRAY(struct cfi_expression) expressions;
@@ -20,64 +19,43 @@ struct tables {
 
 /* One row of a table, on its way to a rule. */
 struct row {
-	struct tables *tables;
+	struct cfi_tables *tables;
 	const struct arch *arch;
 	Dwarf_Frame *frame;
 	int return_column;
 };
 
-static void destroy_tables(void *pointer)
+void cfi_tables_destroy(struct cfi_tables *tables)
 {
-	struct tables *tables = pointer;
-
+	if (!tables)
+		return;
 	if (tables->eh_frame)
 		dwarf_cfi_end(tables->eh_frame);
+	dwarf_handle_close(&tables->debug_handle);
 	array_free(&tables->expressions);
 	map_free(&tables->expression_numbers, NULL);
 	arena_free(&tables->operations);
 	free(tables);
 }
 
-static struct tables *tables_of(struct object *object)
+static struct cfi_tables *tables_of(struct object *object)
 {
-	struct object_slot *slot = object_unwind_slot(object);
-
-	if (!slot->tables) {
-		struct tables *tables = NEW(struct tables);
-
-		tables->eh_frame = dwarf_getcfi_elf(object_elf(object));
-		*slot = (struct object_slot){tables, destroy_tables};
+	if (!object->cfi) {
+		object->cfi = NEW(struct cfi_tables);
+		object->cfi->eh_frame = dwarf_getcfi_elf(object->file->elf);
 	}
-	return slot->tables;
-}
-
-static Elf_Data *debug_frame_data(Elf *elf)
-{
-	size_t names;
-	GElf_Shdr header;
-
-	if (elf_getshdrstrndx(elf, &names))
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		const char *name = gelf_getshdr(section, &header)
-					   ? elf_strptr(elf, names, header.sh_name)
-					   : "";
-
-		if (name && !strcmp(name, ".debug_frame"))
-			return elf_getdata(section, NULL);
-	}
-	return NULL;
+	return object->cfi;
 }
 
 /* A linker leaves the entries of discarded functions at address 0, where they can cover code. */
-static uint64_t largest_discarded_function(Elf *elf)
+static uint64_t largest_discarded_function(const struct dwarf_handle *handle)
 {
-	const unsigned char *ident = (const unsigned char *)elf_getident(elf, NULL);
-	Elf_Data *data = debug_frame_data(elf);
+	const unsigned char *ident = (const unsigned char *)elf_getident(handle->elf, NULL);
+	Elf_Data *data = dwarf_handle_section(handle, ".debug_frame");
 	Dwarf_CFI_Entry entry;
 	uint64_t largest = 0;
 
-	if (!ident || !data || !data->d_buf)
+	if (!ident || !data)
 		return 0;
 	for (Dwarf_Off at = 0; !dwarf_next_cfi(ident, data, false, at, &at, &entry);) {
 		if (dwarf_cfi_cie_p(&entry))
@@ -95,21 +73,31 @@ static uint64_t largest_discarded_function(Elf *elf)
 	return largest;
 }
 
-static Dwarf_Frame *find_row(struct object *object, struct tables *tables, uint64_t elf_vaddr)
+static void open_debug_frame(struct object *object, struct cfi_tables *tables)
+{
+	static const char *const names[] = {"frame", NULL};
+	const struct elf_file *file = object_file_with(object, "frame");
+	struct dwarf_handle *handle = &tables->debug_handle;
+
+	tables->has_sought_debug_frame = true;
+	if (file && !object_has_changed(object))
+		object_note_problem(object,
+				    error_wrap(dwarf_handle_open_sections(file, names, handle),
+					       "%s has damaged unwind tables", file->path));
+	if (handle->dwarf) {
+		tables->debug_frame = dwarf_getcfi(handle->dwarf);
+		tables->discarded_size = largest_discarded_function(handle);
+	}
+}
+
+static Dwarf_Frame *find_row(struct object *object, struct cfi_tables *tables, uint64_t elf_vaddr)
 {
 	Dwarf_Frame *frame;
 
 	if (tables->eh_frame && !dwarf_cfi_addrframe(tables->eh_frame, elf_vaddr, &frame))
 		return frame;
-	if (!tables->has_sought_debug_frame) {
-		Dwarf *dwarf = object_debug_frame(object);
-
-		tables->has_sought_debug_frame = true;
-		if (dwarf) {
-			tables->debug_frame = dwarf_getcfi(dwarf);
-			tables->discarded_size = largest_discarded_function(dwarf_getelf(dwarf));
-		}
-	}
+	if (!tables->has_sought_debug_frame)
+		open_debug_frame(object, tables);
 	if (tables->debug_frame && elf_vaddr >= tables->discarded_size &&
 	    !dwarf_cfi_addrframe(tables->debug_frame, elf_vaddr, &frame))
 		return frame;
@@ -155,7 +143,7 @@ static void convert_operation(const struct row *row, const Dwarf_Op *ops, size_t
 	}
 }
 
-static struct saved_value keep_expression(struct tables *tables,
+static struct saved_value keep_expression(struct cfi_tables *tables,
 					  const struct cfi_operation *operations, size_t count)
 {
 	size_t size = count * sizeof(*operations);
@@ -266,7 +254,7 @@ static void read_registers(const struct row *row, struct frame_rule *rule)
 enum cfi_result object_cfi_rule(struct object *object, const struct arch *arch, uint64_t elf_vaddr,
 				struct frame_rule *rule)
 {
-	struct tables *tables = tables_of(object);
+	struct cfi_tables *tables = tables_of(object);
 	AUTO_FREE Dwarf_Frame *frame = find_row(object, tables, elf_vaddr);
 	struct row row = {.tables = tables, .arch = arch, .frame = frame};
 	Dwarf_Op *ops;
@@ -295,9 +283,26 @@ enum cfi_result object_cfi_rule(struct object *object, const struct arch *arch, 
 
 struct cfi_expression object_cfi_expression(struct object *object, int32_t index)
 {
-	const struct tables *tables = tables_of(object);
+	const struct cfi_tables *tables = tables_of(object);
 
 	if (index < 0 || (size_t)index >= tables->expressions.count)
 		return (struct cfi_expression){0};
 	return tables->expressions.items[index];
+}
+
+void object_exception_tables(const struct object *object, struct code_site *site)
+{
+	const struct elf_file *file = object->file;
+
+	/* Linkers put .ARM.extab in the segment of .ARM.exidx. */
+	if (file->arch == ARCH_ARM &&
+	    object_window(object, elf_file_segment(file, PT_ARM_EXIDX), &site->exidx))
+		object_window(object, elf_file_segment_at(file, site->exidx.elf_vaddr, 0),
+			      &site->extab);
+}
+
+bool object_can_start_process(const struct object *object)
+{
+	return elf_file_segment(object->file, PT_INTERP) ||
+	       !elf_file_dynamic_value(object->file, DT_NEEDED);
 }

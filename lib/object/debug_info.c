@@ -265,13 +265,6 @@ void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 	array_push(frames, frame);
 }
 
-const char *object_compile_dir(struct object *object, uint64_t elf_vaddr)
-{
-	struct unit *unit = find_unit(object, elf_vaddr);
-
-	return unit ? string_of(&unit->die, DW_AT_comp_dir) : NULL;
-}
-
 void debug_info_destroy(struct debug_info *info)
 {
 	if (!info)

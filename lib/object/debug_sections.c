@@ -234,6 +234,13 @@ struct error *dwarf_handle_open(const struct elf_file *file, const char *const *
 	return dwarf_handle_open_sections(file, names, handle);
 }
 
+Elf_Data *dwarf_handle_section(const struct dwarf_handle *handle, const char *name)
+{
+	Elf_Data *data = elf_getdata(elf_section_named(handle->elf, name), NULL);
+
+	return data && data->d_buf ? data : NULL;
+}
+
 void dwarf_handle_close(struct dwarf_handle *handle)
 {
 	dwarf_end(handle->dwarf);

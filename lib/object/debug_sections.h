@@ -32,6 +32,9 @@ struct error *dwarf_handle_open_sections(const struct elf_file *file, const char
 struct error *dwarf_handle_open(const struct elf_file *file, const char *const *names,
 				struct dwarf_handle *handle);
 
+/* The bytes that libdw reads for a section such as ".debug_line", or NULL. */
+Elf_Data *dwarf_handle_section(const struct dwarf_handle *handle, const char *name);
+
 void dwarf_handle_close(struct dwarf_handle *handle);
 
 /* For a handle that libdw opened by itself: running out of memory ends the process as usual. */

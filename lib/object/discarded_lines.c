@@ -2,33 +2,17 @@
 
 #include <dwarf.h>
 
-#include "base/text.h"
-
 #define OPCODE_SIZE 3
 
 /* As the top byte of an address: above all programs, and apart from where kernels are linked. */
 #define FAR_AWAY 0xf0
 
-static Elf_Data *line_section(Elf *elf)
-{
-	size_t names;
-	GElf_Shdr header;
-
-	if (elf_getshdrstrndx(elf, &names))
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-		if (gelf_getshdr(section, &header) &&
-		    !text_compare(elf_strptr(elf, names, header.sh_name), ".debug_line"))
-			return elf_getdata(section, NULL);
-	return NULL;
-}
-
 void discarded_lines_move(const struct dwarf_handle *handle, const struct elf_file *file,
 			  uint64_t table_offset)
 {
-	const Elf_Data *section = line_section(handle->elf);
+	const Elf_Data *section = dwarf_handle_section(handle, ".debug_line");
 
-	if (!section || !section->d_buf)
+	if (!section)
 		return;
 
 	struct cursor tables = cursor_over(section->d_buf, section->d_size, file->big_endian);

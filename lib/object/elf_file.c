@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "base/file.h"
+#include "base/text.h"
 #include "library_memory.h"
 
 /*
@@ -264,6 +265,20 @@ const struct section *elf_file_section_of_type(const struct elf_file *file, uint
 	return NULL;
 }
 
+Elf_Scn *elf_section_named(Elf *elf, const char *name)
+{
+	size_t names;
+	GElf_Shdr header;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return NULL;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+		if (gelf_getshdr(section, &header) &&
+		    !text_compare(elf_strptr(elf, names, header.sh_name), name))
+			return section;
+	return NULL;
+}
+
 const struct section *elf_file_linked(const struct elf_file *file, const struct section *section)
 {
 	uint32_t link = section->header.sh_link;
@@ -309,20 +324,12 @@ bool elf_file_window(const struct elf_file *file, const GElf_Phdr *segment, stru
 	return true;
 }
 
-static int compare_address_to_range(const void *key, const void *item)
-{
-	const uint64_t *address = key;
-	const struct code_range *range = item;
-
-	return *address < range->start ? -1 : *address >= range->end;
-}
-
 const struct code_range *elf_file_code_range(const struct elf_file *file, uint64_t elf_vaddr)
 {
-	if (!file->code_ranges.count)
-		return NULL;
-	return bsearch(&elf_vaddr, file->code_ranges.items, file->code_ranges.count,
-		       sizeof(struct code_range), compare_address_to_range);
+	const struct code_range *ranges = file->code_ranges.items;
+	size_t after = COUNT_BEFORE(i, file->code_ranges.count, ranges[i].start <= elf_vaddr);
+
+	return after && elf_vaddr < ranges[after - 1].end ? &ranges[after - 1] : NULL;
 }
 
 bool elf_file_has_code(const struct elf_file *file)

@@ -68,6 +68,9 @@ Elf_Data *elf_file_table(const struct elf_file *file, const struct section *sect
 const struct section *elf_file_section(const struct elf_file *file, const char *name);
 const struct section *elf_file_section_of_type(const struct elf_file *file, uint32_t type);
 
+/* libelf's own view of a section, or NULL. */
+Elf_Scn *elf_section_named(Elf *elf, const char *name);
+
 /* The section that `section` names in its sh_link, or NULL. */
 const struct section *elf_file_linked(const struct elf_file *file, const struct section *section);
 

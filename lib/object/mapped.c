@@ -12,8 +12,6 @@
 #include "object/build_id.h"
 #include "state.h"
 
-#define DELETED " (deleted)"
-
 /* A rebuilt file often gets the inode number that the old one gave up, but never its generation. */
 static bool is_same_generation(int fd, const struct raw_mapping *mapping)
 {
@@ -81,10 +79,10 @@ struct error *object_open_mapped(uint32_t pid, const struct raw_mapping *mapping
 {
 	AUTO_FREE char *path = must_strdup(mapping->path);
 	bool can_verify = mapping->build_id.size || mapping->inode;
-	bool is_deleted = text_ends_with(path, DELETED);
+	bool is_deleted = text_ends_with(path, DELETED_SUFFIX);
 
 	if (is_deleted && can_verify)
-		path[strlen(path) - strlen(DELETED)] = '\0';
+		path[strlen(path) - strlen(DELETED_SUFFIX)] = '\0';
 
 	AUTO_FREE char *inside = must_asprintf("/proc/%" PRIu32 "/root%s", pid, path);
 	AUTO_FREE char *program = must_asprintf("/proc/%" PRIu32 "/exe", pid);

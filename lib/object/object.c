@@ -1,6 +1,7 @@
 /* An object's life, and what its headers say. */
 #include <stdlib.h>
 
+#include "object/file_offset.h"
 #include "state.h"
 
 struct object *object_create(struct elf_file *file)
@@ -41,9 +42,7 @@ void object_destroy(struct object *object)
 {
 	if (!object)
 		return;
-	if (object->unwind.destroy)
-		object->unwind.destroy(object->unwind.tables);
-	dwarf_handle_close(&object->debug_frame);
+	cfi_tables_destroy(object->cfi);
 	debug_info_destroy(object->debug_info);
 	symbol_table_destroy(object->named);
 	symbol_table_destroy(object->stubs);
@@ -155,7 +154,7 @@ bool object_holds_address(const struct object *object, uint64_t elf_vaddr)
 	return false;
 }
 
-static bool window_of(const struct object *object, const GElf_Phdr *segment, struct code *window)
+bool object_window(const struct object *object, const GElf_Phdr *segment, struct code *window)
 {
 	return !object->changed && object_has_code(object) &&
 	       elf_file_window(object->file, segment, window);
@@ -163,30 +162,29 @@ static bool window_of(const struct object *object, const GElf_Phdr *segment, str
 
 bool object_code(const struct object *object, uint64_t elf_vaddr, struct code *code)
 {
-	return window_of(object, elf_file_segment_at(object->file, elf_vaddr, PF_X), code);
+	return object_window(object, elf_file_segment_at(object->file, elf_vaddr, PF_X), code);
 }
 
-bool object_loaded_bytes(const struct object *object, uint64_t elf_vaddr, struct code *window)
+bool object_find_segment(const struct object *object, uint64_t elf_vaddr,
+			 struct loaded_segment *segment)
 {
-	return window_of(object, elf_file_segment_at(object->file, elf_vaddr, 0), window);
+	array_for_each(header, &object->file->segments) {
+		if (header->p_type == PT_LOAD && (header->p_flags & PF_X) &&
+		    elf_vaddr - header->p_vaddr < header->p_memsz) {
+			*segment = (struct loaded_segment){header->p_vaddr, header->p_memsz,
+							   header->p_offset};
+			return true;
+		}
+	}
+	return false;
 }
 
-bool object_segment(const struct object *object, uint32_t type, struct code *window)
+bool object_is_position_dependent(const struct object *object)
 {
-	return window_of(object, elf_file_segment(object->file, type), window);
+	return object->file->header.e_type == ET_EXEC;
 }
 
-Elf *object_elf(const struct object *object)
-{
-	return object->file->elf;
-}
-
-Elf *object_debug_elf(const struct object *object)
-{
-	return object->debug ? object->debug->elf : NULL;
-}
-
-static struct elf_file *file_with(const struct object *object, const char *section)
+struct elf_file *object_file_with(const struct object *object, const char *section)
 {
 	if (debug_section(object->file, section))
 		return object->file;
@@ -195,32 +193,10 @@ static struct elf_file *file_with(const struct object *object, const char *secti
 
 struct elf_file *object_dwarf_file(const struct object *object)
 {
-	return file_with(object, "info");
+	return object_file_with(object, "info");
 }
 
 bool object_has_dwarf(const struct object *object)
 {
 	return object_dwarf_file(object);
-}
-
-Dwarf *object_debug_frame(struct object *object)
-{
-	static const char *const names[] = {"frame", NULL};
-
-	if (object->tried_debug_frame)
-		return object->debug_frame.dwarf;
-	object->tried_debug_frame = true;
-
-	const struct elf_file *file = file_with(object, "frame");
-
-	if (file && !object_has_changed(object))
-		object_note_problem(object, error_wrap(dwarf_handle_open_sections(
-							       file, names, &object->debug_frame),
-						       "%s has damaged unwind tables", file->path));
-	return object->debug_frame.dwarf;
-}
-
-struct object_slot *object_unwind_slot(struct object *object)
-{
-	return &object->unwind;
 }

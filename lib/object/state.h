@@ -4,7 +4,7 @@
 #include "arch/arch.h"
 #include "base/hash.h"
 #include "debug_sections.h"
-#include "internal.h"
+#include "object/object.h"
 
 struct mapping_symbol {
 	uint64_t address;
@@ -33,9 +33,7 @@ struct object {
 	struct arena names;
 
 	struct debug_info *debug_info;
-	struct dwarf_handle debug_frame;
-	bool tried_debug_frame;
-	struct object_slot unwind;
+	struct cfi_tables *cfi;
 };
 
 /* Takes over the file. */
@@ -44,7 +42,13 @@ struct object *object_create(struct elf_file *file);
 /* Takes over the error, and keeps the first for object_problem(). NULL does nothing. */
 void object_note_problem(struct object *object, struct error *error);
 
-/* The file with the DWARF, or NULL. */
+/* The file's bytes of one of its segments, which may be NULL. */
+bool object_window(const struct object *object, const GElf_Phdr *segment, struct code *window);
+
+/* Whichever of its files has that DWARF section, or NULL. */
+struct elf_file *object_file_with(const struct object *object, const char *section);
+
+/* The one with .debug_info. */
 struct elf_file *object_dwarf_file(const struct object *object);
 
 /* Each appends to `found`, with names in the object's arena. */
@@ -67,3 +71,4 @@ struct symbol_table *object_framed_functions(struct object *object);
 enum code_mode object_mapped_mode(const struct object *object, uint64_t elf_vaddr);
 
 void debug_info_destroy(struct debug_info *info);
+void cfi_tables_destroy(struct cfi_tables *tables);

@@ -28,6 +28,7 @@ static void look_up(struct object *object, uint64_t address)
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
 	AUTO(object) *object = NULL;
+	struct dwarf_handle frames = {0};
 	struct debug_link link;
 	uint64_t value;
 
@@ -44,7 +45,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	elf_file_debug_link(object->file, &link);
 	elf_file_supplement_link(object->file, &link);
 	symbols_find_value(object, "_text", &value);
-	object_debug_frame(object);
+	error_free(
+		dwarf_handle_open_sections(object->file, (const char *[]){"frame", NULL}, &frames));
+	dwarf_handle_close(&frames);
 	for (size_t i = 0; i < MIN(object->file->code_ranges.count, PROBES); i++) {
 		const struct code_range *range = &object->file->code_ranges.items[i];
 
