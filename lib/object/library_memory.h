@@ -6,8 +6,6 @@
 
 #include <errno.h>
 
-#include "base/memory.h"
-
 static inline int library_memory_begin(void)
 {
 	int before = errno;
@@ -16,12 +14,7 @@ static inline int library_memory_begin(void)
 	return before;
 }
 
-static inline void library_memory_end(const int *before)
-{
-	if (errno == ENOMEM)
-		memory_exhausted();
-	errno = *before;
-}
+void library_memory_end(const int *before);
 
 /* From here to the end of the scope, running out of memory ends the process. */
 #define WATCH_LIBRARY_MEMORY()                                                                     \

@@ -4,10 +4,12 @@
 
 #include <errno.h>
 #include <link.h>
+#include <sys/mman.h>
 #include <sys/sysmacros.h>
 
 #include "base/array.h"
 #include "base/file.h"
+#include "lib/object/library_memory.h"
 #include "lib/symbolize/demangle.h"
 #include "support/memory_file.h"
 #include "support/unit.h"
@@ -121,6 +123,25 @@ static void a_name_that_would_expand_without_end_stays_mangled(void **state)
 	assert_null(demangle(buffer_text(&name), true));
 }
 
+static void a_stuck_program_break_is_no_lack_of_memory(void **state)
+{
+	const uintptr_t megabyte = 1 << 20;
+	char *end = sbrk(0);
+	void *wall = mmap(end + megabyte - (uintptr_t)end % megabyte, megabyte, PROT_NONE,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	(void)state;
+	errno = EINTR;
+	{
+		WATCH_LIBRARY_MEMORY();
+
+		/* What malloc() does before it turns to mmap(). */
+		assert_int_equal((intptr_t)sbrk(2 * (intptr_t)megabyte), -1);
+	}
+	assert_int_equal(errno, EINTR);
+	munmap(wall, megabyte);
+}
+
 #define WITH_COPY(test) cmocka_unit_test_teardown(test, close_copy)
 
 int main(void)
@@ -130,6 +151,7 @@ int main(void)
 		WITH_COPY(names_that_were_read_outlive_the_file),
 		WITH_COPY(a_mapping_is_checked_by_inode_or_build_id),
 		cmocka_unit_test(a_name_that_would_expand_without_end_stays_mangled),
+		cmocka_unit_test(a_stuck_program_break_is_no_lack_of_memory),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
