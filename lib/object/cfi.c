@@ -38,11 +38,34 @@ void cfi_tables_destroy(struct cfi_tables *tables)
 	free(tables);
 }
 
+/*
+ * libdw overlooks a search table that comes after .eh_frame, where gold puts it, and then indexes
+ * every entry itself. If it sees no section of that name, it finds both by the program headers.
+ */
+static Dwarf_CFI *open_eh_frame(const struct elf_file *file)
+{
+	Elf_Scn *frames = elf_section_named(file->elf, ".eh_frame");
+	Elf_Scn *index = elf_section_named(file->elf, ".eh_frame_hdr");
+	Dwarf_CFI *cfi = NULL;
+	GElf_Shdr header;
+
+	if (elf_ndxscn(index) > elf_ndxscn(frames) && gelf_getshdr(frames, &header) &&
+	    header.sh_type != SHT_NOBITS) {
+		GElf_Shdr nameless = header;
+
+		nameless.sh_name = 0;
+		gelf_update_shdr(frames, &nameless);
+		cfi = dwarf_getcfi_elf(file->elf);
+		gelf_update_shdr(frames, &header);
+	}
+	return cfi ? cfi : dwarf_getcfi_elf(file->elf);
+}
+
 static struct cfi_tables *tables_of(struct object *object)
 {
 	if (!object->cfi) {
 		object->cfi = NEW(struct cfi_tables);
-		object->cfi->eh_frame = dwarf_getcfi_elf(object->file->elf);
+		object->cfi->eh_frame = open_eh_frame(object->file);
 	}
 	return object->cfi;
 }
