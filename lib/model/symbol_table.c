@@ -5,6 +5,7 @@
 #include "model/symbol_table.h"
 
 #include "base/array.h"
+#include "model/address_sort.h"
 
 #define NO_OWNER UINT32_MAX
 
@@ -58,13 +59,13 @@ struct symbol_table *symbol_table_create(struct symbol *symbols, size_t count)
 	struct symbol_table *table = NEW(struct symbol_table);
 
 	if (!is_sorted(symbols, count))
-		array_sort_items(symbols, count, sizeof(*symbols), compare_outer_first);
+		address_sort(symbols, count, sizeof(*symbols), compare_outer_first);
 	table->symbols = symbols;
 	table->count = count;
 	return table;
 }
 
-static void begin_span(struct symbol_table *table, uint64_t start, uint32_t owner)
+static inline void begin_span(struct symbol_table *table, uint64_t start, uint32_t owner)
 {
 	if (table->starts.count && *array_last(&table->starts) == start) {
 		*array_last(&table->owners) = owner;
@@ -80,6 +81,9 @@ static void flatten(struct symbol_table *table)
 	AUTO_ARRAY ARRAY(uint32_t) begun = {0};
 	const struct symbol *symbols = table->symbols;
 
+	/* Each symbol starts and ends at most one span. */
+	array_reserve(&table->starts, 2 * table->count + LONGEST_SCAN);
+	array_reserve(&table->owners, 2 * table->count);
 	for (size_t i = 0; i <= table->count; i++) {
 		uint64_t next = i < table->count ? symbols[i].address : UINT64_MAX;
 

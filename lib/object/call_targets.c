@@ -1,5 +1,6 @@
 /* Functions that have neither symbol nor unwind entry, found by following calls from known ones. */
 #include "arch/arch.h"
+#include "model/address_sort.h"
 #include "state.h"
 
 #define EXIDX_ENTRY_SIZE 8
@@ -83,7 +84,7 @@ static void merge_repeats(struct call_targets *targets)
 {
 	size_t kept = 0;
 
-	array_sort(targets, compare_targets);
+	address_sort(targets->items, targets->count, sizeof(struct call_target), compare_targets);
 	array_for_each(target, targets) {
 		struct call_target *last = kept ? &targets->items[kept - 1] : NULL;
 

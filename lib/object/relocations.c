@@ -1,5 +1,18 @@
 #include "relocations.h"
 
+/* Linkers put them first and count them. In a large C++ library they are nine in ten. */
+static int count_relative(const struct elf_file *file, const struct section *section)
+{
+	bool has_addends = section->header.sh_type == SHT_RELA;
+
+	if (section->header.sh_addr != elf_file_dynamic_value(file, has_addends ? DT_RELA : DT_REL))
+		return 0;
+
+	uint64_t count = elf_file_dynamic_value(file, has_addends ? DT_RELACOUNT : DT_RELCOUNT);
+
+	return count < INT_MAX ? (int)count : 0;
+}
+
 struct relocations relocations_of(const struct elf_file *file, const struct section *section)
 {
 	struct relocations relocations = {.file = file};
@@ -8,6 +21,8 @@ struct relocations relocations_of(const struct elf_file *file, const struct sect
 	if ((section->header.sh_flags & SHF_ALLOC) && (type == SHT_REL || type == SHT_RELA))
 		relocations.entries =
 			elf_file_table(file, section, type == SHT_REL ? ELF_T_REL : ELF_T_RELA);
+	if (relocations.entries)
+		relocations.next = count_relative(file, section);
 	return relocations;
 }
 

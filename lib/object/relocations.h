@@ -14,5 +14,6 @@ struct relocations {
 	int next;
 };
 
+/* Leaves out those that only add the load address, where the file says which they are. */
 struct relocations relocations_of(const struct elf_file *file, const struct section *section);
 bool relocations_next(struct relocations *relocations, struct relocation *relocation);

@@ -1,6 +1,7 @@
 /* Reads the ELF symbol tables of an object's files, and gives each address one name and extent. */
 #include "base/compress.h"
 #include "base/text.h"
+#include "model/address_sort.h"
 #include "state.h"
 
 #define HIDDEN_VERSION 0x8000
@@ -101,7 +102,7 @@ static void consider(struct reader *reader, const struct table *table, int index
 {
 	const char *name = name_of(table, symbol);
 
-	if (!name || !*name || text_starts_with(name, ".L"))
+	if (!name || !*name || (name[0] == '.' && name[1] == 'L'))
 		return;
 	if (is_mapping_symbol(name)) {
 		if (!reader->wants_variables)
@@ -109,7 +110,7 @@ static void consider(struct reader *reader, const struct table *table, int index
 		return;
 	}
 
-	size_t length = 1 + strcspn(name + 1, "@");
+	size_t length = (size_t)(strchrnul(name + 1, '@') - name);
 	struct candidate candidate = {
 		.address = symbol->st_value,
 		.size = symbol->st_size,
@@ -252,8 +253,11 @@ static void read_symbols(struct object *object, bool wants_variables, struct sym
 	read_table(&reader, object->file, SHT_SYMTAB);
 	read_table(&reader, object->debug, SHT_SYMTAB);
 	read_table(&reader, embedded, SHT_SYMTAB);
-	array_sort(&object->modes, compare_mapping_symbols);
-	array_sort(&reader.candidates, compare_candidates);
+	address_sort(object->modes.items, object->modes.count, sizeof(struct mapping_symbol),
+		     compare_mapping_symbols);
+	address_sort(reader.candidates.items, reader.candidates.count, sizeof(struct candidate),
+		     compare_candidates);
+	array_reserve(found, reader.candidates.count);
 	choose_symbols(&reader, found);
 	array_free(&reader.candidates);
 }

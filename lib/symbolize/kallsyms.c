@@ -7,10 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/arena.h"
 #include "base/array.h"
-#include "base/string_pool.h"
 #include "base/text.h"
 #include "lines.h"
+#include "model/address_sort.h"
 
 /* BPF programs and trampolines lie scattered, so the next symbol says nothing of their ends. */
 #define LONGEST_SCATTERED_FUNCTION 4096
@@ -46,11 +47,6 @@ struct kallsyms *kallsyms_create(int fd)
 	return kallsyms;
 }
 
-static bool is_section_end(const char *name)
-{
-	return !strcmp(name, "_etext") || !strcmp(name, "_einittext");
-}
-
 /* Lower for the name that a programmer would use; highest for the bounds of sections. */
 static size_t oddity_of(const char *name)
 {
@@ -67,10 +63,9 @@ static const char *keep(struct kallsyms *kallsyms, const char *name, size_t leng
 	return name ? arena_string(&kallsyms->names, name, length) : NULL;
 }
 
-static void add_core(struct kallsyms *kallsyms, uint64_t address, const char *name)
+static void add_core(struct kallsyms *kallsyms, uint64_t address, const char *name, size_t length)
 {
 	struct entry *last = kallsyms->core.count ? array_last(&kallsyms->core) : NULL;
-	size_t length = name ? strlen(name) : 0;
 
 	if (last && last->address == address) {
 		if (oddity_of(name) < oddity_of(last->name))
@@ -87,6 +82,16 @@ static const char *module_of(const struct entry *entry)
 	return entry->name + strlen(entry->name) + 1;
 }
 
+/* Notes the bounds of the kernel's code, and returns false for an end. */
+static bool note_bound(struct kallsyms *kallsyms, uint64_t address, const char *name)
+{
+	if (!strcmp(name, "_text"))
+		kallsyms->text = address;
+	if (!strcmp(name, "_stext"))
+		kallsyms->stext = address;
+	return strcmp(name, "_etext") != 0 && strcmp(name, "_einittext") != 0;
+}
+
 static void add_line(struct kallsyms *kallsyms, char *line)
 {
 	uint64_t address;
@@ -94,25 +99,26 @@ static void add_line(struct kallsyms *kallsyms, char *line)
 	if (!line_take_hex(&line, &address) || !address || !line[0] || line[1] != ' ' || !line[2])
 		return;
 
-	char *name = line + 2, *tab = strchr(name, '\t');
-	bool is_code = strchr("tTwW", line[0]);
+	char type = line[0], *name = line + 2;
+	bool is_code = type == 't' || type == 'T' || type == 'w' || type == 'W';
 
 	/* Mapping symbols, and the padding before each x86 function. */
-	if (name[0] == '$' || text_starts_with(name, "__pfx_"))
+	if (name[0] == '$' || (name[0] == '_' && text_starts_with(name, "__pfx_")))
 		return;
-	if (tab) {
+
+	char *end = strchrnul(name, '\t');
+
+	if (*end) {
 		size_t length = strlen(name);
 
-		*tab = '\0';
+		*end = '\0';
 		array_push(&kallsyms->loaded,
 			   (struct entry){address, keep(kallsyms, is_code ? name : NULL, length)});
 		return;
 	}
-	if (!strcmp(name, "_text"))
-		kallsyms->text = address;
-	if (!strcmp(name, "_stext"))
-		kallsyms->stext = address;
-	add_core(kallsyms, address, is_code && !is_section_end(name) ? name : NULL);
+	if (name[0] == '_' && name[1] != '_')
+		is_code &= note_bound(kallsyms, address, name);
+	add_core(kallsyms, address, is_code ? name : NULL, (size_t)(end - name));
 }
 
 /* Of entries at one address the best comes last, where a look-up finds it. */
@@ -126,6 +132,11 @@ static int compare_entries(const void *left, const void *right)
 	int order = COMPARE(oddity_of(b->name), oddity_of(a->name));
 
 	return order ? order : text_compare(b->name, a->name);
+}
+
+static void sort_entries(struct entries *entries)
+{
+	address_sort(entries->items, entries->count, sizeof(struct entry), compare_entries);
 }
 
 /* False at the end. */
@@ -143,9 +154,9 @@ static bool read_line(struct kallsyms *kallsyms)
 	}
 	close(kallsyms->fd);
 	kallsyms->fd = -1;
-	array_sort(&kallsyms->loaded, compare_entries);
+	sort_entries(&kallsyms->loaded);
 	if (kallsyms->core_is_unsorted)
-		array_sort(&kallsyms->core, compare_entries);
+		sort_entries(&kallsyms->core);
 	return false;
 }
 
@@ -165,15 +176,12 @@ bool kallsyms_starts_at_stext(struct kallsyms *kallsyms)
 static const struct entry *find_entry(const struct entries *entries, uint64_t address,
 				      uint64_t *end)
 {
-	const struct entry *entry = entries->items;
+	size_t next = COUNT_BEFORE(i, entries->count, entries->items[i].address <= address);
 
-	for (size_t count = entries->count; count > 1; count -= count / 2)
-		if (entry[count / 2].address <= address)
-			entry += count / 2;
-	if (!entries->count || entry->address > address || !entry->name)
+	if (!next || !entries->items[next - 1].name)
 		return NULL;
-	*end = entry == array_last(entries) ? UINT64_MAX : entry[1].address;
-	return entry;
+	*end = next == entries->count ? UINT64_MAX : entries->items[next].address;
+	return &entries->items[next - 1];
 }
 
 static bool has_read_past(const struct kallsyms *kallsyms, uint64_t address)

@@ -64,12 +64,12 @@ void line_reader_free(struct line_reader *reader)
 	*reader = (struct line_reader){0};
 }
 
-static int hex_digit(char letter)
+/* 16 or more for what is none. */
+static unsigned hex_digit(unsigned char letter)
 {
-	if (letter >= '0' && letter <= '9')
-		return letter - '0';
-	letter |= 'a' - 'A';
-	return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : -1;
+	unsigned digit = letter - (unsigned)'0';
+
+	return digit < 10 ? digit : (uint8_t)((letter | ('a' - 'A')) - 'a') + 10U;
 }
 
 static char *skip_blanks(char *at)
@@ -85,12 +85,16 @@ bool line_take_hex(char **at, uint64_t *value)
 
 	if (start[0] == '0' && (start[1] == 'x' || start[1] == 'X'))
 		start += 2;
-	*value = 0;
-	for (end = start; hex_digit(*end) >= 0; end++) {
-		if (*value >> 60)
+
+	uint64_t number = 0;
+
+	end = start;
+	for (unsigned digit; (digit = hex_digit(*end)) < 16; end++) {
+		if (number >> 60)
 			return false;
-		*value = *value << 4 | (uint64_t)hex_digit(*end);
+		number = number << 4 | digit;
 	}
+	*value = number;
 	*at = skip_blanks(end);
 	return end > start && (*at > end || !*end);
 }

@@ -1,6 +1,7 @@
 #include "model/symbol_table.h"
 
 #include "base/array.h"
+#include "model/address_sort.h"
 #include "support/unit.h"
 
 struct shape {
@@ -80,9 +81,36 @@ SHAPE_TEST(far_apart, 10, 40, 0x1000, 3000, 500, UINT64_C(1) << 61)
 SHAPE_TEST(huge, 10, 20, 0x1000, 3000, UINT64_MAX, UINT64_C(1) << 40)
 SHAPE_TEST(at_the_top_of_the_address_space, 10, 20, UINT64_MAX - 1999, 2000, 700, 0)
 
+static int compare_address_and_tag(const void *left, const void *right)
+{
+	const struct symbol *a = left, *b = right;
+
+	return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(b->tag, a->tag);
+}
+
+/* The masks give none, an odd and an even number of digits, with and without equal addresses. */
+static void sorting_by_address_agrees_with_qsort(void **state)
+{
+	static const uint64_t masks[] = {0, 0xf0, 0x3ffff0, 0xf00000000000000f, UINT64_MAX};
+	struct symbol ours[1000], theirs[COUNT_OF(ours)];
+	uint64_t seed = 1;
+
+	(void)state;
+	for (size_t round = 0; round < COUNT_OF(masks); round++) {
+		for (uint32_t i = 0; i < COUNT_OF(ours); i++)
+			ours[i] = theirs[i] = (struct symbol){
+				.address = random_next(&seed) & masks[round], .tag = i};
+		address_sort(ours, COUNT_OF(ours), sizeof(*ours), compare_address_and_tag);
+		qsort(theirs, COUNT_OF(theirs), sizeof(*theirs), compare_address_and_tag);
+		for (size_t i = 0; i < COUNT_OF(ours); i++)
+			assert_int_equal(ours[i].tag, theirs[i].tag);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(sorting_by_address_agrees_with_qsort),
 		cmocka_unit_test(no_symbols),
 		cmocka_unit_test(only_empty_symbols),
 		cmocka_unit_test(gaps_between_symbols),
