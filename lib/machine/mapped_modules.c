@@ -69,10 +69,17 @@ static bool was_rewritten_since(const struct mapped_modules *modules, const stru
 static struct error *open_live_file(struct mapped_modules *modules, const struct record *record,
 				    struct object **object)
 {
-	if (was_rewritten_since(modules, record))
-		return error_errno(ESTALE, "%s was rewritten before it could be read",
-				   record->mapping.path);
-	return object_open_mapped(record->pid, &record->mapping, object);
+	struct error *error = object_open_mapped(record->pid, &record->mapping, object);
+
+	/* The identity comes first: any rewrite after that is noticed by object_has_changed(). */
+	if (!error)
+		object_identity(*object);
+	if (!was_rewritten_since(modules, record))
+		return error;
+	error_free(error);
+	object_destroy(TAKE(*object));
+	return error_errno(ESTALE, "%s was rewritten before it could be read",
+			   record->mapping.path);
 }
 
 static uint32_t add_live_file(struct mapped_modules *modules, const struct record *record,
