@@ -66,9 +66,10 @@ static void read_birth(struct jit_watch *watch)
 	if (!field)
 		return;
 
-	uint64_t boot = (clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_BOOTTIME)) / NS_PER_S;
+	uint64_t boot = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_BOOTTIME);
+	uint64_t tick = NS_PER_S / (uint64_t)sysconf(_SC_CLK_TCK);
 
-	watch->born = (int64_t)(boot + strtoull(field, NULL, 10) / (uint64_t)sysconf(_SC_CLK_TCK));
+	watch->born = (int64_t)((boot + strtoull(field, NULL, 10) * tick) / NS_PER_S);
 }
 
 static void open_own_folder(struct jit_watch *watch)
