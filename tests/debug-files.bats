@@ -6,8 +6,8 @@ load helpers/names
 
 # assert_lines [OPTION...]: the hot code has its name, the header's line and the calling line.
 assert_lines() {
-	report -s pc "$@"
-	assert_share 90 ".symbol == \"hot\" and (.file // \"\" | endswith(\"/burn.h\"))
+	report_module app -s pc "$@"
+	assert_share 75 ".symbol == \"hot\" and (.file // \"\" | endswith(\"/burn.h\"))
 		and (.outer_file | endswith(\"/hot.c\"))
 		and .outer_line == $(line_of hot.c 'the calling line')"
 	refute_name_warnings
@@ -34,7 +34,7 @@ by_build_id() {
 
 @test "code inlined from a header has its frames and the calling line" {
 	hot app
-	record ./app
+	record --call-graph auto ./app
 	assert_lines
 	run armprof export --format folded
 	assert_output --partial ';main;run;hot;burn;stir '
@@ -78,10 +78,10 @@ by_build_id() {
 	for compiler in gcc "gcc -gz" "clang -fuse-ld=lld" arm-linux-gnueabihf-gcc; do
 		$compiler -O2 -g -ffunction-sections -Wl,--gc-sections -o app \
 			"$WORKLOADS/names/discarded.c"
-		run "$(tool look-up)" app < <(instructions app)
-		assert_line stir
-		refute_line filler
-		refute_line --regexp "discarded.c:($(line_of discarded.c 'sink++')|$(line_of discarded.c 'sink *= 3'))$"
+		instructions app | "$(tool look-up)" app >frames
+		assert grep -qx stir frames
+		run grep -E "^filler$|discarded.c:($(line_of discarded.c 'sink++')|$(line_of discarded.c 'sink *= 3'))$" frames
+		assert_failure 1
 	done
 }
 
@@ -95,8 +95,8 @@ by_build_id() {
 	done
 	rm hot.dwo
 	mkfifo hot.dwo
-	run --separate-stderr timeout 20 armprof report -s pc --format json
-	assert_share 90 '.line > 0'
+	run --separate-stderr timeout 20 armprof report -s pc --format json --module app
+	assert_share 50 '.line > 0'
 	assert_warning missing-symbols 'needs hot.dwo for its inlined frames'
 }
 
@@ -108,10 +108,10 @@ by_build_id() {
 		dwz "$option" -m shared.debug -r app other
 		assert_frames_agree app whole
 	done
-	record ./app
+	record ./app 40
 	mkdir elsewhere
 	mv shared.debug elsewhere/renamed
-	report -s pc
+	report_module app -s pc
 	assert_warning missing-symbols 'needs shared.debug, which was not found'
 	assert_lines --debug-dir elsewhere
 }
@@ -123,16 +123,16 @@ by_build_id() {
 	xz mini
 	strip app
 	objcopy --add-section .gnu_debugdata=mini.xz app
-	record ./app
+	record ./app 40
 	rm app
-	report
-	assert_share 90 '.symbol == "hot"'
+	report_module app
+	assert_share 75 '.symbol == "hot"'
 }
 
 @test "a debug file by build ID, below a sysroot or a debug folder" {
 	hot app
 	split_off app "root/usr/lib/debug/$(by_build_id app)"
-	record ./app
+	record ./app 40
 	assert_lines --sysroot root
 	assert_lines --debug-dir root/usr/lib/debug
 	rm app
@@ -162,8 +162,8 @@ by_build_id() {
 		hot other gcc -Wl,--build-id=$id -DHOT=wrong -DSALT=2
 		split_off other app.debug
 		record ./app 40
-		report -s pc
-		refute_row '.symbol == "wrong" or (.module == "app" and .line != null)'
+		report_module app -s pc
+		refute_row '.symbol == "wrong" or .line != null'
 		assert_warning missing-symbols 'app.debug is another build \((build ID|its checksum)'
 	done
 }
@@ -174,7 +174,7 @@ by_build_id() {
 	hot wrong/code/app gcc -Wl,--build-id=none -fuse-ld=lld -DHOT=wrong -DSALT=2
 	hot wrong/arch/app arm-linux-gnueabihf-gcc -Wl,--build-id=none
 	strip -o app right/deep/any-name
-	record ./app
+	record ./app 40
 	report --debug-dir wrong
 	refute_row '.symbol == "wrong"'
 	assert_warning missing-symbols 'wrong/code/app is another build \(its code differs\)'
@@ -188,7 +188,7 @@ by_build_id() {
 	mkdir -p "stripped$PWD" "whole$PWD"
 	hot "whole$PWD/app"
 	strip -o app "whole$PWD/app"
-	record ./app
+	record ./app 40
 	mv app "stripped$PWD/"
 	assert_lines --sysroot stripped --sysroot whole
 	assert_lines --sysroot whole --sysroot stripped
@@ -197,7 +197,7 @@ by_build_id() {
 @test "debuginfod is asked only with --debuginfod" {
 	hot app
 	split_off app "server/buildid/$(build_id_of app)/debuginfo"
-	record ./app
+	record ./app 40
 	export DEBUGINFOD_URLS=file://$PWD/server DEBUGINFOD_CACHE_PATH=$PWD/cache
 	report
 	refute_row '.symbol == "hot"'

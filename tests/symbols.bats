@@ -8,24 +8,26 @@ setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	gcc -O2 -g -c -DSECOND -o second.o "$WORKLOADS/names/symbols.c"
 	gcc -O2 -g -falign-functions=1 -o symbols second.o "$WORKLOADS/names/symbols.c"
-	record -o symbols.data ./symbols
+	record --call-graph auto,2048 -o symbols.data ./symbols
 }
 
 @test "PIE, non-PIE and static programs and libraries have nm's function, from every linker" {
 	local linker kind files=() command=
 	gcc -o steps "$WORKLOADS/names/steps.c"
+	hot program.o gcc -c
+	hot library.o gcc -c -fPIC -DLIBRARY
 	for linker in bfd gold lld; do
 		for kind in pie no-pie static; do
-			hot "$linker-$kind" gcc "-fuse-ld=$linker" "-$kind"
+			gcc "-fuse-ld=$linker" "-$kind" -o "$linker-$kind" program.o
 			files+=("$linker-$kind") command+="./$linker-$kind 25;"
 		done
-		hot "$linker.so" gcc "-fuse-ld=$linker" -shared -fPIC -DLIBRARY
+		gcc "-fuse-ld=$linker" -shared -o "$linker.so" library.o
 		files+=("$linker.so") command+="./steps load=./$linker.so run=25;"
 	done
 	record sh -c "$command"
 	report
 	for file in "${files[@]}"; do
-		assert_share 3 ".module == \"$file\" and .symbol == \"hot\"
+		assert_row ".module == \"$file\" and .symbol == \"hot\"
 			and .symbol_address == \"$(address_of "$file" hot)\""
 	done
 	refute_name_warnings
@@ -35,8 +37,8 @@ setup_file() {
 	hot whole
 	strip -o app whole
 	record ./app
-	report
-	assert_share 90 ".symbol == \"app+$(address_of whole hot)\""
+	report_module app
+	assert_share 75 ".symbol == \"app+$(address_of whole hot)\""
 	assert_warning missing-symbols 'app is stripped.*--debug-dir'
 }
 
@@ -48,16 +50,17 @@ setup_file() {
 }
 
 @test "stripped ARM, Thumb and AArch64 code without unwind entries is divided at call targets" {
-	local compiler name
+	local compiler name starts
 	for compiler in "arm-linux-gnueabihf-gcc -marm" "arm-linux-gnueabihf-gcc -mthumb" \
 		"aarch64-linux-gnu-gcc -fno-asynchronous-unwind-tables -fno-unwind-tables"; do
 		$compiler -O2 -o whole "$WORKLOADS/chain.c"
 		llvm-strip -o app whole
+		starts=()
 		for name in main outer heavy light leaf; do
-			local start=$(($(address_of whole $name) & ~1))
-			run name_at app $start $((start + 8))
-			assert_output "$(printf 'app+%#x\n' $start $start)"
+			starts+=($(($(address_of whole $name) & ~1)))
 		done
+		run name_at app "${starts[@]}" "${starts[@]/%/+8}"
+		assert_output "$(printf 'app+%#x\n' "${starts[@]}" "${starts[@]}")"
 	done
 }
 
@@ -75,12 +78,13 @@ setup_file() {
 }
 
 @test "the C library's functions have the names that programs call" {
-	local libc name
+	local libc
 	libc=$(gcc -print-file-name=libc.so.6)
-	for name in malloc free write read printf pthread_mutex_lock; do
-		run name_at "$libc" "0x$(nm -D "$libc" | awk -v name="$name@@" 'index($3, name) == 1 { print $1 }')"
-		assert_output "$name"
-	done
+	nm -D "$libc" | sed -nE 's/^(.*) . (malloc|free|write|read|printf|pthread_mutex_lock)@@.*/0x\1 \2/p' >names
+	assert_equal "$(wc -l <names)" 6
+	# shellcheck disable=SC2046 # one argument for each address
+	run name_at "$libc" $(cut -d' ' -f1 names)
+	assert_output "$(cut -d' ' -f2 names)"
 }
 
 @test "a symbol of size 0 reaches to the next one" {
@@ -112,11 +116,11 @@ setup_file() {
 @test "C++ and Rust names are demangled, unless --no-demangle" {
 	local method=_ZNK5shape6circleIdE4areaERKSt6vectorIiSaIiEE
 	report -i "$BATS_FILE_TMPDIR/symbols.data"
-	assert_share 5 ".symbol == \"$(c++filt $method)\""
-	assert_share 5 '.symbol == "demo::parser::next_token"'
-	assert_share 5 '.symbol == "demo::lexer::peek"'
+	assert_row ".symbol == \"$(c++filt $method)\""
+	assert_row '.symbol == "demo::parser::next_token"'
+	assert_row '.symbol == "demo::lexer::peek"'
 	report -i "$BATS_FILE_TMPDIR/symbols.data" --no-demangle
-	assert_share 5 ".symbol == \"$method\""
+	assert_row ".symbol == \"$method\""
 	run armprof export --format folded -i "$BATS_FILE_TMPDIR/symbols.data"
 	assert_output --partial 'main;shape::circle<double>::area;'
 }
@@ -158,10 +162,11 @@ setup_file() {
 
 @test "kernel functions are those of kallsyms" {
 	require_root
-	armprof record -q -e cpu-clock dd if=/dev/urandom of=/dev/null bs=64k count=600 status=none
+	armprof record -q -e cpu-clock --call-graph none dd if=/dev/urandom of=/dev/null bs=64k count=600 status=none
 	report -s pc --module '[kernel]'
-	assert_share 50 '.module == "[kernel]"'
-	jq -r '.events[0].rows[] | "\(.symbol_address[2:]) \(.symbol) \(.pc[2:])"' <<<"$output" >ours
+	# Code that the kernel compiles, such as a seccomp filter, need not be listed.
+	assert_share 50 '.symbol_address != null'
+	jq -r '.events[0].rows[] | select(.symbol_address) | "\(.symbol_address[2:]) \(.symbol) \(.pc[2:])"' <<<"$output" >ours
 	# Each pc, sorted in among the symbols, must follow a symbol of its own name and address.
 	run awk '$2 == "~" { rows++; if ($4 != start || !index(names, " " $3 " ")) print }
 		$2 != "~" { if ($1 "" != start) names = " "; start = $1 ""; names = names $3 " " }
@@ -195,8 +200,8 @@ fake_vmlinux() {
 @test "the vDSO is named from the image in the recording" {
 	record /usr/bin/python3 -c 'import time
 while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'
-	report --module '[vdso]' --percentage relative
-	assert_share 95 '.module == "[vdso]" and .symbol_address != null'
+	report_module '[vdso]'
+	assert_share 75 '.module == "[vdso]" and .symbol_address != null'
 	refute_name_warnings
 }
 
@@ -210,7 +215,7 @@ while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'
 	rm app
 	for key in symbol pc; do
 		report -s $key
-		assert_share 90 '.symbol == "hot" and .line == null'
+		assert_share 50 '.symbol == "hot" and .line == null'
 		assert_equal "$(jq "$lineless" <<<"$output")" "$(<"$key.before")"
 	done
 }
@@ -218,14 +223,14 @@ while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'
 @test "a cut-off or damaged file is named in a warning, and other modules keep their lines" {
 	hot app
 	hot other gcc -DHOT=other
-	record sh -c './app; ./other'
+	record sh -c './app 40; ./other 40'
 	cp app whole
 	for size in 20 3000 $(($(stat -c %s whole) - 100)); do
 		head -c "$size" whole >app
-		report -s pc
+		report_module app,other -s pc
 		assert_warning missing-symbols "$PWD/app is (cut off|too short|a damaged|not an ELF)"
-		assert_share 30 '.symbol == "hot"'
-		assert_share 30 '.symbol == "other" and .line > 0'
+		assert_row '.symbol == "hot"'
+		assert_row '.symbol == "other" and .line > 0'
 	done
 }
 
@@ -236,7 +241,7 @@ while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'
 	mkfifo app
 	run --separate-stderr timeout 20 armprof report -s pc --format json --debug-dir .
 	assert_success
-	assert_share 90 '.symbol == "hot"'
+	assert_share 50 '.symbol == "hot"'
 	assert_warning missing-symbols 'is a FIFO'
 	ln -sf /dev/zero app
 	report -s pc

@@ -6,9 +6,29 @@ hot() {
 	"${2:-gcc}" -O2 -g "${@:3}" -o "$1" "$WORKLOADS/names/hot.c"
 }
 
-# record [OPTION...] COMMAND...: user code only, into armprof.data.
+# record [OPTION...] COMMAND...: user code only, into armprof.data. Without stack copies, no delay
+# of the recorder can fill a ring.
+RECORD=(armprof record -q -e cpu-clock:u --call-graph none)
 record() {
-	armprof record -q -e cpu-clock:u "$@"
+	"${RECORD[@]}" "$@"
+}
+
+# has_open PID REGEX: the process has mapped or opened a file of such a path.
+has_open() {
+	{ cat "/proc/$1/maps" && ls -l "/proc/$1/fd"; } 2>/dev/null | grep -E "$2" >/dev/null
+}
+
+# record_until_open REGEX COMMAND...: the workload's input ends once the recorder has such a file
+# open. A workload that waits for that is sure to be seen alive, however late the recorder is.
+record_until_open() {
+	local input recorder
+	rm -f input && mkfifo input
+	"${RECORD[@]}" "${@:2}" <input 3>&- &
+	recorder=$!
+	exec {input}>input
+	wait_until has_open $recorder "$1"
+	exec {input}>&-
+	wait $recorder
 }
 
 # report [OPTION...]: leaves the JSON in $output.
@@ -17,17 +37,28 @@ report() {
 	assert_success
 }
 
+# report_module NAME [OPTION...]: the same for one module, so that start-up is no part of a share.
+report_module() {
+	report --percentage relative --module "$@"
+}
+
 # assert_share PERCENT FILTER: the rows that pass the jq filter have at least that share.
 assert_share() {
 	assert_json "[.events[0].rows[] | select($2) | .percent] | add >= $1"
+}
+
+assert_row() {
+	assert_json "any(.events[0].rows[]; $1)"
 }
 
 refute_row() {
 	assert_json "any(.events[0].rows[]; $1) | not"
 }
 
+# The system's own programs may well be stripped.
 refute_name_warnings() {
-	assert_json 'all(.warnings[]; .code != "missing-symbols" and .code != "binary-changed")'
+	assert_json 'all(.warnings[]; (.code | IN("missing-symbols", "binary-changed") | not)
+		or (.message | startswith("/usr/")))'
 }
 
 # line_of FILE TEXT: the number of the line of workloads/names/FILE that holds the text.

@@ -1,8 +1,10 @@
 /*
  * A program or a library with one hot function, which -DHOT=NAME names. -DSALT=N makes another
- * build of the same size.  Usage: hot [MILLISECONDS]
+ * build of the same size.  Usage: hot [MILLISECONDS [wait]]
+ * With `wait`, it stays until its input ends.
  */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "burn.h"
 
@@ -33,6 +35,6 @@ void run(long milliseconds)
 int main(int argc, char **argv)
 {
 	run(argc > 1 ? strtol(argv[1], NULL, 10) : 100);
-	return 0;
+	return argc > 2 && read(STDIN_FILENO, &(char){0}, 1);
 }
 #endif

@@ -1,8 +1,9 @@
 /*
  * A JIT compiler in miniature: runs a copy of a loop in anonymous memory, once under each name.
- * Usage: jit [-r] [-k] [-f FORMAT] NAME...
+ * Usage: jit [-r] [-k] [-w] [-f FORMAT] NAME...
  *   -r  puts every name at the same address
  *   -k  keeps /tmp/perf-PID.map at exit
+ *   -w  stays until its input ends
  *   -f  printf's format for a line, given address, size and name; "" writes no map
  * Prints its process ID and the address of the first copy.
  */
@@ -43,12 +44,13 @@ static void compile_and_run(char *code)
 int main(int argc, char **argv)
 {
 	const char *format = "%lx %lx %s\n";
-	bool reuse = false, keep = false;
+	bool reuse = false, keep = false, waits = false;
 	char path[64];
 
-	for (int option; (option = getopt(argc, argv, "rkf:")) > 0;) {
+	for (int option; (option = getopt(argc, argv, "rkwf:")) > 0;) {
 		reuse |= option == 'r';
 		keep |= option == 'k';
+		waits |= option == 'w';
 		format = option == 'f' ? optarg : format;
 	}
 	snprintf(path, sizeof(path), "/tmp/perf-%d.map", getpid());
@@ -65,5 +67,7 @@ int main(int argc, char **argv)
 		fflush(map);
 		compile_and_run(code);
 	}
+	if (waits)
+		getchar();
 	return *format && !keep && unlink(path);
 }
