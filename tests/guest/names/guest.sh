@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # This folder is on 9p, whose driver is a kernel module.
 # shellcheck disable=SC2016
-step modules armprof record -q -F 250 --call-graph none -e cpu-clock -o modules.data \
+step modules armprof record -q -F 500 --call-graph none -e cpu-clock -o modules.data \
 	sh -c 'for _ in $(seq 80); do echo >written; done'
 grep '\[' /proc/kallsyms >module-symbols
 cat /proc/modules >modules
