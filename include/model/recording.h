@@ -160,10 +160,6 @@ static inline uint64_t location_lookup_address(const struct location *location)
 	return location->address - (location->kind == LOCATION_RETURN);
 }
 
-/* `outermost`, if not NULL, gets the location at which the chain ends. */
-enum stack_end recording_stack_end(const struct recording *recording, uint32_t stack,
-				   uint32_t *outermost);
-
 /* NULL unless the system has several core types. */
 const char *recording_core_type(const struct recording *recording, uint32_t cpu);
 

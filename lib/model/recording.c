@@ -209,20 +209,6 @@ void recording_add_events(struct recording *recording, const struct event *event
 	}
 }
 
-enum stack_end recording_stack_end(const struct recording *recording, uint32_t stack,
-				   uint32_t *outermost)
-{
-	uint32_t location = 0;
-
-	while (!stack_is_empty(stack)) {
-		location = recording_stack(recording, stack)->location;
-		stack = recording_stack(recording, stack)->caller;
-	}
-	if (outermost)
-		*outermost = location;
-	return stack;
-}
-
 const char *recording_core_type(const struct recording *recording, uint32_t cpu)
 {
 	array_for_each(type, &recording->core_types)

@@ -16,7 +16,9 @@ static struct error *check_sample(void *context, const struct sample *sample)
 	    sample->data >= recording->locations.count || stack_is_empty(sample->stack) ||
 	    sample->stack >= recording->stacks.count)
 		abort();
-	recording_stack_end(recording, sample->stack, NULL);
+	/* A cycle would hang here, and a caller outside the table would be a bad read. */
+	for (uint32_t stack = sample->stack; !stack_is_empty(stack);)
+		stack = recording_stack(recording, stack)->caller;
 	return NULL;
 }
 
