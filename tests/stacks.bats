@@ -53,6 +53,14 @@ true_with() {
 	assert_true_stacks armprof.data chain.c 99
 }
 
+@test "auto: the tables of a program linked by gold, which orders them differently" {
+	require_x86_64
+	# Only the tables lead out of this function.
+	build_workload program x86_assembly.c gcc -O2 -fuse-ld=gold
+	record_stacks "$BATS_FILE_TMPDIR/program" cfi-expression
+	assert_stacks '^program;_start;.*;main;run;cfi_expression$' 'cfi_expression$'
+}
+
 @test "auto: no tables at all" {
 	true_with awkward.c 150 auto gcc -fno-asynchronous-unwind-tables
 }
