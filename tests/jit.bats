@@ -76,7 +76,8 @@ assert_refused() {
 
 @test "root reads the map of an ordinary user's process" {
 	require_root
-	record_until_open "$MAP" "${AS_USER[@]}" "$JIT" -kw inside >pid
+	record_until_open "$MAP" setpriv --reuid=65534 --regid=65534 --clear-groups \
+		"$JIT" -kw inside >pid
 	report
 	assert_share 50 '.symbol == "inside"'
 }

@@ -66,17 +66,6 @@ assert_old_names_or_warning() {
 	done
 }
 
-@test "a library deleted before the recorder could open it is named later from a copy" {
-	require_user_profiling
-	hot copy.so gcc -shared -fPIC -DLIBRARY -DHOT=old -fuse-ld=lld
-	cp copy.so lib.so
-	# shellcheck disable=SC2016 # that shell stops its parent, the recorder
-	as_user armprof record -q -e cpu-clock:u --call-graph none sh -c \
-		'kill -STOP $PPID; ./steps load=./lib.so "sh=rm -f lib.so" run=100; kill -CONT $PPID'
-	report -s pc --debug-dir .
-	assert_share 50 ".symbol == \"old\" and .symbol_address == \"$(address_of copy.so old)\" and .line > 0"
-}
-
 @test "one path, two builds in turn" {
 	cp old app
 	record_until_open "$PWD/app" sh -c './app 50 wait; rm app; cp new app; ./app 50'

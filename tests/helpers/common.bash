@@ -69,23 +69,8 @@ build_workload() {
 	"$1" -o "$output" "$source" "${@:2}"
 }
 
-# AS_USER is the prefix itself, for `exec`, `timeout` and jobs whose process ID matters.
-AS_USER=(env)
-((EUID == 0)) && AS_USER=(setpriv --reuid=65534 --regid=65534 --clear-groups env HOME=/nonexistent)
-
-# as_user COMMAND...: runs without privilege, with leave to write in the current folder.
-as_user() {
-	[[ $PWD == "$BATS_RUN_TMPDIR"/* ]] && chmod a+rwx .
-	"${AS_USER[@]}" "$@"
-}
-
 require_root() {
 	((EUID == 0)) || fail "this test needs root; make test-host runs it through sudo"
-}
-
-require_user_profiling() {
-	(($(</proc/sys/kernel/perf_event_paranoid) <= 2)) ||
-		skip "needs: sudo sysctl kernel.perf_event_paranoid=2"
 }
 
 # time_at_work DATA OPTION...: from the first sample in the workload's loop to the last. Start-up
