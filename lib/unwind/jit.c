@@ -69,6 +69,9 @@ enum stack_end walk_find_jit_caller(struct walk *walk, struct caller *caller)
 	if (walk_find_caller(walk, leaf_step(walk), &of_leaf) ||
 	    of_leaf.place.step->kind != STEP_RULE || (!end && of_leaf.pc == caller->pc))
 		return end;
+	/* Either that callee jumped here, or the address is left over from a call long past. */
+	if (of_leaf.place.step->follows_direct_call)
+		return STACK_NO_RULE;
 	*caller = of_leaf;
 	return STACK_GOES_ON;
 }

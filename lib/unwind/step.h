@@ -19,6 +19,7 @@ enum step_kind {
 struct step {
 	enum step_kind kind;
 	bool is_return_site; /* it follows a call, or nothing can show that it does not */
+	bool follows_direct_call;
 	bool is_start_up; /* in main, or in the C library's code that starts a program or thread */
 	bool is_in_clone; /* the parent and a new thread both come out of the kernel here */
 
@@ -88,7 +89,7 @@ static inline struct saved_value slot_from_register(struct saved_value cfa, stru
 /* What a step is made from. */
 struct step_plan {
 	enum step_kind kind;
-	bool is_return_site, is_start_up, is_in_clone, is_from_cfi;
+	bool is_return_site, follows_direct_call, is_start_up, is_in_clone, is_from_cfi;
 	struct object *object;
 	struct frame_rule rule;
 };

@@ -90,6 +90,7 @@ static const struct step *compile(struct step_cache *cache, const struct arch *a
 	memset(&made, 0, sizeof(made));
 	made.step.kind = plan->kind;
 	made.step.is_return_site = plan->is_return_site;
+	made.step.follows_direct_call = plan->follows_direct_call;
 	made.step.is_start_up = plan->is_start_up;
 	made.step.is_in_clone = plan->is_in_clone;
 	if (plan->kind == STEP_RULE)

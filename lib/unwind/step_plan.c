@@ -245,7 +245,11 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 			plan->kind = STEP_NO_FILE;
 		return;
 	}
-	plan->is_return_site = site.is_return && key->arch->follows_call(&site);
+
+	enum call_kind call = site.is_return ? key->arch->follows_call(&site) : NO_CALL;
+
+	plan->is_return_site = call != NO_CALL;
+	plan->follows_direct_call = call == DIRECT_CALL;
 	if (plan->kind == STEP_FIRST_FRAME) {
 		plan->kind = plan_in_entry_function(key->arch, &site, plan);
 		return;

@@ -64,7 +64,7 @@ bool walk_add_frame(struct walk *walk, const struct place *place);
 /* Reads `size` bytes of the copy. */
 bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *value);
 
-/* Applies a step to the outermost frame under the rules of the safe walk. Changes no register. */
+/* Applies a step to the outermost frame under the rules of the safe walk. Restores no register. */
 enum stack_end walk_find_caller(struct walk *walk, const struct step *step, struct caller *caller);
 
 /* Gives the walk the caller's registers. */

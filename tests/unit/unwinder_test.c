@@ -220,6 +220,22 @@ static void a_kernel_helper_is_a_leaf(void **state)
 	assert_walk(scene, STACK_COMPLETE, SCENE_VECTORS + 0xfc4, IN_OUTER, IN_START);
 }
 
+/* A helper that returns by pop {pc} leaves lr pointing into itself. */
+static void a_stale_lr_is_not_the_caller_of_generated_code(void **state)
+{
+	AUTO(scene) *scene = arm_scene();
+
+	(void)state;
+	/* As outer, with bl for blx. */
+	CODE(scene, INNER, "helper", 0xe92d4800, 0xe28db004, 0xeb000000, 0xe8bd8800);
+	scene->registers.pc = SCENE_JIT;
+	scene->registers.value[14] = IN_INNER;
+	STACK(scene, 0, IN_START);
+	assert_walk(scene, STACK_NO_RULE, SCENE_JIT);
+	scene->registers.value[14] = IN_OUTER;
+	assert_walk(scene, STACK_NO_RULE, SCENE_JIT, IN_OUTER);
+}
+
 static void the_32_bit_kernels_chain_holds_only_for_apcs(void **state)
 {
 	AUTO(scene) *scene = arm_scene();
@@ -280,6 +296,7 @@ int main(void)
 		cmocka_unit_test(a_record_places_the_frame_above_generated_code),
 		cmocka_unit_test(a_new_thread_has_not_its_parents_caller),
 		cmocka_unit_test(a_kernel_helper_is_a_leaf),
+		cmocka_unit_test(a_stale_lr_is_not_the_caller_of_generated_code),
 		cmocka_unit_test(the_32_bit_kernels_chain_holds_only_for_apcs),
 		cmocka_unit_test(two_readings_that_differ_give_no_caller),
 		cmocka_unit_test(random_scenes_stay_in_the_copy_and_end),
