@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Writes and allocations that fail, one at a time.
+# plain only: the shim replaces malloc, as the sanitizers do
 
 load helpers/common
 

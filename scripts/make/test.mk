@@ -23,7 +23,7 @@ build/fuzz/%_fuzz: build/fuzz/obj/tests/fuzz/%_fuzz.o build/fuzz/libsupport.a bu
 
 # Suites in tests/project/ test the Makefile and the scripts, so no sanitizer has a part in them.
 TESTS ?= $(sort $(wildcard tests/*.bats tests/project/*.bats)) $(sort $(wildcard tests/unit/*_test.c))
-SANITIZED_TESTS = $(filter-out tests/project/%,$(TESTS))
+SANITIZED_TESTS = $(shell grep -L '^. plain only' $(filter-out tests/project/%,$(TESTS)) </dev/null)
 ARM_TESTS = $(shell grep -L '^// host only' $(filter %.c,$(TESTS)) </dev/null)
 SHIMS := $(patsubst %.c,build/%.so,$(wildcard tests/shims/*.c))
 FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
