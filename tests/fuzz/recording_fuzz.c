@@ -16,8 +16,8 @@ static struct error *check_sample(void *context, const struct sample *sample)
 	    sample->data >= recording->locations.count || stack_is_empty(sample->stack) ||
 	    sample->stack >= recording->stacks.count)
 		abort();
-	/* A cycle would hang here, and a caller outside the table would be a bad read. */
-	for (uint32_t stack = sample->stack; !stack_is_empty(stack);)
+	/* A cycle hangs here and a wild caller is a bad read; volatile keeps the compiler at it. */
+	for (volatile uint32_t stack = sample->stack; !stack_is_empty(stack);)
 		stack = recording_stack(recording, stack)->caller;
 	return NULL;
 }
