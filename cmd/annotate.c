@@ -1,5 +1,5 @@
 #include "output/annotate.h"
-#include "reading.h"
+#include "cmd/options/reading.h"
 
 enum {
 	OPTION_OBJDUMP = 0x100,

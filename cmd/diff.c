@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "reading.h"
+#include "cmd/options/reading.h"
 
 #define DEFAULT_NEW DEFAULT_INPUT
 #define DEFAULT_OLD DEFAULT_NEW ".old"

@@ -1,11 +1,11 @@
 #include <string.h>
 
 #include "base/parse.h"
+#include "cmd/options/reading.h"
 #include "output/destination.h"
 #include "output/folded.h"
 #include "output/perf_export.h"
 #include "output/pprof.h"
-#include "reading.h"
 
 enum export_format {
 	EXPORT_UNSET,

@@ -3,9 +3,9 @@
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "cmd/options/reading.h"
 #include "output/destination.h"
 #include "output/flame.h"
-#include "reading.h"
 
 struct flame_command {
 	struct reading *reading;

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "cmd/options/record.h"
 #include "output/progress.h"
-#include "record_options.h"
 
 #define POLL_INTERVAL (200 * NS_PER_MS)
 

@@ -1,7 +1,7 @@
 #include "output/report.h"
 
 #include "base/parse.h"
-#include "reading.h"
+#include "cmd/options/reading.h"
 
 /* Keeps a tree's text to what can be read. */
 #define TREE_PERCENT_LIMIT 0.5

@@ -1,5 +1,5 @@
 #include "output/script.h"
-#include "reading.h"
+#include "cmd/options/reading.h"
 
 enum {
 	OPTION_NS = 0x100,

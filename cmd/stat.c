@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "measure.h"
+#include "cmd/options/measure.h"
 #include "output/stat.h"
 #include "output/stat_destination.h"
 

@@ -1,8 +1,8 @@
 /* 64-bit ARM. */
-#include "arch/arm/functions.h"
-#include "arch/arm/kernel_record.h"
-#include "arch/arm/rules.h"
-#include "arch/arm/stubs.h"
+#include "arch/arm/functions/functions.h"
+#include "arch/arm/unwind/kernel_record.h"
+#include "arch/arm/unwind/rules.h"
+#include "arch/arm/unwind/stubs.h"
 
 #define ADDRESS_BITS 48 /* pointer authentication signs those above */
 

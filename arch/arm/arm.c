@@ -1,8 +1,8 @@
 /* 32-bit ARM, whose code is A32 or Thumb from function to function. */
-#include "arch/arm/functions.h"
-#include "arch/arm/kernel_record.h"
-#include "arch/arm/rules.h"
-#include "arch/arm/stubs.h"
+#include "arch/arm/functions/functions.h"
+#include "arch/arm/unwind/kernel_record.h"
+#include "arch/arm/unwind/rules.h"
+#include "arch/arm/unwind/stubs.h"
 
 #define SYS_SIGRETURN 119
 #define SYS_RT_SIGRETURN 173

@@ -2,15 +2,7 @@
 #pragma once
 
 #include "capture/capture.h"
-
-/* From best to worst. */
-enum count_status {
-	COUNT_OK,
-	COUNT_SCALED,
-	COUNT_NOT_COUNTED,
-	COUNT_NOT_SUPPORTED,
-	COUNT_NOT_PERMITTED
-};
+#include "events/count_status.h"
 
 /* One event: in all, on one CPU or in one thread. */
 struct count {

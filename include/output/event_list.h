@@ -1,7 +1,7 @@
 /* What `list` prints. */
 #pragma once
 
-#include "capture/event_catalog.h"
+#include "events/event_catalog.h"
 #include "output/terminal.h"
 
 /* The many cache events that are not available get a row each only `in_full`. */

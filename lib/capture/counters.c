@@ -4,8 +4,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/procfs.h"
 #include "private.h"
-#include "procfs.h"
 
 /* Where a set of events is opened. */
 struct slot {

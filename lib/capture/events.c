@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "base/procfs.h"
 #include "base/text.h"
+#include "events/probe.h"
 #include "private.h"
-#include "probe.h"
-#include "procfs.h"
 
 /* The kernel raises a clock's shorter period to this without a word. */
 #define SHORTEST_CLOCK_PERIOD 10000

@@ -3,10 +3,11 @@
 
 #include <poll.h>
 
-#include "control.h"
-#include "cpu_context.h"
-#include "target.h"
-#include "workload.h"
+#include "capture/counts.h"
+#include "lib/capture/ring/cpu_context.h"
+#include "lib/capture/target/control.h"
+#include "lib/capture/target/target.h"
+#include "lib/capture/target/workload.h"
 
 #define TRACKER UINT32_MAX
 

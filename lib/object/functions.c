@@ -1,5 +1,5 @@
 /* Finds the function at an address. Each source is read only when the better ones had a gap. */
-#include "frame_ranges.h"
+#include "lib/object/dwarf/frame_ranges.h"
 #include "state.h"
 
 #define CODE_WINDOW (32U << 10)

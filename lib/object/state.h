@@ -3,7 +3,7 @@
 
 #include "arch/arch.h"
 #include "base/hash.h"
-#include "debug_sections.h"
+#include "lib/object/dwarf/debug_sections.h"
 #include "object/object.h"
 
 struct mapping_symbol {

@@ -1,8 +1,8 @@
 #include "symbolize/namer.h"
 
 #include "base/clock.h"
-#include "jit_watch.h"
-#include "kernel.h"
+#include "lib/symbolize/jit/jit_watch.h"
+#include "lib/symbolize/kernel/running_kernel.h"
 #include "naming.h"
 
 struct jit_process {

@@ -1,6 +1,6 @@
 #include "resolver.h"
 
-#include "jit_watch.h"
+#include "lib/symbolize/jit/jit_watch.h"
 #include "naming.h"
 
 /* A map that was left by a process that perf recorded. */

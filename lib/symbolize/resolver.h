@@ -1,7 +1,7 @@
 /* The function at a location when a recording is read: the recorded one, or what can be found. */
 #pragma once
 
-#include "kernel.h"
+#include "lib/symbolize/kernel/running_kernel.h"
 #include "object/store.h"
 
 /* Zeroed but for the first two. */

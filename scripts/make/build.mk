@@ -19,9 +19,9 @@ LIBRARIES := -ldw -lelf -lzstd -lz -llzma -liberty -ljson-c -lm -pthread
 STATIC_LIBRARIES := -lbz2 -ldl
 
 # All but main() also goes into an archive, for the tests to link.
-LIBRARY_SOURCES := $(filter-out cmd/main.c,$(sort $(wildcard cmd/*.c lib/*/*.c arch/*.c arch/*/*.c)))
+LIBRARY_SOURCES := $(filter-out cmd/main.c,$(sort $(shell find cmd lib arch -name '*.c')))
 SUPPORT_SOURCES := $(sort $(wildcard tests/support/*.c))
-ASSETS := $(wildcard lib/output/assets/*)
+ASSETS := $(wildcard lib/output/web/assets/*)
 TOOLS := $(sort $(basename $(wildcard tests/tools/*.c)) \
 	$(patsubst %/,%,$(dir $(wildcard tests/tools/*/*.c))))
 
@@ -69,11 +69,11 @@ $(foreach tool,$(TOOLS),$(eval $1/$(tool): $(call objects,$1,$(wildcard $(tool).
 $(addprefix $1/,$(TOOLS)): $1/libsupport.a $1/libarmprof.a
 	$$(call link,$1,$$($1.standalone))
 
--include $(wildcard $1/obj/*/*.d $1/obj/*/*/*.d $1/obj/*/*/*/*.d)
+-include $(shell find $1/obj -name '*.d' 2>/dev/null)
 endef
 
 # The compiler's dependency files do not list what .incbin embeds.
-EMBEDDING_SOURCES := $(shell grep -ls '\.incbin' lib/output/*.c)
+EMBEDDING_SOURCES := $(shell grep -ls '\.incbin' lib/output/web/*.c)
 
 build.cc = $(CC)
 build.ar = $(AR)

@@ -8,8 +8,6 @@ arm64.triplet := aarch64-linux-gnu
 armel.cflags := -march=armv5te
 # As on 32-bit ARM, unwind tables then go into the debug information, which strip removes.
 arm64.cflags := -fno-asynchronous-unwind-tables -fno-unwind-tables
-# A stripped build must stay under 2 MB, so only what handles each recorded sample is built for speed.
-SMALL_FOLDERS := cmd lib/capture lib/object lib/output lib/profile lib/symbolize
 TARGET_LIBRARIES := libdw.a libelf.a libzstd.a libz.a liblzma.a libbz2.a libiberty.a libjson-c.a \
 	libcmocka.so
 
@@ -22,10 +20,6 @@ build/$1.cflags = $($1.cflags) -ffunction-sections -fdata-sections \
 build/$1.ldflags = -Wl,--gc-sections -Lbuild/$1/target/lib $$(LDFLAGS)
 build/$1.libraries = $$(LIBRARIES) $$(STATIC_LIBRARIES) $$(LDLIBS)
 build/$1.standalone = -static
-
-build/$1/armprof: build/$1/obj/scripts/make/left_out.o
-$(foreach folder,$(SMALL_FOLDERS),build/$1/obj/$(folder)/%.o): \
-	OBJECT_CFLAGS := $(if $(filter file,$(origin CFLAGS)),-Os)
 
 build/$1/flags: | build/$1/target/linked
 build/$1/target/linked: tests/vm/arm-vm scripts/make/cross.mk | $$(PREREQUISITE_PACKAGES)

@@ -1,7 +1,7 @@
 /* A value of -e, against a described big.LITTLE machine. */
 #include <string.h>
 
-#include "lib/capture/selector.h"
+#include "events/selector.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

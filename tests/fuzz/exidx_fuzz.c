@@ -1,5 +1,5 @@
 /* A segment that opens with up to four entries of .ARM.exidx, and goes on as .ARM.extab. */
-#include "arch/arm/rules.h"
+#include "arch/arm/unwind/rules.h"
 #include "support/arm_probe.h"
 
 #define ADDRESS 0x1000

@@ -1,6 +1,6 @@
 /* The input is the value of --time, -s and --event, and a name to shorten. */
 #include "base/text.h"
-#include "lib/output/shorten.h"
+#include "lib/output/text/shorten.h"
 #include "profile/filter.h"
 #include "profile/sort_key.h"
 

@@ -1,5 +1,5 @@
 /* A JIT map that arrives in two pieces. */
-#include "lib/symbolize/jit_map.h"
+#include "lib/symbolize/jit/jit_map.h"
 
 #include "support/memory_file.h"
 

@@ -1,5 +1,5 @@
 /* Text in the form of /proc/kallsyms. */
-#include "lib/symbolize/kallsyms.h"
+#include "lib/symbolize/kernel/kallsyms.h"
 
 #include "support/memory_file.h"
 

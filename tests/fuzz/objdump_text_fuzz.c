@@ -1,5 +1,5 @@
 /* The input is what a disassembler printed. */
-#include "lib/output/disassemble.h"
+#include "lib/output/annotate/disassemble.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

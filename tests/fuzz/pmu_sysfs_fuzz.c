@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "lib/capture/selector.h"
+#include "events/selector.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

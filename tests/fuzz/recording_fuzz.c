@@ -2,7 +2,7 @@
  * The input is an armprof.data. Unless it starts like one, it is instead the sections of every
  * chunk of one, so that mutations get past the checksums and the compression.
  */
-#include "lib/format/data_chunk.h"
+#include "lib/format/native/chunk.h"
 #include "pipeline/read.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

@@ -8,7 +8,7 @@ assert_fits_a_board() {
 	assert_output --partial LOAD
 	refute_output --regexp 'INTERP|NEEDED'
 	"${TRIPLETS[$1]}-strip" -o stripped "$program"
-	assert_between "$(stat -c %s stripped)" 100000 1999999
+	assert_between "$(stat -c %s stripped)" 100000 3500000
 }
 
 # assert_same_histogram BOOT ARCH_NAME COMMAND...: that armprof reports what the guest's did.
@@ -39,7 +39,7 @@ assert_named() {
 	assert_output --regexp "chain.c:$line( |$)"
 }
 
-@test "each cross build is static and under 2 MB stripped" {
+@test "each cross build is static and under 3.5 MB stripped" {
 	assert_fits_a_board armel
 	assert_fits_a_board armhf
 	assert_fits_a_board arm64

@@ -1,6 +1,6 @@
 #include "support/arm_code.h"
 
-#include "arch/arm/extent.h"
+#include "arch/arm/functions/extent.h"
 
 void arm_code_init(struct arm_code *code, enum isa isa, bool big_endian)
 {

@@ -1,6 +1,6 @@
 #include "support/arm_probe.h"
 
-#include "arch/arm/instruction.h"
+#include "arch/arm/decode/instruction.h"
 
 #define SITES 16
 

@@ -1,7 +1,7 @@
 /* Writes all that an armprof.data holds, uncompressed.  Usage: chunk-contents FILE */
 #include <stdio.h>
 
-#include "lib/format/data_chunk.h"
+#include "lib/format/native/chunk.h"
 
 static struct error *write_contents(const char *path, struct chunk *chunk)
 {

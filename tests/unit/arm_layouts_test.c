@@ -2,7 +2,7 @@
  * Each compiler's frame layout, at every instruction. A row says what the machine holds just
  * before its instruction runs; the rule is applied to that, and must give the caller.
  */
-#include "arch/arm/rules.h"
+#include "arch/arm/unwind/rules.h"
 #include "support/arm_code.h"
 #include "support/unit.h"
 

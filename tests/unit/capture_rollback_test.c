@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/procfs.h"
 #include "capture/capture.h"
-#include "lib/capture/procfs.h"
 
 long __real_syscall(long number, ...);
 void *__real_mmap64(void *address, size_t size, int protection, int flags, int fd, off_t offset);

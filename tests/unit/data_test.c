@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "lib/format/data_tables.h"
+#include "lib/format/native/tables.h"
 #include "support/unit.h"
 
 enum {

@@ -1,5 +1,5 @@
 // host only: runs the host's disassemblers
-#include "lib/output/disassemble.h"
+#include "lib/output/annotate/disassemble.h"
 #include "support/unit.h"
 
 /* `expected` has "OFFSET:FIRST_WORD" for each instruction, but for data its value. */

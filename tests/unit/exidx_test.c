@@ -1,5 +1,5 @@
 /* The unwind opcodes of ARM's exception-handling ABI. */
-#include "arch/arm/rules.h"
+#include "arch/arm/unwind/rules.h"
 #include "support/arm_code.h"
 #include "support/unit.h"
 

@@ -1,4 +1,4 @@
-#include "lib/symbolize/jit_map.h"
+#include "lib/symbolize/jit/jit_map.h"
 
 #include "base/limits.h"
 #include "support/memory_file.h"

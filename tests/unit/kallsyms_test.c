@@ -1,4 +1,4 @@
-#include "lib/symbolize/kallsyms.h"
+#include "lib/symbolize/kernel/kallsyms.h"
 
 #include "base/buffer.h"
 #include "support/memory_file.h"

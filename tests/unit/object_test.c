@@ -9,7 +9,7 @@
 
 #include "base/array.h"
 #include "base/file.h"
-#include "lib/object/library_memory.h"
+#include "lib/object/elf/library_memory.h"
 #include "lib/symbolize/demangle.h"
 #include "support/memory_file.h"
 #include "support/unit.h"

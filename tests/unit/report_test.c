@@ -2,7 +2,7 @@
 #include "output/report.h"
 
 #include "base/limits.h"
-#include "lib/output/shorten.h"
+#include "lib/output/text/shorten.h"
 #include "support/made_profile.h"
 #include "support/unit.h"
 

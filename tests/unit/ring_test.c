@@ -1,6 +1,6 @@
 #include "support/unit.h"
 
-#include "lib/capture/ring.h"
+#include "lib/capture/ring/ring.h"
 
 #define RING_SIZE 4096
 

@@ -6,7 +6,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
-#include "arch/arm/state.h"
+#include "arch/arm/unwind/state.h"
 
 static void read_segments(struct program *program, const GElf_Ehdr *header)
 {

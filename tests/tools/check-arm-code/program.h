@@ -4,7 +4,7 @@
 #include <elfutils/libdw.h>
 
 #include "arch/arch.h"
-#include "arch/arm/instruction.h"
+#include "arch/arm/decode/instruction.h"
 
 struct function {
 	const char *name;

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "arch/arm/rules.h"
+#include "arch/arm/unwind/rules.h"
 #include "tools/check-arm-code/program.h"
 
 /* What code_rule is told. */

@@ -1,0 +1,183 @@
+/*
+ * Reading forward from the pc. Whatever a path does on its way to a return is what the function
+ * would really do, so one path is enough, and it needs no knowledge of the frame's layout.
+ *
+ * The danger is a path that does not exist, past a call that never returns. That call has
+ * overwritten lr, so a path that runs on into another function finds no return address and is
+ * dropped; the walk itself stays out of literal pools.
+ */
+#include "rules.h"
+#include "walk.h"
+
+#define EPILOGUE_BUDGET 4000
+#define CALL_BUDGET 400
+#define LONGEST_EPILOGUE 32 /* bytes from the move of sp to a tail call */
+
+struct search {
+	struct frame_rule *rule;
+	bool found;
+};
+
+/* Whether the value was read from a part of the stack that has been given up since. */
+static bool was_popped(const struct state *state, struct saved_value value)
+{
+	struct saved_value sp = state->registers[state->convention->sp];
+
+	if (value.kind != SAVED_AT_REGISTER || value.base != sp.base)
+		return false;
+	if (sp.kind == SAVED_AT_REGISTER) /* APCS reloads sp from the word before */
+		return value.offset == (int64_t)sp.offset + 4;
+	return sp.kind == SAVED_IN_REGISTER && value.offset < sp.offset;
+}
+
+static bool is_caller_sp(const struct convention *convention, struct saved_value sp)
+{
+	if (sp.kind == SAVED_UNKNOWN || !is_frame_base(convention, sp.base))
+		return false;
+	return sp.base != convention->sp || sp.offset >= 0;
+}
+
+/* Where the function goes when it leaves by this instruction; unknown if it may not be leaving. */
+static struct saved_value return_address(const struct state *state,
+					 const struct instruction *instruction)
+{
+	struct saved_value lr = state->registers[state->convention->lr];
+	struct saved_value target = state_register(state, instruction->via);
+
+	switch (instruction->flow) {
+	case FLOW_RETURN:
+		return target;
+	case FLOW_VENEER:
+		return lr;
+	case FLOW_BRANCH:
+		return was_popped(state, lr) ? lr : value_unknown();
+	case FLOW_JUMP:
+		if (was_popped(state, lr))
+			return lr;
+		return was_popped(state, target) ? target : value_unknown();
+	default:
+		return value_unknown();
+	}
+}
+
+static bool make_rule(const struct state *state, struct saved_value target, struct frame_rule *rule)
+{
+	const struct convention *convention = state->convention;
+	bool is_in_register =
+		target.kind == SAVED_IN_REGISTER && !target.offset && target.base == convention->lr;
+
+	if (!is_caller_sp(convention, state->registers[convention->sp]) ||
+	    !(is_in_register || was_popped(state, target)))
+		return false;
+	rule_init(rule, convention);
+	rule->cfa = state->registers[convention->sp];
+	rule->return_address = target;
+	for (unsigned number = 0; number < convention->register_count; number++) {
+		struct saved_value value = state->registers[number];
+
+		if (bit(convention->preserved, number) && !value_is_original(value, number))
+			rule->registers[number] =
+				value_is_constant(value) ? value_unknown() : value;
+	}
+	return true;
+}
+
+static enum verdict look_for_return(struct walk *walk, const struct path *path,
+				    const struct instruction *instruction)
+{
+	struct search *search = walk->context;
+
+	/* A branch within the function may lead to the rest of a shared epilogue. */
+	if (instruction->flow == FLOW_BRANCH && walk_is_in_function(walk, instruction->target))
+		return GO_ON;
+	search->found =
+		make_rule(&path->state, return_address(&path->state, instruction), search->rule);
+	return search->found ? END_WALK : GO_ON;
+}
+
+bool rule_from_epilogue(const struct code_site *site, enum isa isa, struct frame_rule *rule)
+{
+	struct search search = {.rule = rule};
+	struct walk walk = walk_at_site(site, EPILOGUE_BUDGET, &search);
+	struct path start;
+
+	path_init_at_site(&start, isa, site);
+	if (start.unsettled)
+		return false;
+	walk.transfer = look_for_return;
+	walk_run(&walk, &start);
+	return search.found;
+}
+
+static enum verdict stop_at_frame_change(struct walk *walk, const struct path *path,
+					 const struct instruction *instruction)
+{
+	const struct convention *convention = path->state.convention;
+	uint32_t written = instruction_writes(instruction);
+	bool saves_lr = instruction->operation == OP_STORE &&
+			memchr(instruction->list, convention->lr, instruction->count);
+	bool sets_fp = written & convention->frame_pointers && instruction->operation == OP_ADD &&
+		       (instruction->base == convention->sp || instruction->base == ARM_IP);
+
+	(void)walk;
+	return bit(written, convention->sp) || saves_lr || sets_fp ? END_PATH : GO_ON;
+}
+
+static enum verdict look_for_call(struct walk *walk, const struct path *path,
+				  const struct instruction *instruction)
+{
+	bool *found = walk->context;
+
+	(void)path;
+	*found = instruction_is_call(instruction);
+	return *found ? END_WALK : GO_ON;
+}
+
+/* A tail call in code that no path reached would give itself away by its epilogue. */
+static bool follows_move_of_sp(const struct code *code, enum isa isa, uint64_t address)
+{
+	for (unsigned back = isa_alignment(isa); back <= LONGEST_EPILOGUE;
+	     back += isa_alignment(isa)) {
+		struct instruction earlier;
+
+		instruction_decode(code, isa, address - back, 0, &earlier);
+		if (bit(instruction_writes(&earlier), convention_of(isa)->sp))
+			return true;
+	}
+	return false;
+}
+
+static enum verdict look_for_call_or_jump(struct walk *walk, const struct path *path,
+					  const struct instruction *instruction)
+{
+	bool *found = walk->context;
+
+	*found = instruction->flow == FLOW_JUMP &&
+		 !follows_move_of_sp(walk->code, path->isa, instruction->address);
+	return *found ? END_WALK : look_for_call(walk, path, instruction);
+}
+
+static bool keeps_frame_until(walk_hook *goal, const struct code_site *site, enum isa isa)
+{
+	bool found = false;
+	struct walk walk = walk_at_site(site, CALL_BUDGET, &found);
+	struct path start;
+
+	if (site->is_return)
+		return true;
+	path_init_at_site(&start, isa, site);
+	walk.before = stop_at_frame_change;
+	walk.transfer = goal;
+	walk_run(&walk, &start);
+	return found && !start.unsettled;
+}
+
+bool frame_is_whole(const struct code_site *site, enum isa isa)
+{
+	return keeps_frame_until(look_for_call, site, isa);
+}
+
+bool frame_is_whole_at_jumps(const struct code_site *site, enum isa isa)
+{
+	return keeps_frame_until(look_for_call_or_jump, site, isa);
+}

@@ -1,0 +1,44 @@
+/* Which way to a rule is tried when. */
+#include "rules.h"
+
+#include "landmarks.h"
+
+/* Outside any known function, only a return address says for sure whether code is Thumb. */
+static bool is_misread(const struct code_site *site, enum isa isa)
+{
+	return isa != ISA_A64 && !site->is_return && !site_knows_function(site) &&
+	       !isa_fits_around(&site->code, site->pc, isa);
+}
+
+bool rule_from_code(const struct code_site *site, enum isa isa, struct frame_rule *rule)
+{
+	if (is_misread(site, isa))
+		return false;
+	if (site->is_return && rule_from_exidx(site, rule))
+		return true;
+	if (rule_from_epilogue(site, isa, rule))
+		return true;
+	if (site_knows_function(site) && rule_from_prologue(site, isa, rule))
+		return true;
+	if (!site->is_return && rule_from_exidx(site, rule) && frame_is_whole(site, isa))
+		return true;
+	return !site_knows_function(site) && rule_from_nearest_prologue(site, isa, rule);
+}
+
+/* glibc's CFI for AArch64's lazy binding misses what the PLT pushed. */
+static bool is_consistent(const struct frame_rule *rule)
+{
+	return rule->return_address.kind != SAVED_AT_CFA || rule->return_address.offset < 0;
+}
+
+/* clang's CFI starts after the prologue and ignores epilogues, but holds at every call. */
+void rule_correct(const struct code_site *site, enum isa isa, struct frame_rule *rule)
+{
+	struct frame_rule read;
+
+	if ((site->is_return && is_consistent(rule)) || rule->is_signal_frame ||
+	    !site_knows_function(site) || rule->return_address.kind == SAVED_UNKNOWN)
+		return;
+	if (rule_from_epilogue(site, isa, &read) || rule_from_prologue(site, isa, &read))
+		*rule = read;
+}

@@ -1,0 +1,251 @@
+#include "walk.h"
+
+#include "arch/arm/decode/inline_data.h"
+
+#define PENDING_LIMIT 1024
+#define CONDITIONAL_LOOK_BACK 12 /* bytes of A32 */
+
+void path_init(struct path *path, enum isa isa, uint64_t address)
+{
+	path->address = address;
+	path->isa = isa;
+	path->it_state = 0;
+	path->assumed = ALWAYS;
+	path->unsettled = path->has_called = path->is_returning = false;
+	state_init(&path->state, isa);
+}
+
+static bool moves_sp(const struct path *path, const struct instruction *instruction)
+{
+	return bit(instruction_writes(instruction), path->state.convention->sp);
+}
+
+/* Reads the conditional instructions that lead up to the path's start. */
+static void recover_conditions(struct path *path, const struct code *code)
+{
+	uint64_t address = path->isa == ISA_THUMB
+				   ? thumb_block_start(code, path->address)
+				   : path->address - MIN(path->address, CONDITIONAL_LOOK_BACK);
+	struct instruction earlier;
+
+	for (; address < path->address; address += earlier.size) {
+		instruction_decode(code, path->isa, address, path->it_state, &earlier);
+		path->it_state = earlier.it_state;
+		if (earlier.condition == ALWAYS || earlier.flow != FLOW_NEXT)
+			path->unsettled = false;
+		else if (moves_sp(path, &earlier))
+			path->unsettled = true;
+	}
+	instruction_decode(code, path->isa, path->address, path->it_state, &earlier);
+	path->unsettled &= earlier.condition != ALWAYS;
+}
+
+void path_init_at_site(struct path *path, enum isa isa, const struct code_site *site)
+{
+	path_init(path, isa, site->pc);
+	if (site->is_return) {
+		state_call(&path->state);
+		path->has_called = path->is_returning = true;
+	} else if (isa != ISA_A64) {
+		recover_conditions(path, &site->code);
+	}
+}
+
+struct walk walk_at_site(const struct code_site *site, unsigned budget, void *context)
+{
+	return (struct walk){
+		.code = &site->code,
+		.function_start = site->function_start,
+		.function_end = site->function_end,
+		.budget = budget,
+		.context = context,
+	};
+}
+
+static void defer(struct walk *walk, const struct path *path)
+{
+	__auto_type pending = &walk->pending[path->has_called];
+
+	if (pending->count == PENDING_LIMIT)
+		return;
+	/* A path is large, and array_push() would copy it twice. */
+	array_reserve(pending, pending->count + 1);
+	pending->items[pending->count++] = *path;
+}
+
+static void settle(struct path *path)
+{
+	path->assumed = ALWAYS;
+	path->unsettled = false;
+}
+
+/* Paths meet at branch targets, and are cut short where they would multiply. */
+enum waypoint {
+	AT_TARGET,
+	AT_FORK,
+	AT_CALL,
+	WAYPOINT_KINDS
+};
+
+static bool is_first_visit(struct walk *walk, uint64_t address, enum waypoint kind)
+{
+	uint64_t key = address * WAYPOINT_KINDS + kind;
+
+	if (map_get(&walk->visited, key))
+		return false;
+	map_set(&walk->visited, key, true);
+	return true;
+}
+
+/* False if another path has been there. */
+static bool branch_to(struct walk *walk, struct path *path, uint64_t target)
+{
+	if (!is_first_visit(walk, target, AT_TARGET))
+		return false;
+	path->address = target;
+	path->it_state = 0;
+	settle(path);
+	return true;
+}
+
+static void defer_cases(struct walk *walk, struct path *path, const struct instruction *jump)
+{
+	struct jump_table table;
+	uint64_t target;
+
+	if (!jump_table_open(&table, walk->code, path->isa, jump))
+		return;
+	for (; walk->budget && jump_table_next(&table, &target); walk->budget--)
+		if (branch_to(walk, path, target))
+			defer(walk, path);
+	if (walk->data)
+		walk->data(walk, table.next);
+}
+
+/* What follows a call that never returns is data, or another function. */
+static bool may_return_to(const struct walk *walk, const struct path *path)
+{
+	bool is_inside = walk_is_in_function(walk, path->address - 1);
+
+	if (is_inside && path->address == walk->function_end)
+		return false;
+	return !is_literal_pool(walk->code, path->isa, path->address,
+				is_inside ? walk->function_start : walk->code->elf_vaddr);
+}
+
+static enum verdict execute(struct walk *walk, struct path *path,
+			    const struct instruction *instruction)
+{
+	enum verdict verdict;
+
+	state_apply(&path->state, walk->code, path->isa, instruction);
+	if (instruction->sets_flags)
+		settle(path);
+	if (instruction->flow == FLOW_NEXT)
+		return GO_ON;
+	verdict = walk->transfer(walk, path, instruction);
+	if (verdict != GO_ON)
+		return verdict;
+	if (instruction->flow == FLOW_BRANCH) {
+		if (instruction->exchanges)
+			path->isa = isa_exchanged(path->isa);
+		return branch_to(walk, path, instruction->target) ? GO_ON : END_PATH;
+	}
+	if (instruction->flow == FLOW_JUMP) {
+		defer_cases(walk, path, instruction);
+	} else if (instruction_is_call(instruction) &&
+		   !calls_switch_helper(walk->code, path->isa, instruction) &&
+		   is_first_visit(walk, instruction->address, AT_CALL)) {
+		state_call(&path->state);
+		settle(path);
+		path->has_called = path->is_returning = true;
+		defer(walk, path);
+	}
+	return END_PATH;
+}
+
+/* The path goes on as if the condition held; another is left to go on as if it did not. */
+static void fork_path(struct walk *walk, struct path *path, const struct instruction *instruction)
+{
+	bool tests_flags = instruction->condition != REGISTER_TEST;
+
+	path->unsettled = instruction->flow == FLOW_NEXT;
+	path->assumed = tests_flags ? instruction->condition ^ 1 : ALWAYS;
+	defer(walk, path);
+	path->assumed = tests_flags ? instruction->condition : ALWAYS;
+}
+
+static enum verdict execute_if(struct walk *walk, struct path *path,
+			       const struct instruction *instruction)
+{
+	bool is_decided = instruction->condition != REGISTER_TEST &&
+			  instruction->condition >> 1 == path->assumed >> 1;
+
+	if (is_decided && instruction->condition != path->assumed) {
+		path->unsettled &= instruction->flow == FLOW_NEXT;
+		return GO_ON;
+	}
+	if (is_decided) {
+		path->unsettled |= moves_sp(path, instruction);
+	} else if (instruction->flow != FLOW_NEXT || moves_sp(path, instruction)) {
+		if (!is_first_visit(walk, instruction->address, AT_FORK))
+			return END_PATH;
+		fork_path(walk, path, instruction);
+	} else {
+		state_forget(&path->state, instruction_writes(instruction));
+		if (instruction->sets_flags)
+			settle(path);
+		return GO_ON;
+	}
+	return execute(walk, path, instruction);
+}
+
+static enum verdict step(struct walk *walk, struct path *path)
+{
+	struct instruction instruction;
+	enum verdict verdict;
+
+	instruction_decode(walk->code, path->isa, path->address, path->it_state, &instruction);
+	verdict = walk->before ? walk->before(walk, path, &instruction) : GO_ON;
+	if (verdict != GO_ON)
+		return verdict;
+	if (instruction.flow == FLOW_INVALID)
+		return END_PATH;
+	path->address += instruction.size;
+	path->it_state = instruction.it_state;
+	if (instruction.condition == ALWAYS)
+		return execute(walk, path, &instruction);
+	return execute_if(walk, path, &instruction);
+}
+
+static enum verdict follow(struct walk *walk, struct path *path)
+{
+	enum verdict verdict = GO_ON;
+
+	if (path->is_returning && !may_return_to(walk, path))
+		return END_PATH;
+	path->is_returning = false;
+	while (verdict == GO_ON) {
+		if (!walk->budget)
+			return END_WALK;
+		walk->budget--;
+		verdict = step(walk, path);
+	}
+	return verdict;
+}
+
+void walk_run(struct walk *walk, const struct path *start)
+{
+	struct path path = *start;
+
+	while (follow(walk, &path) != END_WALK) {
+		__auto_type pending = &walk->pending[!walk->pending[0].count];
+
+		if (!pending->count)
+			break;
+		path = pending->items[--pending->count];
+	}
+	array_free(&walk->pending[0]);
+	array_free(&walk->pending[1]);
+	map_free(&walk->visited, NULL);
+}

@@ -1,0 +1,61 @@
+/*
+ * Follows the paths through a piece of code, each branch target once. Paths that have made no call
+ * come first: they are the ones sure to exist, since a callee may never return.
+ */
+#pragma once
+
+#include "base/hash.h"
+#include "state.h"
+
+struct path {
+	uint64_t address;
+	enum isa isa;
+	uint8_t it_state;
+	uint8_t assumed; /* a condition that holds on this path */
+	bool unsettled;	 /* sp here depends on the flags, which a sample does not have */
+	bool has_called;
+	bool is_returning; /* the instruction before was a call */
+	struct state state;
+};
+
+enum verdict {
+	GO_ON,
+	END_PATH,
+	END_WALK
+};
+
+struct walk;
+
+typedef enum verdict walk_hook(struct walk *walk, const struct path *path,
+			       const struct instruction *instruction);
+
+struct walk {
+	const struct code *code;
+	uint64_t function_start, function_end; /* equal if unknown */
+	unsigned budget;		       /* instructions left to read */
+
+	walk_hook *before;   /* each instruction, run or not; may be NULL */
+	walk_hook *transfer; /* after the operation of one that leaves the straight line */
+	void (*data)(struct walk *walk, uint64_t end); /* a jump table ends here; may be NULL */
+	void *context;
+
+	ARRAY(struct path) pending[2]; /* by has_called */
+	struct map visited;
+};
+
+/* A path that starts at a function's first instruction. */
+void path_init(struct path *path, enum isa isa, uint64_t address);
+
+/* A path that starts at any instruction, or on the return from a call. */
+void path_init_at_site(struct path *path, enum isa isa, const struct code_site *site);
+
+/* A walk within the site's code and function. */
+struct walk walk_at_site(const struct code_site *site, unsigned budget, void *context);
+
+/* Runs until a hook ends it, or until the paths or the budget are used up. */
+void walk_run(struct walk *walk, const struct path *start);
+
+static inline bool walk_is_in_function(const struct walk *walk, uint64_t address)
+{
+	return address >= walk->function_start && address < walk->function_end;
+}

@@ -1,0 +1,70 @@
+/* An event that was asked for: from its text to the kernel's numbers. */
+#pragma once
+
+#include "base/parse.h"
+#include "events/count_status.h"
+#include "events/pmu.h"
+#include "events/sampling.h"
+
+#define MAX_CORE_TYPES 8
+
+/* The event on one PMU. */
+struct encoding {
+	const struct pmu *pmu; /* NULL for one that any CPU has */
+	uint32_t type;
+	uint64_t config[CONFIG_WORDS];
+	unsigned precise;
+};
+
+struct term {
+	const char *key, *value; /* `value` is NULL without "=" */
+};
+
+struct selector {
+	/* From selectors_parse(). */
+	const char *name; /* as typed */
+	const char *head; /* the name, code or PMU before any terms and modifiers */
+	const struct term *terms;
+	size_t term_count;
+	bool user, kernel; /* neither means both, as far as is permitted */
+	unsigned precise;
+	bool most_precise;
+	uint64_t period, frequency;
+	size_t group; /* index of the first event in its braces, else its own */
+
+	/* From selector_resolve(). */
+	const char *canonical;
+	struct encoding encodings[MAX_CORE_TYPES];
+	size_t encoding_count;
+	bool misses_core_type; /* it counts on some of the cores only */
+
+	/* From there, and from probe_selector(). */
+	enum count_status status;
+	const char *reason;
+	bool narrowed;
+};
+
+struct selectors {
+	struct selector *items;
+	size_t count, capacity;
+};
+
+/* Appends the events of one value of -e, with their text in `arena`. It checks only the syntax. */
+struct error *selectors_parse(const char *text, struct arena *arena, struct selectors *selectors);
+
+/* A wrong name is an error. An event that this core is known to lack only gets a status. */
+struct error *selector_resolve(struct selector *selector, struct pmus *pmus);
+
+/* Why `name` is unknown, with the nearest known one. */
+struct error *unknown_event_error(struct pmus *pmus, const char *name);
+
+enum event_scope selector_scope(const struct selector *selector);
+bool selector_is_clock(const struct selector *selector);
+bool selector_is_page_fault(const struct selector *selector);
+bool selector_is_kernel_only(const struct selector *selector);
+
+/* It takes one of a PMU's counters. */
+bool selector_is_hardware(const struct selector *selector);
+
+/* NULL if it cannot count on that CPU. With NO_CPU, its first. */
+const struct encoding *selector_encoding(const struct selector *selector, uint32_t cpu);

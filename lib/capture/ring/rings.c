@@ -1,0 +1,243 @@
+/* A recording's rings: how large they are, and reading them. */
+#include <errno.h>
+#include <limits.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "format/perf_record.h"
+#include "lib/capture/private.h"
+
+#define KIB UINT64_C(1024)
+#define MIB (KIB * KIB)
+
+#define RING_HOLDS_MS 50
+#define SMALLEST_DEFAULT_RING (256 * KIB)
+#define LARGEST_DEFAULT_RING (64 * MIB)
+#define LARGEST_RING (1024 * MIB)
+#define ALL_RINGS_BUDGET (512 * MIB)
+#define SAMPLE_WITHOUT_STACK 512 /* bytes, with registers and a chain of usual depth */
+#define SMALLEST_USEFUL_COPY (4 * KIB)
+/* The reader can wait this long for a busy CPU, and a short stack is better than a lost sample. */
+#define RING_MUST_HOLD_MS 20
+#define SMALLEST_COPY KIB
+
+/* Guesses, for an event with a fixed period. */
+#define SOFTWARE_EVENTS_PER_S 250000
+#define MOST_SAMPLES_PER_S 100000
+
+static uint64_t samples_per_second(const struct selector *selector)
+{
+	bool is_fast = selector_is_clock(selector) || selector_is_hardware(selector);
+
+	if (selector->frequency)
+		return selector->frequency;
+	return MIN((is_fast ? NS_PER_S : SOFTWARE_EVENTS_PER_S) / selector->period,
+		   MOST_SAMPLES_PER_S);
+}
+
+/* Bytes that one busy CPU writes in that time. */
+static uint64_t bytes_to_hold(const struct capture *capture, uint64_t stack_copy_size, unsigned ms)
+{
+	uint64_t rate = 0;
+
+	array_for_each(selector, &capture->selectors)
+		rate += samples_per_second(selector);
+	return MAX(rate * ms / 1000, 4) * (stack_copy_size + SAMPLE_WITHOUT_STACK);
+}
+
+static size_t round_up_to_ring(uint64_t bytes)
+{
+	size_t size = page_size();
+
+	while (size < MIN(bytes, LARGEST_RING))
+		size *= 2;
+	return size;
+}
+
+static size_t default_ring_size(const struct capture *capture)
+{
+	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * page_size();
+	uint64_t budget = MIN(memory / 32, ALL_RINGS_BUDGET) / capture->target.online.count;
+	size_t size = round_up_to_ring(
+		MAX(bytes_to_hold(capture, capture->settled.stack_copy_size, RING_HOLDS_MS),
+		    SMALLEST_DEFAULT_RING));
+
+	while (size > MIN(budget, LARGEST_DEFAULT_RING) && size > SMALLEST_DEFAULT_RING)
+		size /= 2;
+	return size;
+}
+
+static void shrink_stack_copy(struct capture *capture, size_t ring_size, const char *remedy)
+{
+	uint32_t wanted = capture->settled.stack_copy_size, size = wanted;
+
+	while (size > SMALLEST_USEFUL_COPY &&
+	       bytes_to_hold(capture, size, RING_HOLDS_MS) > ring_size)
+		size /= 2;
+	while (size > SMALLEST_COPY && bytes_to_hold(capture, size, RING_MUST_HOLD_MS) > ring_size)
+		size /= 2;
+	size = (uint32_t)MIN(size, ring_size / 4);
+	capture->settled.stack_copy_size = size;
+	if (size < wanted && remedy)
+		warnings_add(capture->warnings, WARNING_TRUNCATED_STACKS,
+			     "stack copies are %s, not %s, to suit rings of %s, so deep stacks may "
+			     "be cut short; %s",
+			     format_size(size).text, format_size(wanted).text,
+			     format_size(ring_size).text, remedy);
+}
+
+static void drop_stack_copy(struct capture *capture)
+{
+	if (capture->settled.stack_copy_size)
+		warnings_add(capture->warnings, WARNING_TRUNCATED_STACKS,
+			     "this kernel cannot copy stacks, so call chains are its own walk of "
+			     "frame pointers; on 32-bit ARM build with -marm -mapcs-frame, or use "
+			     "Linux 3.13 or later");
+	capture->settled.stack_copy_size = 0;
+}
+
+struct error *rings_create(struct capture *capture)
+{
+	const struct sampling_options *asked = capture->options->sampling;
+	uint64_t asked_size =
+		asked->ring_bytes ?: MIN(asked->ring_pages, LARGEST_RING) * page_size();
+
+	if (!(capture->kernel.features & FEATURE_USER_STATE))
+		drop_stack_copy(capture);
+
+	size_t wanted = asked_size ? round_up_to_ring(asked_size) : default_ring_size(capture);
+	size_t size = wanted;
+
+	TRY(cpu_contexts_create(&capture->kernel, attr_for_dummy(&capture->kernel, asked),
+				&capture->target.online, &size, asked_size ? size : page_size(),
+				&capture->contexts));
+
+	/* With no limit at fault the rate was a guess, and a report tells if stacks were cut. */
+	const char *remedy = asked_size	     ? "raise -m"
+			     : size < wanted ? "raise the limit of locked memory with `ulimit -l`"
+					     : NULL;
+
+	if (!asked->stack_copy_size)
+		shrink_stack_copy(capture, size, remedy);
+	if (capture->settled.stack_copy_size + SAMPLE_WITHOUT_STACK > size)
+		return error_new(
+			"a ring of %s cannot hold a stack copy of %s; %s", format_size(size).text,
+			format_size(capture->settled.stack_copy_size).text, remedy ?: "raise -m");
+	capture->info.ring_bytes = size;
+	capture->info.ring_count = capture->contexts.count;
+	capture->info.stack_copy_size = capture->settled.stack_copy_size;
+	return NULL;
+}
+
+static struct error *describe_counter(struct capture *capture, const struct counter *counter)
+{
+	const struct kernel *kernel = &capture->kernel;
+	bool is_tracker = counter->selector == TRACKER;
+	struct perf_event_attr attr =
+		is_tracker ? attr_for_dummy(kernel, capture->sampling)
+			   : attr_for_event(kernel, &capture->selectors.items[counter->selector],
+					    counter->encoding, capture->sampling);
+	struct readout reading;
+
+	TRY(kernel_read(counter->fd, &reading));
+	return perf_decoder_add(capture->decoder, &attr, reading.id,
+				is_tracker ? 0 : counter->selector);
+}
+
+struct error *rings_prepare_reading(struct capture *capture)
+{
+	capture->decoder = perf_decoder_create(HOST_IS_BIG_ENDIAN);
+	array_for_each(counter, &capture->counters)
+		TRY(describe_counter(capture, counter));
+	capture->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (capture->wake_fd < 0)
+		return error_errno(errno, "cannot wait for samples");
+	array_push(&capture->polled, (struct pollfd){.fd = capture->wake_fd, .events = POLLIN});
+	array_for_each(context, &capture->contexts)
+		array_push(&capture->polled,
+			   (struct pollfd){.fd = (*context)->fd, .events = POLLIN});
+	return NULL;
+}
+
+void capture_poll(struct capture *capture, uint64_t timeout_ns)
+{
+	int timeout_ms = (int)MIN(timeout_ns / NS_PER_MS + (timeout_ns % NS_PER_MS != 0), INT_MAX);
+	eventfd_t wakes;
+
+	if (poll(capture->polled.items, capture->polled.count, timeout_ms) > 0 &&
+	    capture->polled.items[0].revents)
+		eventfd_read(capture->wake_fd, &wakes);
+}
+
+void capture_wake(struct capture *capture)
+{
+	eventfd_write(capture->wake_fd, 1);
+}
+
+/* One pass over one ring. */
+struct decoding {
+	struct perf_decoder *decoder;
+	const struct drain_sink *sink;
+	struct cpu_context *context;
+	size_t bytes;
+	bool saw_loss;
+	uint64_t whole_until; /* the time of the last record before any loss */
+};
+
+static struct error *decode_record(void *context, const uint8_t *bytes, size_t size)
+{
+	struct decoding *decoding = context;
+	struct record *record;
+
+	decoding->bytes += size;
+	TRY(perf_decode(decoding->decoder, bytes, size, &record));
+	if (!record)
+		return NULL;
+	decoding->saw_loss |= record->type == RECORD_LOST;
+	decoding->context->latest_time = record->time;
+	if (!decoding->saw_loss)
+		decoding->whole_until = record->time;
+	return decoding->sink->take(decoding->sink->context, record);
+}
+
+static struct error *report_gap(const struct drain_sink *sink, uint64_t time, bool is_certain)
+{
+	return sink->take(
+		sink->context,
+		&(struct record){.type = RECORD_GAP, .time = time, .gap_is_certain = is_certain});
+}
+
+/* The kernel tells of a loss only with the ring's next record, so a full ring is reason to ask. */
+static struct error *check_for_gap(const struct capture *capture, const struct decoding *pass)
+{
+	struct cpu_context *context = pass->context;
+	struct readout reading = {0};
+
+	if (!counts_lost_reports(capture))
+		return pass->saw_loss ? report_gap(pass->sink, context->latest_time, false) : NULL;
+	if (!pass->saw_loss && pass->bytes < context->ring.size / 2)
+		return NULL;
+	array_for_each(counter, &capture->counters)
+		if (counter->selector == TRACKER && counter->context == context)
+			TRY(kernel_read(counter->fd, &reading));
+	if (reading.lost == context->lost_reports)
+		return NULL;
+	context->lost_reports = reading.lost;
+	/* Both ends, since what other rings tell in between can be overtaken too. */
+	TRY(report_gap(pass->sink, pass->whole_until, true));
+	return report_gap(pass->sink, clock_ns(CLOCK_MONOTONIC), true);
+}
+
+struct error *capture_drain(struct capture *capture, const struct drain_sink *sink)
+{
+	array_for_each(context, &capture->contexts) {
+		struct decoding pass = {capture->decoder, sink, *context,
+					.whole_until = (*context)->latest_time};
+
+		TRY(ring_drain(&(*context)->ring, &(struct ring_reader){decode_record, &pass}));
+		TRY(check_for_gap(capture, &pass));
+	}
+	return NULL;
+}

@@ -1,0 +1,196 @@
+#include "events/event_catalog.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/procfs.h"
+#include "events/generic_events.h"
+#include "events/probe.h"
+#include "events/sampling.h"
+
+struct survey {
+	struct event_catalog *catalog;
+	const char *pattern; /* folded */
+	struct pmus pmus;
+	struct kernel kernel;
+	struct id_list cpus;
+	const char *refusal; /* why nothing can be opened */
+};
+
+static const char *keep(struct survey *survey, const char *text)
+{
+	return text ? arena_printf(&survey->catalog->arena, "%s", text) : NULL;
+}
+
+static char *fold(struct survey *survey, const char *text)
+{
+	char *folded = arena_printf(&survey->pmus.arena, "%s", text);
+
+	for (char *at = folded; *at; at++)
+		*at = name_letter(*at);
+	return folded;
+}
+
+static bool is_wanted(struct survey *survey, const struct listed_event *entry)
+{
+	const char *texts[] = {entry->name, entry->alias, entry->pmu};
+
+	for (size_t i = 0; i < COUNT_OF(texts); i++)
+		if (texts[i] && (strstr(fold(survey, texts[i]), survey->pattern) ||
+				 !fnmatch(survey->pattern, fold(survey, texts[i]), 0)))
+			return true;
+	return false;
+}
+
+static struct error *try_event(struct survey *survey, struct selector selector,
+			       struct listed_event *entry)
+{
+	const struct pmu *pmu = selector.encodings[0].pmu;
+	struct probe probe = {&survey->kernel, &survey->pmus, NULL, &survey->cpus,
+			      pmu && pmu->is_uncore};
+
+	TRY(probe_selector(&probe, &selector));
+	entry->can_count = selector.status == COUNT_OK;
+	entry->needs_cpus = probe.whole_cpus;
+	entry->scope = selector_scope(&selector);
+	probe.sampling = &(struct sampling_options){0};
+	selector.frequency = 1;
+	TRY(probe_selector(&probe, &selector));
+	entry->can_sample = selector.status == COUNT_OK;
+	entry->reason = entry->can_sample ? NULL : keep(survey, selector.reason);
+	return NULL;
+}
+
+/* With `pmu`, the event is that PMU's; else it is found by its name, as -e would. */
+static struct error *add_entry(struct survey *survey, struct listed_event entry,
+			       const struct pmu *pmu)
+{
+	struct term term = {.key = entry.name};
+	struct selector selector = {entry.name, pmu ? pmu->name : entry.name, &term,
+				    .term_count = pmu != NULL};
+
+	if (!is_wanted(survey, &entry))
+		return NULL;
+	entry.name = keep(survey, entry.name);
+	entry.pmu = keep(survey, entry.pmu);
+	entry.description = keep(survey, entry.description);
+	if (!entry.reason) {
+		struct error *error = selector_resolve(&selector, &survey->pmus);
+
+		entry.reason = error ? keep(survey, error->message) : survey->refusal;
+		error_free(error);
+	}
+	if (selector.encoding_count && selector.encodings[0].type >= PERF_TYPE_RAW)
+		entry.code = selector.encodings[0].config[0];
+	if (!entry.reason)
+		TRY(try_event(survey, selector, &entry));
+	array_push(&survey->catalog->entries, entry);
+	return NULL;
+}
+
+static struct error *add_generic_events(struct survey *survey)
+{
+	struct generic_event event;
+
+	for (size_t i = 0; generic_event_at(i, &event); i++) {
+		struct listed_event entry = {event.name, event.alias, "cache", event.config,
+					     .description = event.description};
+
+		if (event.type != PERF_TYPE_HW_CACHE)
+			entry.pmu = event.type == PERF_TYPE_SOFTWARE ? "software" : "hardware";
+		TRY(add_entry(survey, entry, NULL));
+	}
+	return NULL;
+}
+
+static struct error *add_table(struct survey *survey, const struct core_table *table,
+			       const struct pmu *pmu, const char *reason)
+{
+	const struct core_event *event;
+
+	for (size_t i = 0; table && (event = core_table_event(table, i)); i++) {
+		struct listed_event entry = {
+			.name = event->name,
+			.pmu = pmu && !survey->catalog->core ? pmu->name : table->name,
+			.code = event->code,
+			.description = event->description,
+			.reason = reason,
+		};
+
+		TRY(add_entry(survey, entry, pmu));
+	}
+	return NULL;
+}
+
+static struct error *add_pmu(struct survey *survey, struct pmu *pmu)
+{
+	const struct core_table *table = pmus_table(&survey->pmus, pmu);
+	const struct string_list *events = pmu_events(&survey->pmus, pmu);
+
+	TRY(add_table(survey, table, pmu, NULL));
+	array_for_each(name, events)
+		if (!core_table_find(table, *name))
+			TRY(add_entry(survey, (struct listed_event){*name, .pmu = pmu->name}, pmu));
+	return NULL;
+}
+
+static struct error *add_machine(struct survey *survey)
+{
+	TRY(add_generic_events(survey));
+	if (!survey->pmus.core_count)
+		TRY(add_table(survey, pmus_table(&survey->pmus, NULL), NULL, NULL));
+	array_for_each(pmu, &survey->pmus.all)
+		TRY(add_pmu(survey, pmu));
+	return NULL;
+}
+
+static struct error *add_core(struct survey *survey, const char *name)
+{
+	const struct core_table *table = core_table_named(name);
+	AUTO_BUFFER struct buffer names = {0};
+
+	if (!table) {
+		for (const struct core_table *const *known = core_tables; *known; known++)
+			buffer_printf(&names, "%s%s", names.size ? ", " : "", (*known)->name);
+		return error_new("--core: '%s' has no table; there are %s", name,
+				 buffer_text(&names));
+	}
+	survey->catalog->core = table->title;
+	array_for_each(pmu, &survey->pmus.all)
+		if (pmus_table(&survey->pmus, pmu) == table)
+			return add_table(survey, table, pmu, NULL);
+	return add_table(
+		survey, table, NULL,
+		pmus_table(&survey->pmus, NULL) == table ? NULL : "this machine has another core");
+}
+
+struct error *event_catalog_read(const char *core, const char *pattern,
+				 struct event_catalog *catalog)
+{
+	struct survey survey = {catalog, .pmus.folder = PMU_FOLDER};
+	struct error *error = kernel_probe(NO_CPU, &survey.kernel);
+
+	if (error) {
+		survey.refusal = keep(&survey, error->message);
+		error_free(error);
+	} else if (!survey.kernel.allows_kernel_mode) {
+		AUTO_FREE char *remedy = kernel_permission_remedy(1);
+
+		catalog->narrowed_remedy = keep(&survey, remedy);
+	}
+	survey.pattern = fold(&survey, pattern ? pattern : "");
+	read_cpu_list("online", &survey.cpus);
+	pmus_scan(&survey.pmus);
+	catalog->cpu_name = keep(&survey, pmus_cpu(&survey.pmus)->name);
+	error = core ? add_core(&survey, core) : add_machine(&survey);
+	array_free(&survey.cpus);
+	pmus_free(&survey.pmus);
+	return error;
+}
+
+void event_catalog_free(struct event_catalog *catalog)
+{
+	array_free(&catalog->entries);
+	arena_free(&catalog->arena);
+}

@@ -1,0 +1,168 @@
+#include "events/perf_open.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "arch/arch.h"
+#include "base/clock.h"
+#include "base/procfs.h"
+
+int kernel_open(const struct kernel *kernel, const struct perf_event_attr *attr, pid_t pid,
+		uint32_t cpu, int leader)
+{
+	/* The kernel writes to the attributes when it finds them too large. */
+	struct perf_event_attr sent = *attr;
+	unsigned long flags = kernel->features & FEATURE_CLOSE_ON_EXEC ? PERF_FLAG_FD_CLOEXEC : 0;
+	int fd = (int)syscall(SYS_perf_event_open, &sent, pid, cpu == NO_CPU ? -1 : (int)cpu,
+			      leader, flags);
+
+	if (fd < 0)
+		return -errno;
+	if (!flags)
+		fcntl(fd, F_SETFD, FD_CLOEXEC);
+	return fd;
+}
+
+int kernel_try(const struct kernel *kernel, const struct perf_event_attr *attr, pid_t pid,
+	       uint32_t cpu)
+{
+	int fd = kernel_open(kernel, attr, pid, cpu, -1);
+
+	if (fd < 0)
+		return -fd;
+	close(fd);
+	return 0;
+}
+
+struct error *kernel_read(int fd, struct readout *reading)
+{
+	*reading = (struct readout){0};
+	return read(fd, reading, sizeof(*reading)) < 0 ? error_errno(errno, "cannot read a counter")
+						       : NULL;
+}
+
+static long paranoid_level(void)
+{
+	return kernel_setting("perf_event_paranoid", 2);
+}
+
+char *kernel_permission_remedy(int paranoid_needed)
+{
+	long level = paranoid_level();
+
+	if (level > paranoid_needed)
+		return must_asprintf("perf_event_paranoid is %ld; allow it with `sudo sysctl "
+				     "kernel.perf_event_paranoid=%d`, or run as root or with "
+				     "CAP_PERFMON",
+				     level, paranoid_needed);
+	return must_asprintf("perf_event_paranoid is %ld and allows it, so a security policy "
+			     "forbids it; run with CAP_PERFMON, or check SELinux and lockdown",
+			     level);
+}
+
+struct error *kernel_open_error(int code)
+{
+	struct rlimit limit = {0};
+
+	if (code != EMFILE)
+		return error_errno(code, "perf_event_open failed");
+	getrlimit(RLIMIT_NOFILE, &limit);
+	return error_new("each event needs a descriptor for each thread and CPU, and the limit is "
+			 "%" PRIu64 " open files; raise it with `ulimit -n` as root, or measure "
+			 "fewer threads or events",
+			 (uint64_t)limit.rlim_cur);
+}
+
+static struct error *refusal(int code, bool whole_cpu)
+{
+	bool is_filtered = read_task_status((uint32_t)getpid(), "Seccomp") > 0;
+
+	/* The kernel's own refusal is EACCES. */
+	if (code == EPERM || (code == ENOSYS && is_filtered))
+		return error_new("perf_event_open is blocked, most likely by a container's seccomp "
+				 "filter (perf_event_paranoid is %ld); start the container with "
+				 "`--cap-add CAP_PERFMON`, or before Linux 5.8 with CAP_SYS_ADMIN",
+				 paranoid_level());
+	if (code == ENOSYS)
+		return error_new("this system has no perf_event_open; use a kernel built with "
+				 "CONFIG_PERF_EVENTS, and no user-mode emulator");
+	if (code != EACCES)
+		return kernel_open_error(code);
+
+	AUTO_FREE char *remedy = kernel_permission_remedy(whole_cpu ? 0 : 2);
+
+	return error_new("not permitted to %s: %s", whole_cpu ? "measure whole CPUs" : "profile",
+			 remedy);
+}
+
+/* Opens an event that uses all of `features`. */
+static int try_features(const struct kernel *kernel, unsigned features, bool kernel_mode)
+{
+	struct kernel trial = {.features = features, .register_mask = kernel->register_mask};
+	struct sampling_options sampling = {.call_graph = CALL_GRAPH_FP, .stack_copy_size = 8};
+	struct selector selector = {.user = !kernel_mode, .period = NS_PER_S};
+	struct encoding encoding = {.type = PERF_TYPE_SOFTWARE};
+
+	encoding.config[0] =
+		features & FEATURE_DUMMY_EVENT ? PERF_COUNT_SW_DUMMY : PERF_COUNT_SW_CPU_CLOCK;
+
+	struct perf_event_attr attr = attr_for_event(&trial, &selector, &encoding, &sampling);
+
+	attr_add_tracking(&attr, &trial, false);
+	return kernel_try(&trial, &attr, 0, NO_CPU);
+}
+
+static bool is_denial(int code)
+{
+	return code == EACCES || code == EPERM;
+}
+
+/* A shortage says nothing about the kernel, and must not pass for a missing feature. */
+static bool means_unknown_feature(int code)
+{
+	return code == EINVAL || code == E2BIG || code == ENOENT || code == ENOSYS ||
+	       code == EOPNOTSUPP;
+}
+
+static int find_features(struct kernel *kernel)
+{
+	unsigned wanted = ALL_FEATURES & ~(kernel->register_mask ? 0 : FEATURE_USER_STATE);
+	int code = try_features(kernel, wanted, false);
+
+	kernel->features = code ? 0 : wanted;
+	if (!means_unknown_feature(code))
+		return code;
+	code = try_features(kernel, 0, false);
+	for (unsigned feature = 1; !code && feature <= wanted; feature <<= 1) {
+		code = wanted & feature ? try_features(kernel, feature, false) : EINVAL;
+		if (!code)
+			kernel->features |= feature;
+		else if (means_unknown_feature(code))
+			code = 0;
+	}
+	return code;
+}
+
+struct error *kernel_probe(uint32_t cpu, struct kernel *kernel)
+{
+	const struct arch *arch = arch_get(kernel_arch());
+
+	*kernel = (struct kernel){.register_mask = arch ? arch->perf_register_mask : 0};
+
+	int code = find_features(kernel);
+
+	if (!code && cpu != NO_CPU) {
+		struct perf_event_attr attr = attr_for_dummy(kernel, NULL);
+
+		code = kernel_try(kernel, &attr, -1, cpu);
+	}
+	if (code)
+		return refusal(code, cpu != NO_CPU);
+	code = try_features(kernel, kernel->features, true);
+	kernel->allows_kernel_mode = !code;
+	return !code || is_denial(code) ? NULL : kernel_open_error(code);
+}

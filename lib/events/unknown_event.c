@@ -1,0 +1,112 @@
+/* What to say about a name that no PMU here has. */
+#include "events/selector.h"
+
+#include <string.h>
+
+#include "events/generic_events.h"
+
+#define LONGEST_NAME 63
+
+struct nearest {
+	const char *wanted;
+	char name[LONGEST_NAME + 1];
+	size_t distance;
+};
+
+/* Letters to add, drop or change. `b` has at most LONGEST_NAME. */
+static size_t edit_distance(const char *a, const char *b)
+{
+	size_t row[LONGEST_NAME + 1], length = strlen(b);
+
+	for (size_t j = 0; j <= length; j++)
+		row[j] = j;
+	for (; *a; a++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 1; j <= length; j++) {
+			size_t changed = diagonal + (name_letter(*a) != name_letter(b[j - 1]));
+
+			diagonal = row[j];
+			row[j] = MIN(changed, MIN(row[j], row[j - 1]) + 1);
+		}
+	}
+	return row[length];
+}
+
+static void consider(struct nearest *nearest, const char *name)
+{
+	if (!name || strlen(name) > LONGEST_NAME)
+		return;
+
+	size_t distance = edit_distance(nearest->wanted, name);
+
+	if (distance < nearest->distance) {
+		nearest->distance = distance;
+		memcpy(nearest->name, name, strlen(name) + 1);
+	}
+}
+
+static void consider_table(struct nearest *nearest, const struct core_table *table)
+{
+	const struct core_event *event;
+
+	for (size_t i = 0; table && (event = core_table_event(table, i)); i++)
+		consider(nearest, event->name);
+}
+
+/* The name is empty if none is near. */
+static struct nearest find_nearest(struct pmus *pmus, const char *name)
+{
+	struct nearest nearest = {name, .distance = MIN(strlen(name), LONGEST_NAME) / 3 + 2};
+	struct generic_event generic;
+
+	for (size_t i = 0; generic_event_at(i, &generic); i++) {
+		consider(&nearest, generic.name);
+		consider(&nearest, generic.alias);
+	}
+	consider_table(&nearest, pmus_table(pmus, NULL));
+	array_for_each(pmu, &pmus->all) {
+		const struct string_list *events = pmu_events(pmus, pmu);
+
+		consider(&nearest, pmu->name);
+		consider_table(&nearest, pmus_table(pmus, pmu));
+		array_for_each(event, events)
+			consider(&nearest, *event);
+	}
+	return nearest;
+}
+
+static struct error *colon_error(struct pmus *pmus, const char *name, const char *colon)
+{
+	struct selector before = {.head = arena_string(&pmus->arena, name, (size_t)(colon - name))};
+
+	before.name = before.head;
+	error_free(selector_resolve(&before, pmus));
+	if (before.encoding_count)
+		return error_new("event '%s': '%s' is no modifier; use :u, :k, :p to :ppp, or :P",
+				 name, colon);
+	return error_new("unknown event '%s'; a tracepoint must be readable under "
+			 "/sys/kernel/tracing/events, which usually takes root",
+			 name);
+}
+
+struct error *unknown_event_error(struct pmus *pmus, const char *name)
+{
+	const struct core_table *own = pmus_table(pmus, pmus->core_count ? pmus->all.items : NULL);
+	const char *core = own ? own->title : pmus_cpu(pmus)->name;
+
+	if (strchr(name, ':'))
+		return colon_error(pmus, name, strchr(name, ':'));
+	for (const struct core_table *const *table = core_tables; *table; table++)
+		if (core_table_find(*table, name))
+			return error_new("event '%s' belongs to %s cores, and this one is %s; "
+					 "`armprof list` shows its events",
+					 name, (*table)->title, core ? core : "of another kind");
+
+	struct nearest nearest = find_nearest(pmus, name);
+
+	if (*nearest.name)
+		return error_new("unknown event '%s'; did you mean '%s'? `armprof list` shows all",
+				 name, nearest.name);
+	return error_new("unknown event '%s'; `armprof list` shows this machine's", name);
+}

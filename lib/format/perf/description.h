@@ -1,0 +1,66 @@
+/* What a perf.data says about itself: events, machine and build IDs. */
+#pragma once
+
+#include "file.h"
+#include "format/perf_record.h"
+#include "model/recording.h"
+
+/* Limits on input, well above real use. docs/perf.md lists them. */
+#define LIMIT_PERF_SECTION (16U << 20)
+#define LIMIT_PERF_IDS (1U << 20)
+#define LIMIT_PERF_BUILD_IDS (1U << 18)
+
+struct perf_described_event {
+	struct perf_event_attr attr; /* only the fields that armprof uses */
+	uint16_t max_stack;	     /* of the kernel's chains; 0 if the attr does not say */
+	uint64_t first_id;
+	const char *name; /* NULL if the file has none */
+};
+
+/* Strings are the recording's. */
+struct perf_description {
+	struct recording *recording;
+	bool big_endian;
+	struct perf_decoder *decoder; /* its event numbers index `events` */
+	ARRAY(struct perf_described_event) events;
+	size_t id_count;
+	ARRAY(struct build_id) build_ids;
+	struct map build_id_by_path; /* index + 1 */
+	const char *version, *machine, *kernel_release, *cpu_name;
+	struct string_list arguments;	 /* the recorder's command line */
+	uint64_t wall_less_sample_clock; /* 0 if unknown */
+};
+
+void perf_description_init(struct perf_description *description, struct recording *recording,
+			   bool big_endian);
+void perf_description_free(struct perf_description *description);
+
+/* Steps over one perf_event_attr of any size, and gives what is used of it. */
+struct error *perf_read_attr(struct cursor *cursor, struct perf_described_event *event);
+
+struct error *perf_description_add_event(struct perf_description *description,
+					 const struct perf_described_event *event,
+					 struct cursor ids);
+
+/* Whether perf_description_add_feature() has a use for it. */
+bool perf_feature_is_used(uint64_t feature);
+
+/* An error for a feature that marks a kind of file that cannot be read; else NULL. */
+struct error *perf_feature_refusal(uint64_t feature);
+
+struct error *perf_description_add_feature(struct perf_description *description, uint64_t feature,
+					   struct cursor contents);
+
+/* Gives a mapping that has no build ID the one listed for its file. */
+void perf_description_identify(const struct perf_description *description, enum arch_id arch,
+			       struct raw_mapping *mapping);
+
+#define PERF_NOT_AN_EVENT UINT32_MAX
+
+/*
+ * Fills in the run, and adds the events to the recording. `indexes` gets the recording's index of
+ * each, or PERF_NOT_AN_EVENT for one that perf opened only for its own book-keeping. `first` is
+ * the first record, or NULL; it hints at the architecture where the file does not name it.
+ */
+struct error *perf_description_publish(const struct perf_description *description, uint32_t run,
+				       const struct record *first, uint32_t *indexes);

@@ -1,0 +1,28 @@
+/* The inlined calls of one compilation unit, indexed by address. */
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "lib/object/elf/elf_file.h"
+#include "model/symbol_table.h"
+
+struct inlined_call {
+	Dwarf_Die die;
+	uint32_t outer; /* the call that it lies in, or 0 */
+};
+
+struct inline_tree {
+	ARRAY(struct inlined_call) calls; /* the first stands for none */
+	struct symbol_table *ranges;	  /* tags are indexes of calls */
+};
+
+void inline_tree_read(struct inline_tree *tree, Dwarf_Die *unit, const struct elf_file *file);
+
+/* The innermost call there, or 0. */
+uint32_t inline_tree_find(struct inline_tree *tree, uint64_t elf_vaddr);
+
+void inline_tree_free(struct inline_tree *tree);
+
+/* Appends those of an entry's ranges that lie in the file's code. */
+void die_read_ranges(Dwarf_Die *die, const struct elf_file *file, uint32_t tag,
+		     struct symbols *ranges);
