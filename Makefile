@@ -1,6 +1,6 @@
 # `make` builds build/armprof; `make help` lists the other goals.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
