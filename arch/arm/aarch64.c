@@ -1,5 +1,5 @@
 /* 64-bit ARM. */
-#include "arch/arm/functions/functions.h"
+#include "arch/arm/functions/finder.h"
 #include "arch/arm/unwind/kernel_record.h"
 #include "arch/arm/unwind/rules.h"
 #include "arch/arm/unwind/stubs.h"

@@ -1,5 +1,5 @@
 /* 32-bit ARM, whose code is A32 or Thumb from function to function. */
-#include "arch/arm/functions/functions.h"
+#include "arch/arm/functions/finder.h"
 #include "arch/arm/unwind/kernel_record.h"
 #include "arch/arm/unwind/rules.h"
 #include "arch/arm/unwind/stubs.h"

@@ -5,19 +5,20 @@
 
 #define EXIDX_ENTRY_SIZE 8
 
-struct finder {
+struct start_finder {
 	struct object *object;
 	const struct elf_file *file;
 	struct call_targets targets;
 };
 
-static void add_start(struct finder *finder, uint64_t elf_vaddr, uint64_t size, enum code_mode mode)
+static void add_start(struct start_finder *finder, uint64_t elf_vaddr, uint64_t size,
+		      enum code_mode mode)
 {
 	if (elf_file_code_range(finder->file, elf_vaddr))
 		array_push(&finder->targets, (struct call_target){elf_vaddr, size, mode});
 }
 
-static void add_pointer(struct finder *finder, uint64_t pointer)
+static void add_pointer(struct start_finder *finder, uint64_t pointer)
 {
 	if (!pointer)
 		return;
@@ -27,7 +28,7 @@ static void add_pointer(struct finder *finder, uint64_t pointer)
 		add_start(finder, pointer & ~UINT64_C(1), 0, pointer & 1 ? MODE_THUMB : MODE_ARM);
 }
 
-static void add_table(struct finder *finder, const struct symbol_table *table)
+static void add_table(struct start_finder *finder, const struct symbol_table *table)
 {
 	size_t count;
 	const struct symbol *symbols = symbol_table_items(table, &count);
@@ -38,7 +39,7 @@ static void add_table(struct finder *finder, const struct symbol_table *table)
 }
 
 /* An exidx entry may cover many functions, but it starts at one. */
-static void add_exidx_starts(struct finder *finder)
+static void add_exidx_starts(struct start_finder *finder)
 {
 	struct code table;
 
@@ -55,7 +56,7 @@ static void add_exidx_starts(struct finder *finder)
 	}
 }
 
-static void add_initializers(struct finder *finder)
+static void add_initializers(struct start_finder *finder)
 {
 	const struct elf_file *file = finder->file;
 
@@ -98,7 +99,7 @@ static void merge_repeats(struct call_targets *targets)
 
 static const struct call_targets *known_starts(struct object *object)
 {
-	struct finder finder = {.file = object->file, .object = object};
+	struct start_finder finder = {.file = object->file, .object = object};
 
 	if (object->known_starts.count)
 		return &object->known_starts;

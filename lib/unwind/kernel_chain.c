@@ -14,7 +14,7 @@ static enum stack_end why_chain_ended(const struct raw_sample *sample)
 		       : STACK_BAD_FRAME;
 }
 
-static bool locate_entry(struct walk *walk, size_t index, struct place *place)
+static bool locate_entry(struct walk *walk, size_t index, struct frame_site *place)
 {
 	const struct chain *chain = &walk->sample->user_chain;
 	uint64_t pc;
@@ -26,7 +26,7 @@ static bool locate_entry(struct walk *walk, size_t index, struct place *place)
 /* Entry `index` is what the kernel took for the outermost frame's return address. */
 static enum stack_end add_entries(struct walk *walk, size_t index)
 {
-	struct place caller;
+	struct frame_site caller;
 
 	for (;; index++) {
 		if (walk->place.step->kind == STEP_FIRST_FRAME)
@@ -93,7 +93,7 @@ bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled)
 /* Without the binaries nothing can be checked but that the addresses are code. */
 static enum stack_end add_unchecked_entries(struct walk *walk, size_t index)
 {
-	struct place caller;
+	struct frame_site caller;
 
 	/* Few 32-bit ARM programs have the records that the kernel expects. */
 	if (walk->arch->id == ARCH_ARM)
@@ -107,7 +107,7 @@ static enum stack_end add_unchecked_entries(struct walk *walk, size_t index)
 static bool add_caller_in_lr(struct walk *walk)
 {
 	const struct saved_value *saved = &walk->place.step->return_address;
-	struct place caller;
+	struct frame_site caller;
 	uint64_t pc;
 
 	return saved->kind == SAVED_IN_REGISTER &&
@@ -119,7 +119,7 @@ static bool add_caller_in_lr(struct walk *walk)
 /* The kernel began at the record of the leaf's caller, which is thus missing from its chain. */
 static void add_entries_after_gap(struct walk *walk)
 {
-	struct place place;
+	struct frame_site place;
 
 	if (walk->frames->count + 2 > walk->max_frames || !locate_entry(walk, 1, &place) ||
 	    !walk_has_kernel_record(walk, &place))
@@ -149,7 +149,7 @@ enum stack_end walk_chain_alone(struct walk *walk)
 }
 
 /* Such a chain has no Thumb bits, so a return address is tried in both modes. */
-static bool locate_unwound(struct walk *walk, uint64_t pc, struct place *place)
+static bool locate_unwound(struct walk *walk, uint64_t pc, struct frame_site *place)
 {
 	bool was_interrupted = walk->place.step->is_signal_frame;
 	uint64_t stripped;
@@ -167,7 +167,7 @@ enum stack_end walk_unwound_chain(struct walk *walk)
 	bool has_gap = false;
 
 	for (size_t i = 1; i < chain->count; i++) {
-		struct place place;
+		struct frame_site place;
 
 		if (walk->frames->count == walk->max_frames)
 			return STACK_DEPTH_LIMIT;

@@ -2,7 +2,7 @@
 #include "lib/unwind/walk.h"
 
 bool walk_locate(struct walk *walk, uint64_t pc, enum code_mode mode, bool is_return,
-		 struct place *place)
+		 struct frame_site *place)
 {
 	const struct mapping *mapping = walk->last_mapping;
 
@@ -31,7 +31,7 @@ uint64_t walk_strip(const struct walk *walk, uint64_t saved, enum code_mode *mod
 	return pc & UINT64_MAX >> __builtin_clzll((array_last(walk->space)->end - 1) | 1ULL << 38);
 }
 
-bool walk_locate_return(struct walk *walk, uint64_t saved, struct place *place, uint64_t *pc)
+bool walk_locate_return(struct walk *walk, uint64_t saved, struct frame_site *place, uint64_t *pc)
 {
 	enum code_mode mode = MODE_UNKNOWN;
 
@@ -45,8 +45,8 @@ bool walk_locate_return(struct walk *walk, uint64_t saved, struct place *place, 
 	       step->kind == STEP_NO_FILE;
 }
 
-const struct step *walk_step_as(struct walk *walk, const struct place *place, enum code_mode mode,
-				bool ignores_cfi)
+const struct step *walk_step_as(struct walk *walk, const struct frame_site *place,
+				enum code_mode mode, bool ignores_cfi)
 {
 	struct step_key key = place->key;
 
@@ -55,7 +55,7 @@ const struct step *walk_step_as(struct walk *walk, const struct place *place, en
 	return step_cache_find(walk->cache, &key);
 }
 
-bool walk_has_kernel_record(struct walk *walk, const struct place *place)
+bool walk_has_kernel_record(struct walk *walk, const struct frame_site *place)
 {
 	switch (place->step->kind) {
 	case STEP_JIT:
@@ -69,7 +69,7 @@ bool walk_has_kernel_record(struct walk *walk, const struct place *place)
 	}
 }
 
-bool walk_add_frame(struct walk *walk, const struct place *place)
+bool walk_add_frame(struct walk *walk, const struct frame_site *place)
 {
 	const struct step *step = place->step;
 

@@ -77,7 +77,7 @@ static bool is_refuted(enum stack_end end)
 /* A sample does not say whether it is in ARM or in Thumb code. */
 static enum stack_end find_caller_in_either_mode(struct walk *walk, struct caller *caller)
 {
-	const struct place *place = &walk->place;
+	const struct frame_site *place = &walk->place;
 	struct caller as_thumb;
 	enum stack_end arm =
 		find_caller_as(walk, walk_step_as(walk, place, MODE_ARM, false), MODE_ARM, caller);
@@ -99,7 +99,7 @@ static enum stack_end find_caller_in_either_mode(struct walk *walk, struct calle
 static enum stack_end walk_copy(struct walk *walk)
 {
 	for (;;) {
-		const struct place *place = &walk->place;
+		const struct frame_site *place = &walk->place;
 		struct caller caller;
 		enum stack_end end =
 			place->step->kind == STEP_EITHER_MODE
@@ -197,7 +197,7 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 		return end == STACK_DROPPED || walk.space->count ? end : STACK_COMPLETE;
 
 	const struct mapping *mapping = address_space_find(walk.space, pc);
-	struct place first;
+	struct frame_site first;
 
 	if (!end && !walk.arch && mapping)
 		walk.arch = arch_of_code(unwinder, mapping);

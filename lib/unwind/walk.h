@@ -8,7 +8,7 @@
 #define STACK_GOES_ON ((enum stack_end)0)
 
 /* A frame's place in the code. */
-struct place {
+struct frame_site {
 	struct step_key key;
 	const struct step *step;
 };
@@ -26,7 +26,7 @@ struct walk {
 	bool reached_start_up;
 
 	/* The outermost frame so far. */
-	struct place place;
+	struct frame_site place;
 	struct registers registers;
 	bool sp_is_bound; /* the true one is at or above it */
 	bool left_the_stack;
@@ -36,30 +36,30 @@ struct walk {
 
 /* The next frame, before it is accepted. */
 struct caller {
-	struct place place;
+	struct frame_site place;
 	const struct step *by; /* the step that found it */
 	uint64_t pc, sp, cfa;
 };
 
 /* False outside executable code. */
 bool walk_locate(struct walk *walk, uint64_t pc, enum code_mode mode, bool is_return,
-		 struct place *place);
+		 struct frame_site *place);
 
 /* A saved return address without its Thumb bit or signature. */
 uint64_t walk_strip(const struct walk *walk, uint64_t saved, enum code_mode *mode);
 
 /* False unless a saved value is an address that code can return to. */
-bool walk_locate_return(struct walk *walk, uint64_t saved, struct place *place, uint64_t *pc);
+bool walk_locate_return(struct walk *walk, uint64_t saved, struct frame_site *place, uint64_t *pc);
 
 /* The same place read in another way. */
-const struct step *walk_step_as(struct walk *walk, const struct place *place, enum code_mode mode,
-				bool ignores_cfi);
+const struct step *walk_step_as(struct walk *walk, const struct frame_site *place,
+				enum code_mode mode, bool ignores_cfi);
 
 /* Whether the kernel's walker finds this frame's own return address. */
-bool walk_has_kernel_record(struct walk *walk, const struct place *place);
+bool walk_has_kernel_record(struct walk *walk, const struct frame_site *place);
 
 /* Makes a place the outermost frame; false at the depth limit. */
-bool walk_add_frame(struct walk *walk, const struct place *place);
+bool walk_add_frame(struct walk *walk, const struct frame_site *place);
 
 /* Reads `size` bytes of the copy. */
 bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *value);

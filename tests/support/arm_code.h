@@ -1,7 +1,7 @@
 /* ARM code for tests, written as a list of encodings. */
 #pragma once
 
-#include "arch/arm/unwind/state.h"
+#include "arch/arm/unwind/frame_state.h"
 
 #define ARM_CODE_ADDRESS 0x10000
 

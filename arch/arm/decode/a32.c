@@ -1,5 +1,7 @@
 /* The A32 instruction set, ARMv4 to ARMv8. */
-#include "decode.h"
+#include "aarch32.h"
+#include "decoders.h"
+#include "emit.h"
 
 enum {
 	A32_SUB = 2,
@@ -12,7 +14,7 @@ enum {
 };
 
 static void decode_with_immediate(unsigned opcode, unsigned rd, unsigned rn, uint32_t value,
-				  struct instruction *out)
+				  struct arm_instruction *out)
 {
 	bool is_sum = opcode == A32_ADD || opcode == A32_SUB;
 	uint32_t addend = signed_by(opcode == A32_ADD, value);
@@ -27,7 +29,7 @@ static void decode_with_immediate(unsigned opcode, unsigned rd, unsigned rn, uin
 		emit_clobber(out, rd);
 }
 
-static void decode_data_processing(uint32_t word, struct instruction *out)
+static void decode_data_processing(uint32_t word, struct arm_instruction *out)
 {
 	unsigned opcode = bits(word, 24, 21), rn = bits(word, 19, 16), rd = bits(word, 15, 12);
 	unsigned rm = bits(word, 3, 0);
@@ -50,7 +52,7 @@ static void decode_data_processing(uint32_t word, struct instruction *out)
 		emit_clobber(out, rd);
 }
 
-static void decode_miscellaneous(uint32_t word, struct instruction *out)
+static void decode_miscellaneous(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rm = bits(word, 3, 0);
 
@@ -76,7 +78,7 @@ static void decode_miscellaneous(uint32_t word, struct instruction *out)
  * halfwords.
  */
 static void decode_single_transfer(uint32_t word, bool is_load, unsigned words, bool is_immediate,
-				   uint32_t magnitude, struct instruction *out)
+				   uint32_t magnitude, struct arm_instruction *out)
 {
 	unsigned rn = bits(word, 19, 16), rt = bits(word, 15, 12);
 	bool pre_indexed = bit(word, 24), writes_back = !pre_indexed || bit(word, 21);
@@ -99,7 +101,7 @@ static void decode_single_transfer(uint32_t word, bool is_load, unsigned words, 
 	}
 }
 
-static void decode_multiply_or_extra_transfer(uint32_t word, struct instruction *out)
+static void decode_multiply_or_extra_transfer(uint32_t word, struct arm_instruction *out)
 {
 	unsigned kind = bits(word, 6, 5);
 	bool is_double = !bit(word, 20) && kind >= 2;
@@ -121,7 +123,7 @@ static void decode_multiply_or_extra_transfer(uint32_t word, struct instruction 
 	}
 }
 
-static void decode_wide_move_or_hint(uint32_t word, struct instruction *out)
+static void decode_wide_move_or_hint(uint32_t word, struct arm_instruction *out)
 {
 	uint32_t half = bits(word, 19, 16) << 12 | bits(word, 11, 0);
 
@@ -133,7 +135,7 @@ static void decode_wide_move_or_hint(uint32_t word, struct instruction *out)
 		emit_constant(out, bits(word, 15, 12), half);
 }
 
-static void decode_media(uint32_t word, struct instruction *out)
+static void decode_media(uint32_t word, struct arm_instruction *out)
 {
 	unsigned group = bits(word, 24, 20);
 
@@ -153,7 +155,7 @@ static int32_t branch_distance(uint32_t word)
 	return 8 + 4 * sign_extend(bits(word, 23, 0), 24);
 }
 
-static void decode_unconditional(uint32_t word, struct instruction *out)
+static void decode_unconditional(uint32_t word, struct arm_instruction *out)
 {
 	if (bits(word, 27, 25) == 5) { /* blx */
 		emit_flow_to(out, FLOW_CALL, out->address,
@@ -166,7 +168,7 @@ static void decode_unconditional(uint32_t word, struct instruction *out)
 	}
 }
 
-void decode_a32(uint32_t word, struct instruction *out)
+void decode_a32(uint32_t word, struct arm_instruction *out)
 {
 	bool is_test_without_flags = (word & 0x01900000) == 0x01000000;
 

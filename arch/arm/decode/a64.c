@@ -1,5 +1,6 @@
 /* The A64 instruction set. Constants are followed in their low 32 bits, enough for any frame. */
-#include "decode.h"
+#include "decoders.h"
+#include "emit.h"
 
 #define A64_PUSH_X16_LR 0xa9bf7bf0U /* opens the PLT's header */
 
@@ -9,7 +10,7 @@ static unsigned general(uint32_t number)
 	return number == A64_SP ? ZERO_REGISTER : number;
 }
 
-static void decode_address(uint32_t word, struct instruction *out)
+static void decode_address(uint32_t word, struct arm_instruction *out)
 {
 	int64_t distance = sign_extend(bits(word, 23, 5) << 2 | bits(word, 30, 29), 21);
 
@@ -20,7 +21,7 @@ static void decode_address(uint32_t word, struct instruction *out)
 	emit_constant(out, general(bits(word, 4, 0)), (uint32_t)out->target);
 }
 
-static void decode_wide_move(uint32_t word, struct instruction *out)
+static void decode_wide_move(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rd = general(bits(word, 4, 0)), position = bits(word, 22, 21);
 	uint32_t half = bits(word, 20, 5);
@@ -34,7 +35,7 @@ static void decode_wide_move(uint32_t word, struct instruction *out)
 		emit_constant(out, rd, (half << 16 * position) ^ (bit(word, 30) ? 0 : UINT32_MAX));
 }
 
-static void decode_with_immediate(uint32_t word, struct instruction *out)
+static void decode_with_immediate(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rd = bits(word, 4, 0);
 
@@ -62,7 +63,7 @@ static void decode_with_immediate(uint32_t word, struct instruction *out)
 	}
 }
 
-static void decode_with_registers(uint32_t word, struct instruction *out)
+static void decode_with_registers(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rd = bits(word, 4, 0), rn = bits(word, 9, 5), rm = general(bits(word, 20, 16));
 
@@ -87,7 +88,7 @@ static bool is_veneer(const struct code *code, uint64_t address, unsigned via)
 }
 
 static void decode_branch_to_register(const struct code *code, uint32_t word,
-				      struct instruction *out)
+				      struct arm_instruction *out)
 {
 	unsigned via = bits(word, 9, 5);
 
@@ -107,14 +108,14 @@ static void decode_branch_to_register(const struct code *code, uint32_t word,
 	}
 }
 
-static void emit_conditional_branch(struct instruction *out, int32_t instructions)
+static void emit_conditional_branch(struct arm_instruction *out, int32_t instructions)
 {
 	emit_flow_to(out, FLOW_BRANCH, out->address, 4 * instructions);
 	out->condition = REGISTER_TEST;
 }
 
 /* Signing and authenticating lr are hints here: it stays the return address. */
-static void decode_control(const struct code *code, uint32_t word, struct instruction *out)
+static void decode_control(const struct code *code, uint32_t word, struct arm_instruction *out)
 {
 	if (bits(word, 30, 29) == 0)
 		emit_flow_to(out, bit(word, 31) ? FLOW_CALL : FLOW_BRANCH, out->address,
@@ -133,7 +134,7 @@ static void decode_control(const struct code *code, uint32_t word, struct instru
 		emit_clobber(out, general(bits(word, 4, 0)));
 }
 
-static void decode_pair(uint32_t word, struct instruction *out)
+static void decode_pair(uint32_t word, struct arm_instruction *out)
 {
 	bool is_vector = bit(word, 26), is_load = bit(word, 22);
 	unsigned kind = bits(word, 31, 30), first = general(bits(word, 4, 0));
@@ -150,7 +151,7 @@ static void decode_pair(uint32_t word, struct instruction *out)
 	}
 }
 
-static void decode_single_transfer(uint32_t word, struct instruction *out)
+static void decode_single_transfer(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rt = general(bits(word, 4, 0)), rn = bits(word, 9, 5), kind = bits(word, 23, 22);
 	bool is_vector = bit(word, 26), is_wide = bits(word, 31, 30) == 3;
@@ -175,7 +176,7 @@ static void decode_single_transfer(uint32_t word, struct instruction *out)
 		emit_clobber(out, rt);
 }
 
-static void decode_load_store(uint32_t word, struct instruction *out)
+static void decode_load_store(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rt = general(bits(word, 4, 0));
 
@@ -197,7 +198,7 @@ static void decode_load_store(uint32_t word, struct instruction *out)
 	}
 }
 
-static void decode_vector(uint32_t word, struct instruction *out)
+static void decode_vector(uint32_t word, struct arm_instruction *out)
 {
 	bool converts = (word & 0x5f20fc00) == 0x1e200000 || (word & 0x5f200000) == 0x1e000000;
 	unsigned opcode = bits(word, 18, 16);
@@ -207,7 +208,7 @@ static void decode_vector(uint32_t word, struct instruction *out)
 		emit_clobber(out, general(bits(word, 4, 0)));
 }
 
-void decode_a64(const struct code *code, uint32_t word, struct instruction *out)
+void decode_a64(const struct code *code, uint32_t word, struct arm_instruction *out)
 {
 	if (bits(word, 28, 26) == 4)
 		decode_with_immediate(word, out);

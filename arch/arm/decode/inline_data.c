@@ -17,7 +17,7 @@ static bool takes_address(const struct code *code, enum isa isa, uint64_t jump, 
 {
 	for (unsigned back = isa_alignment(isa); back <= TABLE_ADDRESS_REACH;
 	     back += isa_alignment(isa)) {
-		struct instruction earlier;
+		struct arm_instruction earlier;
 
 		instruction_decode(code, isa, jump - back, 0, &earlier);
 		if (earlier.operation == OP_ADD && earlier.base == ZERO_REGISTER &&
@@ -32,7 +32,7 @@ static uint32_t case_count(const struct code *code, enum isa isa, uint64_t jump)
 {
 	for (unsigned back = isa_alignment(isa); back <= RANGE_CHECK_REACH;
 	     back += isa_alignment(isa)) {
-		struct instruction earlier;
+		struct arm_instruction earlier;
 
 		if (isa == ISA_THUMB && !thumb_starts_instruction(code, jump - back))
 			continue;
@@ -52,13 +52,13 @@ static unsigned entry_size(const struct jump_table *table)
 
 static bool is_wide_branch(const struct code *code, enum isa isa, uint64_t address)
 {
-	struct instruction entry;
+	struct arm_instruction entry;
 
 	instruction_decode(code, isa, address, 0, &entry);
 	return entry.flow == FLOW_BRANCH && entry.condition == ALWAYS && entry.size == 4;
 }
 
-static bool locate_table(struct jump_table *table, const struct instruction *jump)
+static bool locate_table(struct jump_table *table, const struct arm_instruction *jump)
 {
 	const struct code *code = table->code;
 	uint32_t word = fetch32(code, jump->address);
@@ -89,7 +89,7 @@ static bool locate_table(struct jump_table *table, const struct instruction *jum
 }
 
 bool jump_table_open(struct jump_table *table, const struct code *code, enum isa isa,
-		     const struct instruction *jump)
+		     const struct arm_instruction *jump)
 {
 	uint32_t count;
 
@@ -126,7 +126,7 @@ static uint64_t read_word_entry(const struct jump_table *table)
 static uint64_t read_entry(const struct jump_table *table)
 {
 	struct cursor cursor = code_cursor(table->code, table->next, table->code->big_endian_data);
-	struct instruction branch;
+	struct arm_instruction branch;
 
 	switch (table->kind) {
 	case TABLE_BYTES:
@@ -160,7 +160,7 @@ bool jump_table_next(struct jump_table *table, uint64_t *target)
 	return true;
 }
 
-bool calls_switch_helper(const struct code *code, enum isa isa, const struct instruction *call)
+bool calls_switch_helper(const struct code *code, enum isa isa, const struct arm_instruction *call)
 {
 	return isa == ISA_THUMB && call->flow == FLOW_CALL && !call->exchanges &&
 	       (fetch16(code, call->target) | 1) == T16_PUSH_R0_R1 &&
@@ -206,7 +206,7 @@ static bool is_loaded(const struct code *code, enum isa isa, uint64_t literal, u
 	bool big_endian = code->big_endian_instructions;
 
 	for (size_t back = step; back <= reach; back += step) {
-		struct instruction load;
+		struct arm_instruction load;
 
 		if (!may_load_literal(end - back, isa, big_endian, back))
 			continue;

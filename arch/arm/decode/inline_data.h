@@ -19,7 +19,7 @@ struct jump_table {
 
 /* False if the FLOW_JUMP instruction is not followed by a table that it uses. */
 bool jump_table_open(struct jump_table *table, const struct code *code, enum isa isa,
-		     const struct instruction *jump);
+		     const struct arm_instruction *jump);
 
 bool jump_table_next(struct jump_table *table, uint64_t *target);
 
@@ -30,7 +30,7 @@ bool jump_table_next(struct jump_table *table, uint64_t *target);
 bool is_literal_pool(const struct code *code, enum isa isa, uint64_t address, uint64_t floor);
 
 /* Whether it calls one of libgcc's helpers for ARMv5's Thumb, which find a table at lr. */
-bool calls_switch_helper(const struct code *code, enum isa isa, const struct instruction *call);
+bool calls_switch_helper(const struct code *code, enum isa isa, const struct arm_instruction *call);
 
 /* The size of the filler at `address`, or 0. */
 unsigned padding_size(const struct code *code, enum isa isa, uint64_t address);

@@ -55,7 +55,7 @@ enum flow {
 	FLOW_INVALID, /* outside the code, or nothing that a compiler emits */
 };
 
-struct instruction {
+struct arm_instruction {
 	uint64_t address, target;
 	enum operation operation;
 	enum flow flow;
@@ -71,7 +71,7 @@ struct instruction {
 
 /* `it_state` is that of Thumb's IT block at `address`, and 0 outside one. */
 void instruction_decode(const struct code *code, enum isa isa, uint64_t address, uint8_t it_state,
-			struct instruction *instruction);
+			struct arm_instruction *instruction);
 
 /* The nearest IT instruction whose block could hold `address`; else `address`. */
 uint64_t thumb_block_start(const struct code *code, uint64_t address);
@@ -143,10 +143,10 @@ static inline enum isa isa_exchanged(enum isa isa)
 	return isa == ISA_THUMB ? ISA_A32 : ISA_THUMB;
 }
 
-static inline bool instruction_is_call(const struct instruction *instruction)
+static inline bool instruction_is_call(const struct arm_instruction *instruction)
 {
 	return instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT_CALL;
 }
 
 /* A bit for each register that it writes, leaving aside what a callee does. */
-uint32_t instruction_writes(const struct instruction *instruction);
+uint32_t instruction_writes(const struct arm_instruction *instruction);

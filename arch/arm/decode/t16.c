@@ -1,17 +1,19 @@
 /* Thumb's 16-bit instructions. */
-#include "decode.h"
+#include "aarch32.h"
+#include "decoders.h"
+#include "emit.h"
 
 #define MULTIPLE_LOADS (1U << 20)
 #define MULTIPLE_WRITES_BACK (1U << 21)
 #define MULTIPLE_UPWARD (1U << 23)
 #define MULTIPLE_BEFORE (1U << 24)
 
-static uint64_t literal_address(uint16_t half, const struct instruction *out)
+static uint64_t literal_address(uint16_t half, const struct arm_instruction *out)
 {
 	return ((out->address + 4) & ~3ULL) + 4 * bits(half, 7, 0);
 }
 
-static void decode_shift_or_sum(uint16_t half, struct instruction *out)
+static void decode_shift_or_sum(uint16_t half, struct arm_instruction *out)
 {
 	unsigned rd = bits(half, 2, 0), rn = bits(half, 5, 3), operand = bits(half, 8, 6);
 
@@ -29,7 +31,7 @@ static void decode_shift_or_sum(uint16_t half, struct instruction *out)
 		emit_add_scaled(out, rd, rn, operand, signed_by(!bit(half, 9), 1));
 }
 
-static void decode_with_immediate(uint16_t half, struct instruction *out)
+static void decode_with_immediate(uint16_t half, struct arm_instruction *out)
 {
 	unsigned rd = bits(half, 10, 8), value = bits(half, 7, 0);
 
@@ -41,7 +43,7 @@ static void decode_with_immediate(uint16_t half, struct instruction *out)
 		emit_constant(out, rd, value);
 }
 
-static void decode_data_processing(uint16_t half, struct instruction *out)
+static void decode_data_processing(uint16_t half, struct arm_instruction *out)
 {
 	unsigned opcode = bits(half, 9, 6);
 
@@ -53,7 +55,7 @@ static void decode_data_processing(uint16_t half, struct instruction *out)
 		emit_clobber(out, bits(half, 2, 0));
 }
 
-static void decode_high_registers(uint16_t half, struct instruction *out)
+static void decode_high_registers(uint16_t half, struct arm_instruction *out)
 {
 	unsigned rd = bit(half, 7) << 3 | bits(half, 2, 0), rm = bits(half, 6, 3);
 
@@ -82,14 +84,14 @@ static void decode_high_registers(uint16_t half, struct instruction *out)
 }
 
 static void decode_word_transfer(uint16_t half, unsigned rt, unsigned base, unsigned words,
-				 struct instruction *out)
+				 struct arm_instruction *out)
 {
 	emit_transfer(out, bit(half, 11), base, (int32_t)(4 * words), true, false);
 	emit_transferred(out, rt);
 }
 
 /* As the 32-bit encoding of the same instruction. */
-static void decode_multiple(bool is_load, unsigned base, uint32_t list, struct instruction *out)
+static void decode_multiple(bool is_load, unsigned base, uint32_t list, struct arm_instruction *out)
 {
 	uint32_t word = base << 16 | list | (is_load ? MULTIPLE_LOADS : 0);
 
@@ -99,7 +101,7 @@ static void decode_multiple(bool is_load, unsigned base, uint32_t list, struct i
 	decode_load_store_multiple(word, out);
 }
 
-static void decode_miscellaneous(uint16_t half, struct instruction *out)
+static void decode_miscellaneous(uint16_t half, struct arm_instruction *out)
 {
 	uint32_t list = bits(half, 7, 0);
 
@@ -123,7 +125,7 @@ static void decode_miscellaneous(uint16_t half, struct instruction *out)
 	}
 }
 
-static void decode_conditional_branch(uint16_t half, struct instruction *out)
+static void decode_conditional_branch(uint16_t half, struct arm_instruction *out)
 {
 	unsigned condition = bits(half, 11, 8);
 
@@ -137,7 +139,7 @@ static void decode_conditional_branch(uint16_t half, struct instruction *out)
 	}
 }
 
-void decode_t16(uint16_t half, bool in_it_block, struct instruction *out)
+void decode_t16(uint16_t half, bool in_it_block, struct arm_instruction *out)
 {
 	unsigned low = bits(half, 2, 0), high = bits(half, 10, 8);
 

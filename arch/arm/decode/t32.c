@@ -1,5 +1,7 @@
 /* Thumb's 32-bit instructions. */
-#include "decode.h"
+#include "aarch32.h"
+#include "decoders.h"
+#include "emit.h"
 
 enum {
 	T32_ORR = 2,
@@ -8,13 +10,13 @@ enum {
 	T32_SUB = 13,
 };
 
-static uint64_t aligned_pc(const struct instruction *out)
+static uint64_t aligned_pc(const struct arm_instruction *out)
 {
 	return (out->address + 4) & ~3ULL;
 }
 
 /* Only branches and loads of a word may write the pc. */
-static void clobber_result(struct instruction *out, unsigned number)
+static void clobber_result(struct arm_instruction *out, unsigned number)
 {
 	if (number == ARM_PC)
 		out->flow = FLOW_INVALID;
@@ -22,7 +24,7 @@ static void clobber_result(struct instruction *out, unsigned number)
 		emit_clobber(out, number);
 }
 
-static void decode_exclusive_or_table(uint32_t word, struct instruction *out)
+static void decode_exclusive_or_table(uint32_t word, struct arm_instruction *out)
 {
 	bool is_load = bit(word, 20);
 
@@ -39,7 +41,7 @@ static void decode_exclusive_or_table(uint32_t word, struct instruction *out)
 	}
 }
 
-static void decode_pair(uint32_t word, struct instruction *out)
+static void decode_pair(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rn = bits(word, 19, 16), first = bits(word, 15, 12), second = bits(word, 11, 8);
 	int32_t offset = signed_by(bit(word, 23), 4 * bits(word, 7, 0));
@@ -56,7 +58,7 @@ static void decode_pair(uint32_t word, struct instruction *out)
 	}
 }
 
-static void decode_shifted_register(uint32_t word, struct instruction *out)
+static void decode_shifted_register(uint32_t word, struct arm_instruction *out)
 {
 	unsigned opcode = bits(word, 24, 21), rn = bits(word, 19, 16), rd = bits(word, 11, 8);
 	unsigned rm = bits(word, 3, 0);
@@ -90,7 +92,7 @@ static uint32_t expand_immediate(uint32_t encoded)
 	return rotate_right(0x80 | (encoded & 0x7f), encoded >> 7);
 }
 
-static void decode_modified_immediate(uint32_t word, struct instruction *out)
+static void decode_modified_immediate(uint32_t word, struct arm_instruction *out)
 {
 	unsigned opcode = bits(word, 24, 21), rn = bits(word, 19, 16), rd = bits(word, 11, 8);
 	uint32_t value = expand_immediate(immediate12(word));
@@ -108,7 +110,7 @@ static void decode_modified_immediate(uint32_t word, struct instruction *out)
 		emit_clobber(out, rd);
 }
 
-static void decode_plain_immediate(uint32_t word, struct instruction *out)
+static void decode_plain_immediate(uint32_t word, struct arm_instruction *out)
 {
 	unsigned opcode = bits(word, 24, 20), rn = bits(word, 19, 16), rd = bits(word, 11, 8);
 	bool is_sum = opcode == 0 || opcode == 0xa;
@@ -128,7 +130,7 @@ static void decode_plain_immediate(uint32_t word, struct instruction *out)
 		emit_clobber(out, rd);
 }
 
-static void decode_control(uint32_t word, struct instruction *out)
+static void decode_control(uint32_t word, struct arm_instruction *out)
 {
 	if (bit(word, 26))
 		out->flow = FLOW_TRAP;
@@ -138,7 +140,7 @@ static void decode_control(uint32_t word, struct instruction *out)
 		out->sets_flags = true;
 }
 
-static void decode_branch(uint32_t word, struct instruction *out)
+static void decode_branch(uint32_t word, struct arm_instruction *out)
 {
 	bool sign = bit(word, 26), j1 = bit(word, 13), j2 = bit(word, 11);
 	uint32_t far = sign << 23 | (j1 == sign) << 22 | (j2 == sign) << 21 |
@@ -161,7 +163,7 @@ static void decode_branch(uint32_t word, struct instruction *out)
 	}
 }
 
-static void decode_single_transfer(uint32_t word, struct instruction *out)
+static void decode_single_transfer(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rn = bits(word, 19, 16), rt = bits(word, 15, 12);
 	bool is_load = bit(word, 20), is_word = bits(word, 22, 21) == 2;
@@ -188,7 +190,7 @@ static void decode_single_transfer(uint32_t word, struct instruction *out)
 		emit_clobber(out, rt);
 }
 
-static void decode_register_operation(uint32_t word, struct instruction *out)
+static void decode_register_operation(uint32_t word, struct arm_instruction *out)
 {
 	bool is_long_multiply = bits(word, 24, 23) == 3 && bits(word, 15, 12) != ARM_PC;
 
@@ -198,7 +200,7 @@ static void decode_register_operation(uint32_t word, struct instruction *out)
 		emit_clobber(out, bits(word, 15, 12));
 }
 
-void decode_t32(uint32_t word, struct instruction *out)
+void decode_t32(uint32_t word, struct arm_instruction *out)
 {
 	if (bits(word, 28, 27) == 2) {
 		if (bit(word, 15))

@@ -1,7 +1,7 @@
 /* Reads one function from its first instruction: how far it goes, and where it leads. */
 #pragma once
 
-#include "arch/arm/unwind/state.h"
+#include "arch/arm/unwind/frame_state.h"
 
 struct extent {
 	uint64_t end;		/* of its instructions and the data among them */

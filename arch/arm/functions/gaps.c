@@ -34,7 +34,7 @@ static uint64_t skip_padding(const struct code *code, enum isa isa, uint64_t add
 
 /* Whether a target from `first` on is inside the function, and not its start. */
 static bool leads_into(const struct call_targets *targets, size_t first,
-		       const struct function *function)
+		       const struct found_function *function)
 {
 	for (size_t i = first; i < targets->count; i++)
 		if (targets->items[i].elf_vaddr > function->start &&
@@ -45,7 +45,7 @@ static bool leads_into(const struct call_targets *targets, size_t first,
 
 /* `previous` is NULL unless the start may be a part of that function. */
 static bool try_start(struct code_reader *reader, enum isa isa, uint64_t start, uint64_t limit,
-		      const struct function *previous, struct function *found)
+		      const struct found_function *previous, struct found_function *found)
 {
 	size_t first_callee = reader->callees.count;
 	struct extent extent = code_reader_read(reader, isa, start, limit);
@@ -58,17 +58,17 @@ static bool try_start(struct code_reader *reader, enum isa isa, uint64_t start, 
 		reader->callees.count = first_callee;
 		return false;
 	}
-	*found = (struct function){.start = start,
-				   .end = extent.end,
-				   .isa = isa,
-				   .has_unread_switch = extent.has_unread_switch,
-				   .is_read = true};
+	*found = (struct found_function){.start = start,
+					 .end = extent.end,
+					 .isa = isa,
+					 .has_unread_switch = extent.has_unread_switch,
+					 .is_read = true};
 	return true;
 }
 
 /* A short function can be outweighed by what follows it, so A32 after A32 always gets a try. */
 static bool try_any_isa(struct code_reader *reader, uint64_t start, uint64_t limit,
-			const struct function *previous, struct function *found)
+			const struct found_function *previous, struct found_function *found)
 {
 	const struct code *code = reader->code;
 	uint64_t word = skip_padding(code, ISA_A32, start, limit);
@@ -83,7 +83,7 @@ static bool try_any_isa(struct code_reader *reader, uint64_t start, uint64_t lim
 }
 
 static bool try_prologue(struct code_reader *reader, enum isa isa, uint64_t save, uint64_t floor,
-			 uint64_t limit, struct function *found)
+			 uint64_t limit, struct found_function *found)
 {
 	const struct code *code = reader->code;
 
@@ -93,7 +93,7 @@ static bool try_prologue(struct code_reader *reader, enum isa isa, uint64_t save
 }
 
 bool find_at_prologue(struct code_reader *reader, uint64_t save, uint64_t floor, uint64_t limit,
-		      struct function *found)
+		      struct found_function *found)
 {
 	if (reader->is_a64)
 		return try_prologue(reader, ISA_A64, save, floor, limit, found);
@@ -102,7 +102,7 @@ bool find_at_prologue(struct code_reader *reader, uint64_t save, uint64_t floor,
 }
 
 /* Steps over one block that starts no function. False where the bytes make no sense as code. */
-static bool skip_block(struct code_reader *reader, struct function *previous, uint64_t bound,
+static bool skip_block(struct code_reader *reader, struct found_function *previous, uint64_t bound,
 		       uint64_t *start)
 {
 	size_t first_callee = reader->callees.count;
@@ -117,8 +117,8 @@ static bool skip_block(struct code_reader *reader, struct function *previous, ui
 	return true;
 }
 
-bool find_in_gap(struct code_reader *reader, struct function *previous, uint64_t limit,
-		 struct function *found)
+bool find_in_gap(struct code_reader *reader, struct found_function *previous, uint64_t limit,
+		 struct found_function *found)
 {
 	uint64_t start = skip_padding(reader->code, previous->isa, previous->end, limit);
 	uint64_t bound = MIN(limit, start + GAP_SEARCH_REACH);

@@ -3,7 +3,7 @@
 
 #include "extent.h"
 
-struct function {
+struct found_function {
 	uint64_t start, end;
 	enum isa isa;
 	bool has_unread_switch;
@@ -23,8 +23,8 @@ struct extent code_reader_read(struct code_reader *reader, enum isa isa, uint64_
 
 /* Whether a function between `floor` and `limit` has a prologue that saves lr at `save`. */
 bool find_at_prologue(struct code_reader *reader, uint64_t save, uint64_t floor, uint64_t limit,
-		      struct function *found);
+		      struct found_function *found);
 
 /* The next function after `previous`, which grows by any cases of its switch on the way. */
-bool find_in_gap(struct code_reader *reader, struct function *previous, uint64_t limit,
-		 struct function *found);
+bool find_in_gap(struct code_reader *reader, struct found_function *previous, uint64_t limit,
+		 struct found_function *found);

@@ -4,22 +4,22 @@
  *
  * The danger is a path that does not exist, past a call that never returns. That call has
  * overwritten lr, so a path that runs on into another function finds no return address and is
- * dropped; the walk itself stays out of literal pools.
+ * dropped; the explorer itself stays out of literal pools.
  */
+#include "paths.h"
 #include "rules.h"
-#include "walk.h"
 
 #define EPILOGUE_BUDGET 4000
 #define CALL_BUDGET 400
 #define LONGEST_EPILOGUE 32 /* bytes from the move of sp to a tail call */
 
-struct search {
+struct return_search {
 	struct frame_rule *rule;
 	bool found;
 };
 
 /* Whether the value was read from a part of the stack that has been given up since. */
-static bool was_popped(const struct state *state, struct saved_value value)
+static bool was_popped(const struct frame_state *state, struct saved_value value)
 {
 	struct saved_value sp = state->registers[state->convention->sp];
 
@@ -38,8 +38,8 @@ static bool is_caller_sp(const struct convention *convention, struct saved_value
 }
 
 /* Where the function goes when it leaves by this instruction; unknown if it may not be leaving. */
-static struct saved_value return_address(const struct state *state,
-					 const struct instruction *instruction)
+static struct saved_value return_address(const struct frame_state *state,
+					 const struct arm_instruction *instruction)
 {
 	struct saved_value lr = state->registers[state->convention->lr];
 	struct saved_value target = state_register(state, instruction->via);
@@ -60,7 +60,8 @@ static struct saved_value return_address(const struct state *state,
 	}
 }
 
-static bool make_rule(const struct state *state, struct saved_value target, struct frame_rule *rule)
+static bool make_rule(const struct frame_state *state, struct saved_value target,
+		      struct frame_rule *rule)
 {
 	const struct convention *convention = state->convention;
 	bool is_in_register =
@@ -82,35 +83,36 @@ static bool make_rule(const struct state *state, struct saved_value target, stru
 	return true;
 }
 
-static enum verdict look_for_return(struct walk *walk, const struct path *path,
-				    const struct instruction *instruction)
+static enum verdict look_for_return(struct explorer *explorer, const struct path *path,
+				    const struct arm_instruction *instruction)
 {
-	struct search *search = walk->context;
+	struct return_search *search = explorer->context;
 
 	/* A branch within the function may lead to the rest of a shared epilogue. */
-	if (instruction->flow == FLOW_BRANCH && walk_is_in_function(walk, instruction->target))
+	if (instruction->flow == FLOW_BRANCH &&
+	    explorer_is_in_function(explorer, instruction->target))
 		return GO_ON;
 	search->found =
 		make_rule(&path->state, return_address(&path->state, instruction), search->rule);
-	return search->found ? END_WALK : GO_ON;
+	return search->found ? END_ALL : GO_ON;
 }
 
 bool rule_from_epilogue(const struct code_site *site, enum isa isa, struct frame_rule *rule)
 {
-	struct search search = {.rule = rule};
-	struct walk walk = walk_at_site(site, EPILOGUE_BUDGET, &search);
+	struct return_search search = {.rule = rule};
+	struct explorer explorer = explorer_at_site(site, EPILOGUE_BUDGET, &search);
 	struct path start;
 
 	path_init_at_site(&start, isa, site);
 	if (start.unsettled)
 		return false;
-	walk.transfer = look_for_return;
-	walk_run(&walk, &start);
+	explorer.transfer = look_for_return;
+	explorer_run(&explorer, &start);
 	return search.found;
 }
 
-static enum verdict stop_at_frame_change(struct walk *walk, const struct path *path,
-					 const struct instruction *instruction)
+static enum verdict stop_at_frame_change(struct explorer *explorer, const struct path *path,
+					 const struct arm_instruction *instruction)
 {
 	const struct convention *convention = path->state.convention;
 	uint32_t written = instruction_writes(instruction);
@@ -119,18 +121,18 @@ static enum verdict stop_at_frame_change(struct walk *walk, const struct path *p
 	bool sets_fp = written & convention->frame_pointers && instruction->operation == OP_ADD &&
 		       (instruction->base == convention->sp || instruction->base == ARM_IP);
 
-	(void)walk;
+	(void)explorer;
 	return bit(written, convention->sp) || saves_lr || sets_fp ? END_PATH : GO_ON;
 }
 
-static enum verdict look_for_call(struct walk *walk, const struct path *path,
-				  const struct instruction *instruction)
+static enum verdict look_for_call(struct explorer *explorer, const struct path *path,
+				  const struct arm_instruction *instruction)
 {
-	bool *found = walk->context;
+	bool *found = explorer->context;
 
 	(void)path;
 	*found = instruction_is_call(instruction);
-	return *found ? END_WALK : GO_ON;
+	return *found ? END_ALL : GO_ON;
 }
 
 /* A tail call in code that no path reached would give itself away by its epilogue. */
@@ -138,7 +140,7 @@ static bool follows_move_of_sp(const struct code *code, enum isa isa, uint64_t a
 {
 	for (unsigned back = isa_alignment(isa); back <= LONGEST_EPILOGUE;
 	     back += isa_alignment(isa)) {
-		struct instruction earlier;
+		struct arm_instruction earlier;
 
 		instruction_decode(code, isa, address - back, 0, &earlier);
 		if (bit(instruction_writes(&earlier), convention_of(isa)->sp))
@@ -147,28 +149,28 @@ static bool follows_move_of_sp(const struct code *code, enum isa isa, uint64_t a
 	return false;
 }
 
-static enum verdict look_for_call_or_jump(struct walk *walk, const struct path *path,
-					  const struct instruction *instruction)
+static enum verdict look_for_call_or_jump(struct explorer *explorer, const struct path *path,
+					  const struct arm_instruction *instruction)
 {
-	bool *found = walk->context;
+	bool *found = explorer->context;
 
 	*found = instruction->flow == FLOW_JUMP &&
-		 !follows_move_of_sp(walk->code, path->isa, instruction->address);
-	return *found ? END_WALK : look_for_call(walk, path, instruction);
+		 !follows_move_of_sp(explorer->code, path->isa, instruction->address);
+	return *found ? END_ALL : look_for_call(explorer, path, instruction);
 }
 
-static bool keeps_frame_until(walk_hook *goal, const struct code_site *site, enum isa isa)
+static bool keeps_frame_until(explorer_hook *goal, const struct code_site *site, enum isa isa)
 {
 	bool found = false;
-	struct walk walk = walk_at_site(site, CALL_BUDGET, &found);
+	struct explorer explorer = explorer_at_site(site, CALL_BUDGET, &found);
 	struct path start;
 
 	if (site->is_return)
 		return true;
 	path_init_at_site(&start, isa, site);
-	walk.before = stop_at_frame_change;
-	walk.transfer = goal;
-	walk_run(&walk, &start);
+	explorer.before = stop_at_frame_change;
+	explorer.transfer = goal;
+	explorer_run(&explorer, &start);
 	return found && !start.unsettled;
 }
 

@@ -1,14 +1,14 @@
 #include "landmarks.h"
 
 #include "arch/arm/decode/inline_data.h"
-#include "state.h"
+#include "frame_state.h"
 
 #define PROLOGUE_LEAD 16 /* bytes between two instructions of one prologue */
 #define LONGEST_PROLOGUE 128
 #define ARGUMENT_REGISTERS_SIZE 16 /* r0 to r3 */
 #define MODE_WINDOW 12		   /* words on each side of the pc */
 
-static bool saves_lr(const struct instruction *instruction, enum isa isa)
+static bool saves_lr(const struct arm_instruction *instruction, enum isa isa)
 {
 	const struct convention *convention = convention_of(isa);
 
@@ -27,7 +27,7 @@ static bool follows_write_of_lr(const struct code *code, enum isa isa, uint64_t 
 {
 	for (unsigned back = isa_alignment(isa); back <= PROLOGUE_LEAD;
 	     back += isa_alignment(isa)) {
-		struct instruction earlier;
+		struct arm_instruction earlier;
 
 		instruction_decode(code, isa, address - back, 0, &earlier);
 		if (earlier.flow != FLOW_NEXT)
@@ -51,7 +51,7 @@ static bool may_store_on_stack(const struct code *code, enum isa isa, uint64_t a
 
 bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address)
 {
-	struct instruction instruction;
+	struct arm_instruction instruction;
 
 	if (!may_store_on_stack(code, isa, address))
 		return false;
@@ -62,7 +62,7 @@ bool saves_lr_at(const struct code *code, enum isa isa, uint64_t address)
 	       !follows_write_of_lr(code, isa, address) && !is_literal(code, isa, address);
 }
 
-static bool opens_frame(const struct instruction *instruction, enum isa isa)
+static bool opens_frame(const struct arm_instruction *instruction, enum isa isa)
 {
 	unsigned sp = convention_of(isa)->sp;
 
@@ -88,7 +88,7 @@ uint64_t prologue_start(const struct code *code, enum isa isa, uint64_t save)
 
 	for (uint64_t address = save - isa_alignment(isa); start - address <= PROLOGUE_LEAD;
 	     address -= isa_alignment(isa)) {
-		struct instruction earlier;
+		struct arm_instruction earlier;
 
 		if (isa == ISA_THUMB && !thumb_starts_instruction(code, address))
 			continue;
@@ -104,7 +104,7 @@ uint64_t prologue_start(const struct code *code, enum isa isa, uint64_t save)
 enum lr_use first_use_of_lr(const struct code *code, enum isa isa, uint64_t address)
 {
 	unsigned lr = convention_of(isa)->lr;
-	struct instruction next = {0};
+	struct arm_instruction next = {0};
 
 	for (uint64_t at = address; at - address < LONGEST_PROLOGUE; at += next.size) {
 		instruction_decode(code, isa, at, next.it_state, &next);

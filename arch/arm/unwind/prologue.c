@@ -3,22 +3,22 @@
  * Compilers give a pc the same frame on every path, so any path to it will do.
  */
 #include "landmarks.h"
+#include "paths.h"
 #include "rules.h"
-#include "walk.h"
 
 #define PROLOGUE_BUDGET 16000
 #define PROLOGUE_SEARCH_REACH 4096 /* bytes back from the pc */
 
-struct search {
+struct pc_search {
 	const struct code_site *site;
 	bool reached, unsettled, has_call;
 	bool jumps_without_frame;
 	bool sp_varies; /* somewhere in the function, as with alloca */
-	struct state at_pc, at_call;
+	struct frame_state at_pc, at_call;
 };
 
 /* The register that holds an address in the frame as a frame pointer would, or sp. */
-static unsigned frame_pointer(const struct state *state, enum isa isa)
+static unsigned frame_pointer(const struct frame_state *state, enum isa isa)
 {
 	unsigned sp = state->convention->sp;
 	unsigned usual = isa == ISA_A64 ? A64_FP : isa == ISA_THUMB ? THUMB_FP : ARM_FP;
@@ -28,26 +28,27 @@ static unsigned frame_pointer(const struct state *state, enum isa isa)
 	return isa == ISA_THUMB && value_is_sum_of(state->registers[ARM_FP], sp) ? ARM_FP : sp;
 }
 
-static enum verdict reach(struct search *search, const struct path *path)
+static enum verdict reach(struct pc_search *search, const struct path *path)
 {
 	search->reached = true;
 	search->unsettled = path->unsettled;
 	search->at_pc = path->state;
 	/* Only the rest of the function can tell a frame pointer from a pointer to a local. */
-	return frame_pointer(&path->state, path->isa) == path->state.convention->sp ? END_WALK
+	return frame_pointer(&path->state, path->isa) == path->state.convention->sp ? END_ALL
 										    : GO_ON;
 }
 
-static enum verdict look_for_pc(struct walk *walk, const struct path *path,
-				const struct instruction *instruction)
+static enum verdict look_for_pc(struct explorer *explorer, const struct path *path,
+				const struct arm_instruction *instruction)
 {
-	struct search *search = walk->context;
+	struct pc_search *search = explorer->context;
 	const struct code_site *site = search->site;
 	unsigned sp = path->state.convention->sp;
 	bool is_there = site->is_return ? instruction->address + instruction->size == site->pc
 					: instruction->address == site->pc;
 
-	if (instruction->flow == FLOW_INVALID || !walk_is_in_function(walk, instruction->address))
+	if (instruction->flow == FLOW_INVALID ||
+	    !explorer_is_in_function(explorer, instruction->address))
 		return END_PATH;
 	search->sp_varies |= !value_is_sum_of(path->state.registers[sp], sp);
 	search->jumps_without_frame |=
@@ -58,25 +59,25 @@ static enum verdict look_for_pc(struct walk *walk, const struct path *path,
 	}
 	if (!search->reached && is_there)
 		return reach(search, path);
-	return search->reached && search->sp_varies ? END_WALK : GO_ON;
+	return search->reached && search->sp_varies ? END_ALL : GO_ON;
 }
 
-static enum verdict go_on(struct walk *walk, const struct path *path,
-			  const struct instruction *instruction)
+static enum verdict go_on(struct explorer *explorer, const struct path *path,
+			  const struct arm_instruction *instruction)
 {
-	(void)walk, (void)path, (void)instruction;
+	(void)explorer, (void)path, (void)instruction;
 	return GO_ON;
 }
 
 /* Where the value is that `number` had at the function's entry. */
-static struct saved_value locate(const struct state *state, unsigned number)
+static struct saved_value locate(const struct frame_state *state, unsigned number)
 {
 	const struct convention *convention = state->convention;
 	struct saved_value sp = state->registers[convention->sp];
 
 	/* The slot comes first: another path may have overwritten the register since saving it. */
 	for (unsigned i = 0; i < state->slot_count; i++) {
-		const struct slot *slot = &state->slots[i];
+		const struct stack_slot *slot = &state->slots[i];
 
 		if (value_is_original(slot->value, number) &&
 		    slot->address.base == convention->sp && slot->address.offset < 0 &&
@@ -92,7 +93,7 @@ static struct saved_value locate(const struct state *state, unsigned number)
 	return value_unknown();
 }
 
-static bool make_rule(const struct state *state, unsigned base, struct frame_rule *rule)
+static bool make_rule(const struct frame_state *state, unsigned base, struct frame_rule *rule)
 {
 	const struct convention *convention = state->convention;
 	struct saved_value from_entry = state->registers[base];
@@ -116,7 +117,7 @@ static bool make_rule(const struct state *state, unsigned base, struct frame_rul
 }
 
 /* Exception handlers and unread switch cases have the frame of any other call. */
-static bool has_frame_of_call(const struct search *search, enum isa isa)
+static bool has_frame_of_call(const struct pc_search *search, enum isa isa)
 {
 	if (!search->has_call)
 		return false;
@@ -128,15 +129,15 @@ static bool has_frame_of_call(const struct search *search, enum isa isa)
 static bool read_function(const struct code_site *site, enum isa isa, bool may_be_unreached,
 			  struct frame_rule *rule)
 {
-	struct search search = {.site = site};
-	struct walk walk = walk_at_site(site, PROLOGUE_BUDGET, &search);
-	struct state *state = &search.at_pc;
+	struct pc_search search = {.site = site};
+	struct explorer explorer = explorer_at_site(site, PROLOGUE_BUDGET, &search);
+	struct frame_state *state = &search.at_pc;
 	struct path start;
 
 	path_init(&start, isa, site->function_start);
-	walk.before = look_for_pc;
-	walk.transfer = go_on;
-	walk_run(&walk, &start);
+	explorer.before = look_for_pc;
+	explorer.transfer = go_on;
+	explorer_run(&explorer, &start);
 	if (search.unsettled)
 		return false;
 	if (!search.reached) {

@@ -1,7 +1,7 @@
 /* The ways to find a frame's rule without DWARF. Each is false where it cannot be sure. */
 #pragma once
 
-#include "state.h"
+#include "frame_state.h"
 
 /* The best of the ways below. */
 bool rule_from_code(const struct code_site *site, enum isa isa, struct frame_rule *rule);

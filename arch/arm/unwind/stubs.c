@@ -13,7 +13,7 @@
 enum call_kind call_ends_at(const struct code *code, enum isa isa, uint64_t address)
 {
 	for (unsigned size = isa_alignment(isa); size <= 4; size += 2) {
-		struct instruction call;
+		struct arm_instruction call;
 
 		instruction_decode(code, isa, address - size, 0, &call);
 		if (call.size == size && instruction_is_call(&call))
@@ -34,7 +34,7 @@ static bool is_svc(const struct code *code, enum isa isa, uint64_t address)
 /* The number of the system call that two instructions from `address` make, or -1. */
 static int system_call_from(const struct code *code, enum isa isa, uint64_t address, uint64_t *end)
 {
-	struct instruction move;
+	struct arm_instruction move;
 
 	instruction_decode(code, isa, address, 0, &move);
 	*end = address + move.size + isa_alignment(isa);
@@ -69,7 +69,7 @@ int stub_system_call(const struct code *code, enum isa isa, uint64_t pc)
 static bool is_thread_stub(const struct code_site *site, enum isa isa)
 {
 	int exit_number = isa == ISA_A64 ? A64_SYS_EXIT : ARM_SYS_EXIT;
-	struct instruction instruction = {.flow = FLOW_NEXT};
+	struct arm_instruction instruction = {.flow = FLOW_NEXT};
 	uint64_t address;
 
 	if (find_system_call(&site->code, isa, site->pc, &address) == exit_number)
@@ -124,7 +124,7 @@ void rule_from_signal_context(struct frame_rule *rule, enum isa isa, int32_t off
 	rule->is_signal_frame = true;
 }
 
-static bool opens_stub(const struct code *code, enum isa isa, const struct instruction *first)
+static bool opens_stub(const struct code *code, enum isa isa, const struct arm_instruction *first)
 {
 	if (isa == ISA_A64)
 		return (fetch32(code, first->address) & 0x9f00001f) == 0x90000010; /* adrp x16 */
@@ -137,8 +137,8 @@ bool read_stub(const struct code *code, enum isa isa, uint64_t elf_vaddr, unsign
 {
 	uint64_t address = elf_vaddr, end = 0;
 	struct saved_value slot = value_unknown();
-	struct instruction instruction;
-	struct state state;
+	struct arm_instruction instruction;
+	struct frame_state state;
 
 	if (isa == ISA_A64 && fetch32(code, address) == A64_BTI_C)
 		address += 4;

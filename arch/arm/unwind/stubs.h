@@ -1,7 +1,7 @@
 /* Short fixed sequences from the linker, the C library and the kernel. */
 #pragma once
 
-#include "state.h"
+#include "frame_state.h"
 
 /* Whether a call ends at `address`. */
 enum call_kind call_ends_at(const struct code *code, enum isa isa, uint64_t address);

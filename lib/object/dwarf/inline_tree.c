@@ -4,7 +4,7 @@
 
 #define LIMIT_DWARF_DEPTH 1024
 
-struct walk {
+struct tree_reader {
 	struct inline_tree *tree;
 	const struct elf_file *file;
 	struct symbols ranges;
@@ -51,17 +51,17 @@ static bool is_discarded(Dwarf_Die *function, const struct elf_file *file)
 	return !dwarf_lowpc(function, &start) && (start <= 1 || !elf_file_code_range(file, start));
 }
 
-static uint32_t add_call(struct walk *walk, Dwarf_Die *die, uint32_t outer)
+static uint32_t add_call(struct tree_reader *reader, Dwarf_Die *die, uint32_t outer)
 {
-	uint32_t call = (uint32_t)walk->tree->calls.count;
+	uint32_t call = (uint32_t)reader->tree->calls.count;
 
-	array_push(&walk->tree->calls, (struct inlined_call){*die, outer});
-	die_read_ranges(die, walk->file, call, &walk->ranges);
+	array_push(&reader->tree->calls, (struct inlined_call){*die, outer});
+	die_read_ranges(die, reader->file, call, &reader->ranges);
 	return call;
 }
 
-static void walk_children(struct walk *walk, Dwarf_Die *parent, uint32_t call, bool discarded,
-			  unsigned depth)
+static void read_children(struct tree_reader *reader, Dwarf_Die *parent, uint32_t call,
+			  bool discarded, unsigned depth)
 {
 	Dwarf_Die die;
 
@@ -73,21 +73,21 @@ static void walk_children(struct walk *walk, Dwarf_Die *parent, uint32_t call, b
 		if (!may_hold_code(tag))
 			continue;
 		if (tag == DW_TAG_subprogram)
-			walk_children(walk, &die, 0, is_discarded(&die, walk->file), depth + 1);
+			read_children(reader, &die, 0, is_discarded(&die, reader->file), depth + 1);
 		else if (tag != DW_TAG_inlined_subroutine)
-			walk_children(walk, &die, call, discarded, depth + 1);
+			read_children(reader, &die, call, discarded, depth + 1);
 		else if (!discarded)
-			walk_children(walk, &die, add_call(walk, &die, call), false, depth + 1);
+			read_children(reader, &die, add_call(reader, &die, call), false, depth + 1);
 	} while (!dwarf_siblingof(&die, &die));
 }
 
 void inline_tree_read(struct inline_tree *tree, Dwarf_Die *unit, const struct elf_file *file)
 {
-	struct walk walk = {.tree = tree, .file = file};
+	struct tree_reader reader = {.tree = tree, .file = file};
 
 	array_extend(&tree->calls, 1);
-	walk_children(&walk, unit, 0, false, 0);
-	tree->ranges = symbol_table_create(walk.ranges.items, walk.ranges.count);
+	read_children(&reader, unit, 0, false, 0);
+	tree->ranges = symbol_table_create(reader.ranges.items, reader.ranges.count);
 }
 
 uint32_t inline_tree_find(struct inline_tree *tree, uint64_t elf_vaddr)

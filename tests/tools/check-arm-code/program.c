@@ -6,7 +6,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
-#include "arch/arm/unwind/state.h"
+#include "arch/arm/unwind/frame_state.h"
 
 static void read_segments(struct program *program, const GElf_Ehdr *header)
 {

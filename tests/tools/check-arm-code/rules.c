@@ -116,7 +116,7 @@ static void check_site(struct checker *checker, uint64_t pc, bool is_return, enu
 		check(checker, EXIDX, &site, &truth);
 }
 
-static bool is_nop(const struct instruction *instruction, const struct code *code)
+static bool is_nop(const struct arm_instruction *instruction, const struct code *code)
 {
 	uint32_t word = fetch32(code, instruction->address);
 	uint16_t half = fetch16(code, instruction->address);
@@ -127,7 +127,7 @@ static bool is_nop(const struct instruction *instruction, const struct code *cod
 }
 
 /* gcc notes two moves of sp in a row only after the second. */
-static bool cfi_lags(const struct program *program, const struct instruction *previous)
+static bool cfi_lags(const struct program *program, const struct arm_instruction *previous)
 {
 	struct frame_rule before, after;
 
@@ -141,7 +141,7 @@ static bool cfi_lags(const struct program *program, const struct instruction *pr
 static void check_function(struct checker *checker, bool calls_only)
 {
 	const struct program *program = checker->program;
-	struct instruction instruction = {0};
+	struct arm_instruction instruction = {0};
 
 	for (uint64_t pc = checker->function->start; pc < checker->function->end;) {
 		enum code_mode mode = program_mode(program, pc);

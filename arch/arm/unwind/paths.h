@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/hash.h"
-#include "state.h"
+#include "frame_state.h"
 
 struct path {
 	uint64_t address;
@@ -15,28 +15,29 @@ struct path {
 	bool unsettled;	 /* sp here depends on the flags, which a sample does not have */
 	bool has_called;
 	bool is_returning; /* the instruction before was a call */
-	struct state state;
+	struct frame_state state;
 };
 
 enum verdict {
 	GO_ON,
 	END_PATH,
-	END_WALK
+	END_ALL
 };
 
-struct walk;
+struct explorer;
 
-typedef enum verdict walk_hook(struct walk *walk, const struct path *path,
-			       const struct instruction *instruction);
+typedef enum verdict explorer_hook(struct explorer *explorer, const struct path *path,
+				   const struct arm_instruction *instruction);
 
-struct walk {
+struct explorer {
 	const struct code *code;
 	uint64_t function_start, function_end; /* equal if unknown */
 	unsigned budget;		       /* instructions left to read */
 
-	walk_hook *before;   /* each instruction, run or not; may be NULL */
-	walk_hook *transfer; /* after the operation of one that leaves the straight line */
-	void (*data)(struct walk *walk, uint64_t end); /* a jump table ends here; may be NULL */
+	explorer_hook *before;	 /* each instruction, run or not; may be NULL */
+	explorer_hook *transfer; /* after the operation of one that leaves the straight line */
+	void (*data)(struct explorer *explorer,
+		     uint64_t end); /* a jump table ends here; may be NULL */
 	void *context;
 
 	ARRAY(struct path) pending[2]; /* by has_called */
@@ -49,13 +50,13 @@ void path_init(struct path *path, enum isa isa, uint64_t address);
 /* A path that starts at any instruction, or on the return from a call. */
 void path_init_at_site(struct path *path, enum isa isa, const struct code_site *site);
 
-/* A walk within the site's code and function. */
-struct walk walk_at_site(const struct code_site *site, unsigned budget, void *context);
+/* An explorer within the site's code and function. */
+struct explorer explorer_at_site(const struct code_site *site, unsigned budget, void *context);
 
 /* Runs until a hook ends it, or until the paths or the budget are used up. */
-void walk_run(struct walk *walk, const struct path *start);
+void explorer_run(struct explorer *explorer, const struct path *start);
 
-static inline bool walk_is_in_function(const struct walk *walk, uint64_t address)
+static inline bool explorer_is_in_function(const struct explorer *explorer, uint64_t address)
 {
-	return address >= walk->function_start && address < walk->function_end;
+	return address >= explorer->function_start && address < explorer->function_end;
 }

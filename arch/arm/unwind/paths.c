@@ -1,4 +1,4 @@
-#include "walk.h"
+#include "paths.h"
 
 #include "arch/arm/decode/inline_data.h"
 
@@ -15,7 +15,7 @@ void path_init(struct path *path, enum isa isa, uint64_t address)
 	state_init(&path->state, isa);
 }
 
-static bool moves_sp(const struct path *path, const struct instruction *instruction)
+static bool moves_sp(const struct path *path, const struct arm_instruction *instruction)
 {
 	return bit(instruction_writes(instruction), path->state.convention->sp);
 }
@@ -26,7 +26,7 @@ static void recover_conditions(struct path *path, const struct code *code)
 	uint64_t address = path->isa == ISA_THUMB
 				   ? thumb_block_start(code, path->address)
 				   : path->address - MIN(path->address, CONDITIONAL_LOOK_BACK);
-	struct instruction earlier;
+	struct arm_instruction earlier;
 
 	for (; address < path->address; address += earlier.size) {
 		instruction_decode(code, path->isa, address, path->it_state, &earlier);
@@ -51,9 +51,9 @@ void path_init_at_site(struct path *path, enum isa isa, const struct code_site *
 	}
 }
 
-struct walk walk_at_site(const struct code_site *site, unsigned budget, void *context)
+struct explorer explorer_at_site(const struct code_site *site, unsigned budget, void *context)
 {
-	return (struct walk){
+	return (struct explorer){
 		.code = &site->code,
 		.function_start = site->function_start,
 		.function_end = site->function_end,
@@ -62,9 +62,9 @@ struct walk walk_at_site(const struct code_site *site, unsigned budget, void *co
 	};
 }
 
-static void defer(struct walk *walk, const struct path *path)
+static void defer(struct explorer *explorer, const struct path *path)
 {
-	__auto_type pending = &walk->pending[path->has_called];
+	__auto_type pending = &explorer->pending[path->has_called];
 
 	if (pending->count == PENDING_LIMIT)
 		return;
@@ -87,20 +87,20 @@ enum waypoint {
 	WAYPOINT_KINDS
 };
 
-static bool is_first_visit(struct walk *walk, uint64_t address, enum waypoint kind)
+static bool is_first_visit(struct explorer *explorer, uint64_t address, enum waypoint kind)
 {
 	uint64_t key = address * WAYPOINT_KINDS + kind;
 
-	if (map_get(&walk->visited, key))
+	if (map_get(&explorer->visited, key))
 		return false;
-	map_set(&walk->visited, key, true);
+	map_set(&explorer->visited, key, true);
 	return true;
 }
 
 /* False if another path has been there. */
-static bool branch_to(struct walk *walk, struct path *path, uint64_t target)
+static bool branch_to(struct explorer *explorer, struct path *path, uint64_t target)
 {
-	if (!is_first_visit(walk, target, AT_TARGET))
+	if (!is_first_visit(explorer, target, AT_TARGET))
 		return false;
 	path->address = target;
 	path->it_state = 0;
@@ -108,75 +108,77 @@ static bool branch_to(struct walk *walk, struct path *path, uint64_t target)
 	return true;
 }
 
-static void defer_cases(struct walk *walk, struct path *path, const struct instruction *jump)
+static void defer_cases(struct explorer *explorer, struct path *path,
+			const struct arm_instruction *jump)
 {
 	struct jump_table table;
 	uint64_t target;
 
-	if (!jump_table_open(&table, walk->code, path->isa, jump))
+	if (!jump_table_open(&table, explorer->code, path->isa, jump))
 		return;
-	for (; walk->budget && jump_table_next(&table, &target); walk->budget--)
-		if (branch_to(walk, path, target))
-			defer(walk, path);
-	if (walk->data)
-		walk->data(walk, table.next);
+	for (; explorer->budget && jump_table_next(&table, &target); explorer->budget--)
+		if (branch_to(explorer, path, target))
+			defer(explorer, path);
+	if (explorer->data)
+		explorer->data(explorer, table.next);
 }
 
 /* What follows a call that never returns is data, or another function. */
-static bool may_return_to(const struct walk *walk, const struct path *path)
+static bool may_return_to(const struct explorer *explorer, const struct path *path)
 {
-	bool is_inside = walk_is_in_function(walk, path->address - 1);
+	bool is_inside = explorer_is_in_function(explorer, path->address - 1);
 
-	if (is_inside && path->address == walk->function_end)
+	if (is_inside && path->address == explorer->function_end)
 		return false;
-	return !is_literal_pool(walk->code, path->isa, path->address,
-				is_inside ? walk->function_start : walk->code->elf_vaddr);
+	return !is_literal_pool(explorer->code, path->isa, path->address,
+				is_inside ? explorer->function_start : explorer->code->elf_vaddr);
 }
 
-static enum verdict execute(struct walk *walk, struct path *path,
-			    const struct instruction *instruction)
+static enum verdict execute(struct explorer *explorer, struct path *path,
+			    const struct arm_instruction *instruction)
 {
 	enum verdict verdict;
 
-	state_apply(&path->state, walk->code, path->isa, instruction);
+	state_apply(&path->state, explorer->code, path->isa, instruction);
 	if (instruction->sets_flags)
 		settle(path);
 	if (instruction->flow == FLOW_NEXT)
 		return GO_ON;
-	verdict = walk->transfer(walk, path, instruction);
+	verdict = explorer->transfer(explorer, path, instruction);
 	if (verdict != GO_ON)
 		return verdict;
 	if (instruction->flow == FLOW_BRANCH) {
 		if (instruction->exchanges)
 			path->isa = isa_exchanged(path->isa);
-		return branch_to(walk, path, instruction->target) ? GO_ON : END_PATH;
+		return branch_to(explorer, path, instruction->target) ? GO_ON : END_PATH;
 	}
 	if (instruction->flow == FLOW_JUMP) {
-		defer_cases(walk, path, instruction);
+		defer_cases(explorer, path, instruction);
 	} else if (instruction_is_call(instruction) &&
-		   !calls_switch_helper(walk->code, path->isa, instruction) &&
-		   is_first_visit(walk, instruction->address, AT_CALL)) {
+		   !calls_switch_helper(explorer->code, path->isa, instruction) &&
+		   is_first_visit(explorer, instruction->address, AT_CALL)) {
 		state_call(&path->state);
 		settle(path);
 		path->has_called = path->is_returning = true;
-		defer(walk, path);
+		defer(explorer, path);
 	}
 	return END_PATH;
 }
 
 /* The path goes on as if the condition held; another is left to go on as if it did not. */
-static void fork_path(struct walk *walk, struct path *path, const struct instruction *instruction)
+static void fork_path(struct explorer *explorer, struct path *path,
+		      const struct arm_instruction *instruction)
 {
 	bool tests_flags = instruction->condition != REGISTER_TEST;
 
 	path->unsettled = instruction->flow == FLOW_NEXT;
 	path->assumed = tests_flags ? instruction->condition ^ 1 : ALWAYS;
-	defer(walk, path);
+	defer(explorer, path);
 	path->assumed = tests_flags ? instruction->condition : ALWAYS;
 }
 
-static enum verdict execute_if(struct walk *walk, struct path *path,
-			       const struct instruction *instruction)
+static enum verdict execute_if(struct explorer *explorer, struct path *path,
+			       const struct arm_instruction *instruction)
 {
 	bool is_decided = instruction->condition != REGISTER_TEST &&
 			  instruction->condition >> 1 == path->assumed >> 1;
@@ -188,25 +190,25 @@ static enum verdict execute_if(struct walk *walk, struct path *path,
 	if (is_decided) {
 		path->unsettled |= moves_sp(path, instruction);
 	} else if (instruction->flow != FLOW_NEXT || moves_sp(path, instruction)) {
-		if (!is_first_visit(walk, instruction->address, AT_FORK))
+		if (!is_first_visit(explorer, instruction->address, AT_FORK))
 			return END_PATH;
-		fork_path(walk, path, instruction);
+		fork_path(explorer, path, instruction);
 	} else {
 		state_forget(&path->state, instruction_writes(instruction));
 		if (instruction->sets_flags)
 			settle(path);
 		return GO_ON;
 	}
-	return execute(walk, path, instruction);
+	return execute(explorer, path, instruction);
 }
 
-static enum verdict step(struct walk *walk, struct path *path)
+static enum verdict step(struct explorer *explorer, struct path *path)
 {
-	struct instruction instruction;
+	struct arm_instruction instruction;
 	enum verdict verdict;
 
-	instruction_decode(walk->code, path->isa, path->address, path->it_state, &instruction);
-	verdict = walk->before ? walk->before(walk, path, &instruction) : GO_ON;
+	instruction_decode(explorer->code, path->isa, path->address, path->it_state, &instruction);
+	verdict = explorer->before ? explorer->before(explorer, path, &instruction) : GO_ON;
 	if (verdict != GO_ON)
 		return verdict;
 	if (instruction.flow == FLOW_INVALID)
@@ -214,38 +216,38 @@ static enum verdict step(struct walk *walk, struct path *path)
 	path->address += instruction.size;
 	path->it_state = instruction.it_state;
 	if (instruction.condition == ALWAYS)
-		return execute(walk, path, &instruction);
-	return execute_if(walk, path, &instruction);
+		return execute(explorer, path, &instruction);
+	return execute_if(explorer, path, &instruction);
 }
 
-static enum verdict follow(struct walk *walk, struct path *path)
+static enum verdict follow(struct explorer *explorer, struct path *path)
 {
 	enum verdict verdict = GO_ON;
 
-	if (path->is_returning && !may_return_to(walk, path))
+	if (path->is_returning && !may_return_to(explorer, path))
 		return END_PATH;
 	path->is_returning = false;
 	while (verdict == GO_ON) {
-		if (!walk->budget)
-			return END_WALK;
-		walk->budget--;
-		verdict = step(walk, path);
+		if (!explorer->budget)
+			return END_ALL;
+		explorer->budget--;
+		verdict = step(explorer, path);
 	}
 	return verdict;
 }
 
-void walk_run(struct walk *walk, const struct path *start)
+void explorer_run(struct explorer *explorer, const struct path *start)
 {
 	struct path path = *start;
 
-	while (follow(walk, &path) != END_WALK) {
-		__auto_type pending = &walk->pending[!walk->pending[0].count];
+	while (follow(explorer, &path) != END_ALL) {
+		__auto_type pending = &explorer->pending[!explorer->pending[0].count];
 
 		if (!pending->count)
 			break;
 		path = pending->items[--pending->count];
 	}
-	array_free(&walk->pending[0]);
-	array_free(&walk->pending[1]);
-	map_free(&walk->visited, NULL);
+	array_free(&explorer->pending[0]);
+	array_free(&explorer->pending[1]);
+	map_free(&explorer->visited, NULL);
 }

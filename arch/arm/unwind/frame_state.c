@@ -1,4 +1,4 @@
-#include "state.h"
+#include "frame_state.h"
 
 const struct convention *convention_of(enum isa isa)
 {
@@ -30,7 +30,7 @@ void rule_init(struct frame_rule *rule, const struct convention *convention)
 			rule->registers[number] = value_unknown();
 }
 
-void state_init(struct state *state, enum isa isa)
+void state_init(struct frame_state *state, enum isa isa)
 {
 	state->convention = convention_of(isa);
 	state->slot_count = 0;
@@ -38,24 +38,24 @@ void state_init(struct state *state, enum isa isa)
 		state->registers[number] = value_sum(number, 0);
 }
 
-struct saved_value state_register(const struct state *state, unsigned number)
+struct saved_value state_register(const struct frame_state *state, unsigned number)
 {
 	return number < REGISTER_COUNT ? state->registers[number] : value_sum(ZERO_REGISTER, 0);
 }
 
-static void set_register(struct state *state, unsigned number, struct saved_value value)
+static void set_register(struct frame_state *state, unsigned number, struct saved_value value)
 {
 	if (number < REGISTER_COUNT)
 		state->registers[number] = value;
 }
 
-void state_forget(struct state *state, uint32_t registers)
+void state_forget(struct frame_state *state, uint32_t registers)
 {
 	for (; registers; registers &= registers - 1)
 		state->registers[__builtin_ctz(registers)] = value_unknown();
 }
 
-void state_call(struct state *state)
+void state_call(struct frame_state *state)
 {
 	const struct convention *convention = state->convention;
 
@@ -63,7 +63,7 @@ void state_call(struct state *state)
 				    UINT32_MAX >> (32 - convention->register_count));
 }
 
-static struct slot *find_slot(struct state *state, struct saved_value address)
+static struct stack_slot *find_slot(struct frame_state *state, struct saved_value address)
 {
 	for (unsigned i = 0; i < state->slot_count; i++)
 		if (value_equals(state->slots[i].address, address))
@@ -71,20 +71,21 @@ static struct slot *find_slot(struct state *state, struct saved_value address)
 	return NULL;
 }
 
-static void remove_slot(struct state *state, struct slot *slot)
+static void remove_slot(struct frame_state *state, struct stack_slot *slot)
 {
 	state->slot_count--;
 	memmove(slot, slot + 1, (size_t)(state->slots + state->slot_count - slot) * sizeof(*slot));
 }
 
-static bool is_in_frame(const struct state *state, struct saved_value address)
+static bool is_in_frame(const struct frame_state *state, struct saved_value address)
 {
 	return address.kind == SAVED_IN_REGISTER && is_frame_base(state->convention, address.base);
 }
 
-static struct saved_value load(struct state *state, struct saved_value address, unsigned number)
+static struct saved_value load(struct frame_state *state, struct saved_value address,
+			       unsigned number)
 {
-	struct slot *slot;
+	struct stack_slot *slot;
 	struct saved_value value;
 
 	if (!is_in_frame(state, address))
@@ -102,7 +103,7 @@ static struct saved_value load(struct state *state, struct saved_value address, 
 	return value;
 }
 
-static bool could_be_saved_register(const struct state *state, struct saved_value value)
+static bool could_be_saved_register(const struct frame_state *state, struct saved_value value)
 {
 	const struct convention *convention = state->convention;
 
@@ -113,11 +114,11 @@ static bool could_be_saved_register(const struct state *state, struct saved_valu
 		value.base == convention->sp);
 }
 
-static void store(struct state *state, struct saved_value address, unsigned number)
+static void store(struct frame_state *state, struct saved_value address, unsigned number)
 {
 	struct saved_value value = state_register(state, number);
 	bool is_lr = number == state->convention->lr;
-	struct slot *slot;
+	struct stack_slot *slot;
 
 	if (!is_in_frame(state, address))
 		return;
@@ -129,10 +130,10 @@ static void store(struct state *state, struct saved_value address, unsigned numb
 			slot = &state->slots[STATE_SLOTS - 1];
 	}
 	if (slot)
-		*slot = (struct slot){address, value};
+		*slot = (struct stack_slot){address, value};
 }
 
-static void transfer(struct state *state, const struct instruction *instruction)
+static void transfer(struct frame_state *state, const struct arm_instruction *instruction)
 {
 	struct saved_value base = state_register(state, instruction->base);
 	struct saved_value address = value_plus(base, instruction->offset);
@@ -150,8 +151,8 @@ static void transfer(struct state *state, const struct instruction *instruction)
 		set_register(state, instruction->base, value_plus(base, instruction->writeback));
 }
 
-static struct saved_value evaluate(const struct state *state, const struct code *code,
-				   const struct instruction *instruction)
+static struct saved_value evaluate(const struct frame_state *state, const struct code *code,
+				   const struct arm_instruction *instruction)
 {
 	struct saved_value base = state_register(state, instruction->base), index;
 	uint32_t operand = instruction->offset;
@@ -182,8 +183,8 @@ static struct saved_value evaluate(const struct state *state, const struct code 
 	return value_unknown();
 }
 
-void state_apply(struct state *state, const struct code *code, enum isa isa,
-		 const struct instruction *instruction)
+void state_apply(struct frame_state *state, const struct code *code, enum isa isa,
+		 const struct arm_instruction *instruction)
 {
 	if (isa != ISA_A64) {
 		uint64_t pc = instruction->address + (isa == ISA_A32 ? 8 : 4);

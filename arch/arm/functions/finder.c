@@ -4,7 +4,7 @@
  * In rounds: each function is read up to the start of the next, and what it calls is added for the
  * following round. When calls give no more, the gaps are searched.
  */
-#include "functions.h"
+#include "finder.h"
 
 #include "arch/arm/unwind/landmarks.h"
 #include "base/hash.h"
@@ -18,10 +18,10 @@
 struct finder {
 	struct code_reader reader;
 	uint64_t from, to; /* functions that start here are read */
-	ARRAY(struct function) functions;
+	ARRAY(struct found_function) functions;
 	struct map starts;
-	ARRAY(struct function) in_gaps; /* these have been read, and need not be again */
-	struct map gap_numbers;		/* by start: the index into `in_gaps`, + 1 */
+	ARRAY(struct found_function) in_gaps; /* these have been read, and need not be again */
+	struct map gap_numbers;		      /* by start: the index into `in_gaps`, + 1 */
 };
 
 static enum isa choose_isa(const struct finder *finder, const struct call_target *target)
@@ -41,7 +41,7 @@ static void add(struct finder *finder, const struct call_target *target)
 	map_set(&finder->starts, target->elf_vaddr, true);
 
 	size_t number = map_get(&finder->gap_numbers, target->elf_vaddr);
-	struct function function = {
+	struct found_function function = {
 		.start = target->elf_vaddr,
 		.end = target->elf_vaddr + target->size,
 		.isa = choose_isa(finder, target),
@@ -64,7 +64,8 @@ static void add_callees(struct finder *finder)
 
 static int compare_starts(const void *a, const void *b)
 {
-	return COMPARE(((const struct function *)a)->start, ((const struct function *)b)->start);
+	return COMPARE(((const struct found_function *)a)->start,
+		       ((const struct found_function *)b)->start);
 }
 
 /* Sorts, and drops what was found inside a function of known size. */
@@ -91,7 +92,7 @@ static uint64_t limit_of(const struct finder *finder, size_t index)
 	return finder->reader.code->elf_vaddr + finder->reader.code->size;
 }
 
-static void read_function(struct finder *finder, struct function *function, uint64_t limit)
+static void read_function(struct finder *finder, struct found_function *function, uint64_t limit)
 {
 	struct extent extent;
 
@@ -106,9 +107,9 @@ static void read_function(struct finder *finder, struct function *function, uint
 	function->is_gap_searched = false;
 }
 
-static void search_gap(struct finder *finder, struct function *function, uint64_t limit)
+static void search_gap(struct finder *finder, struct found_function *function, uint64_t limit)
 {
-	struct function *previous = function, last, found;
+	struct found_function *previous = function, last, found;
 
 	if (function->is_gap_searched || function->end == function->start)
 		return;
@@ -127,7 +128,7 @@ static void search_gap(struct finder *finder, struct function *function, uint64_
 
 /* Whether it found any new function. */
 static bool run_round(struct finder *finder,
-		      void (*work)(struct finder *, struct function *, uint64_t limit))
+		      void (*work)(struct finder *, struct found_function *, uint64_t limit))
 {
 	size_t count = finder->functions.count;
 
@@ -152,7 +153,7 @@ static size_t lower_bound(const struct call_targets *targets, uint64_t address)
  */
 static void anchor(struct finder *finder, uint64_t floor)
 {
-	struct function found = {0};
+	struct found_function found = {0};
 	unsigned count = 0;
 	uint64_t limit = finder->reader.code->elf_vaddr + finder->reader.code->size;
 
@@ -208,7 +209,7 @@ void functions_find(const struct code *code, bool is_a64, const struct call_targ
 		if (!run_round(&finder, read_function) && !run_round(&finder, search_gap))
 			break;
 	for (size_t i = 0; i < finder.functions.count; i++) {
-		const struct function *function = &finder.functions.items[i];
+		const struct found_function *function = &finder.functions.items[i];
 		uint64_t last = function->size_was_given ? function->end
 							 : MIN(function->end, limit_of(&finder, i));
 

@@ -18,32 +18,32 @@ struct convention {
 	uint32_t frame_pointers; /* the registers that compilers use as one */
 };
 
-struct slot {
+struct stack_slot {
 	struct saved_value address, value;
 };
 
-struct state {
+struct frame_state {
 	const struct convention *convention;
 	struct saved_value registers[REGISTER_COUNT];
 	unsigned slot_count;
-	struct slot slots[STATE_SLOTS]; /* stores that may be saved registers, oldest first */
+	struct stack_slot slots[STATE_SLOTS]; /* stores that may be saved registers, oldest first */
 };
 
 const struct convention *convention_of(enum isa isa);
 
 /* Every register holds its own value. */
-void state_init(struct state *state, enum isa isa);
+void state_init(struct frame_state *state, enum isa isa);
 
 /* Does the instruction's operation, whatever its condition. */
-void state_apply(struct state *state, const struct code *code, enum isa isa,
-		 const struct instruction *instruction);
+void state_apply(struct frame_state *state, const struct code *code, enum isa isa,
+		 const struct arm_instruction *instruction);
 
-void state_forget(struct state *state, uint32_t registers);
+void state_forget(struct frame_state *state, uint32_t registers);
 
 /* What any callee may do. */
-void state_call(struct state *state);
+void state_call(struct frame_state *state);
 
-struct saved_value state_register(const struct state *state, unsigned number);
+struct saved_value state_register(const struct frame_state *state, unsigned number);
 
 /* A rule in which the preserved registers are unchanged, and all else is unknown. */
 void rule_init(struct frame_rule *rule, const struct convention *convention);
