@@ -2,7 +2,7 @@
 
 #include "base/parse.h"
 #include "cmd/options/reading.h"
-#include "output/destination.h"
+#include "cmd/options/result_file.h"
 #include "output/folded.h"
 #include "output/perf_export.h"
 #include "output/pprof.h"
@@ -89,12 +89,15 @@ static const struct argp export_argp = {
 static struct error *write_export(struct profile *profile, void *arguments)
 {
 	const struct export_options *export = arguments;
-	AUTO(destination) *destination = NULL;
+	struct output_options output = {.kind = export->format == EXPORT_PERF ? OUTPUT_PERF_DATA
+									      : OUTPUT_RESULT,
+					.shared = OUTPUT_SHARED,
+					.allows_terminal = export->format == EXPORT_FOLDED};
+	AUTO(output_file) *file = NULL;
 
-	TRY(destination_open(export->output, export->format == EXPORT_FOLDED, profile->recording,
-			     &destination));
+	TRY(result_file_create(export->output, profile->recording, output, &file));
 
-	FILE *out = destination_stream(destination);
+	FILE *out = output_file_stream(file);
 
 	if (export->format == EXPORT_FOLDED)
 		export_folded(profile, profile_first_event(profile),
@@ -103,7 +106,7 @@ static struct error *write_export(struct profile *profile, void *arguments)
 		TRY(export_pprof(profile, out));
 	else
 		TRY(export_perf(profile, out));
-	return destination_commit(destination);
+	return result_file_finish(file);
 }
 
 static int run_export(int argc, char **argv)

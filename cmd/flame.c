@@ -4,13 +4,14 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "cmd/options/reading.h"
-#include "output/destination.h"
+#include "cmd/options/result_file.h"
 #include "output/flame.h"
 
 struct flame_command {
 	struct reading *reading;
 	const char *output, *format, *old_path;
 	struct flame_options options;
+	struct output_options file_options;
 };
 
 enum {
@@ -103,7 +104,7 @@ static struct error *find_old_event(struct flame_command *flame, const struct ev
 static struct error *load_old(struct flame_command *flame, struct recording *new)
 {
 	TRY(reading_load_path(flame->reading, flame->old_path, &flame->options.old));
-	TRY(destination_check_inputs(flame->output, flame->options.old->recording));
+	TRY(result_file_derive(flame->output, flame->options.old->recording, &flame->file_options));
 	array_for_each(warning, &flame->options.old->recording->warnings) {
 		if (!warnings_have(&new->warnings, warning->code))
 			warnings_add(&new->warnings, warning->code, "in %s: %s", flame->old_path,
@@ -115,22 +116,22 @@ static struct error *load_old(struct flame_command *flame, struct recording *new
 static struct error *write_flame(struct profile *profile, void *arguments)
 {
 	struct flame_command *flame = arguments;
-	AUTO(destination) *destination = NULL;
+	AUTO(output_file) *file = NULL;
 
 	flame->options.event = profile_first_event(profile);
 	if (flame->old_path)
 		TRY(load_old(flame, profile->recording));
-	TRY(destination_open(flame->output, false, profile->recording, &destination));
+	TRY(result_file_create(flame->output, profile->recording, flame->file_options, &file));
 	if (names_match(flame->format, "html"))
-		flame_write_page(profile, &flame->options, destination_stream(destination));
+		flame_write_page(profile, &flame->options, output_file_stream(file));
 	else
-		flame_write_svg(profile, &flame->options, destination_stream(destination));
-	return destination_commit(destination);
+		flame_write_svg(profile, &flame->options, output_file_stream(file));
+	return result_file_finish(file);
 }
 
 static int run_flame(int argc, char **argv)
 {
-	struct flame_command flame = {0};
+	struct flame_command flame = {.file_options.shared = OUTPUT_SHARED};
 	AUTO(reading) *reading = reading_parse(&flame_argp, argc, argv, &flame);
 
 	flame.reading = reading;

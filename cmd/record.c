@@ -31,13 +31,13 @@ static void print_data_rate(const struct capture_info *info)
 		     format_size(per_second * info->stack_copy_size).text);
 }
 
-static char *describe_next_step(const char *output)
+static char *describe_next_step(const struct recording_file *file)
 {
+	const char *output = recording_file_is_in_place(file) ? recording_file_name(file) : "FILE";
+
 	if (strcmp(output, "armprof.data") == 0)
 		return must_strdup("armprof report");
-	return text_join_command((char *[]){"armprof", "report", "-i",
-					    strcmp(output, "-") == 0 ? "FILE" : (char *)output,
-					    NULL});
+	return text_join_command((char *[]){"armprof", "report", "-i", (char *)output, NULL});
 }
 
 static void print_summary(const struct job *job, const struct capture_info *info,
@@ -47,7 +47,7 @@ static void print_summary(const struct job *job, const struct capture_info *info
 	AUTO_FREE char *events = info->event_count == 1
 					 ? must_strdup(info->events[0].name)
 					 : must_asprintf("%zu events", info->event_count);
-	AUTO_FREE char *next = describe_next_step(job->options.output);
+	AUTO_FREE char *next = describe_next_step(file);
 
 	command_note("%s sample%s of %s in %s, %s lost; %s in %s%s",
 		     format_count(progress->samples).text, progress->samples == 1 ? "" : "s",
@@ -92,7 +92,7 @@ static int fail_midway(const struct job *job, const struct capture *capture,
 		       const struct recording_file *file, struct error *error)
 {
 	int status = command_fail(error);
-	AUTO_FREE char *next = describe_next_step(job->options.output);
+	AUTO_FREE char *next = describe_next_step(file);
 
 	if (job->progress.samples && recording_file_is_in_place(file))
 		command_note("what was written until then can be reported: %s", next);

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/output_file.h"
 #include "cmd/options/measure.h"
 #include "output/stat.h"
-#include "output/stat_destination.h"
 
 #define MOST_RUNS 1000000
 #define SHORTEST_INTERVAL_NS NS_PER_MS
@@ -24,7 +24,8 @@ struct stat_command {
 	enum output_format format;
 	bool append;
 
-	struct stat_destination file;
+	struct output_file *file;
+	bool has_printed;
 	struct count_series series;
 	struct warnings warnings;
 	size_t warnings_printed;
@@ -160,10 +161,16 @@ static struct error *print_counts(struct stat_command *stat, const struct captur
 		.exit_status = ended ? capture_outcome(capture).exit_status : NO_EXIT_STATUS,
 		.is_repeated = stat->runs,
 		.is_interval = stat->interval_ns,
-		.is_first = !stat->file.is_used,
+		.is_first = !stat->has_printed,
 		.time_ns = time_ns,
 	};
-	FILE *out = stat_destination_use(&stat->file);
+
+	if (!stat->has_printed)
+		TRY(output_file_create(stat->file));
+	stat->has_printed = true;
+
+	/* It has a buffer, so a result is not torn by the workload's output. */
+	FILE *out = output_file_stream(stat->file);
 
 	if (stat->separator)
 		stat_print_separated(out, &report, stat->separator);
@@ -173,7 +180,7 @@ static struct error *print_counts(struct stat_command *stat, const struct captur
 		stat_print_csv(out, &report);
 	else
 		stat_print_text(out, &report);
-	TRY(stat_destination_flush(&stat->file));
+	TRY(output_file_publish(stat->file));
 	print_warnings(stat);
 	return NULL;
 }
@@ -228,6 +235,14 @@ static struct error *check_strict(const struct stat_command *stat)
 	return NULL;
 }
 
+static struct error *open_output(struct stat_command *stat)
+{
+	struct output_options options = {
+		.shared = OUTPUT_SHARED, .allows_terminal = true, .append = stat->append};
+
+	return output_file_open(stat->path ?: "/dev/stderr", &options, &stat->file);
+}
+
 /* Returns the exit status, and says whether another run should follow. */
 static int run_once(struct stat_command *stat, bool *again)
 {
@@ -235,8 +250,8 @@ static int run_once(struct stat_command *stat, bool *again)
 	struct error *error = capture_open(&stat->capture, &stat->warnings, &capture);
 
 	*again = false;
-	if (!error && !stat->file.stream)
-		error = stat_destination_open(&stat->file, stat->path, stat->append);
+	if (!error && !stat->file)
+		error = open_output(stat);
 	if (error)
 		return command_fail(error);
 
@@ -265,7 +280,8 @@ static int run_stat(int argc, char **argv)
 	for (bool again = true; again;)
 		status = run_once(&stat, &again);
 
-	struct error *error = stat_destination_close(&stat.file);
+	AUTO(output_file) *file = stat.file;
+	struct error *error = stat.has_printed ? output_file_finish(file) : NULL;
 
 	if (error && status != EXIT_MEASURE_FAILED)
 		status = command_fail(TAKE(error));

@@ -12,6 +12,9 @@ void close_at_scope_end(const int *fd);
 /* On a local descriptor, which may be -1. */
 #define AUTO_CLOSE __attribute__((cleanup(close_at_scope_end)))
 
+/* "a folder", "a FIFO" and so on, for what is not a regular file. */
+const char *file_kind_name(mode_t mode);
+
 /*
  * Opens a regular file for reading. A FIFO, device or folder is refused without being opened, so
  * a path from a recording or a target is safe. `flags` may hold O_NOFOLLOW; `status` may be NULL.

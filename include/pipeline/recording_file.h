@@ -20,7 +20,7 @@ struct error *recording_file_create(struct recording_file *file, int *fd);
 /* Puts the new file in place, and from now on syncs it every few seconds. */
 struct error *recording_file_publish(struct recording_file *file);
 
-/* Reports a failed sync. */
+/* Reports a failed sync, and puts back a file that was removed. */
 struct error *recording_file_finish(struct recording_file *file);
 
 /* Whether it is a file, and has been published. */

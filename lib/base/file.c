@@ -21,7 +21,7 @@ void close_at_scope_end(const int *fd)
 	errno = saved;
 }
 
-static const char *kind_of_file(mode_t mode)
+const char *file_kind_name(mode_t mode)
 {
 	switch (mode & S_IFMT) {
 	case S_IFDIR:
@@ -70,7 +70,7 @@ struct error *file_open_regular(const char *path, int flags, int *fd, struct sta
 		return error_errno(errno, "%s", path);
 	if (!S_ISREG(found.st_mode))
 		return error_new("%s: is %s, not a regular file", path,
-				 kind_of_file(found.st_mode));
+				 file_kind_name(found.st_mode));
 	*fd = reopen(handle, &found, path, flags);
 	if (*fd < 0)
 		return error_errno(errno, "%s", path);

@@ -15,8 +15,7 @@ enum {
 };
 
 struct syncer {
-	int fd, stop;
-	char *folder;
+	int fd, folder, stop;
 	pthread_t thread;
 	int failure; /* the first errno */
 };
@@ -30,7 +29,7 @@ static void sync_file(struct syncer *syncer)
 
 static void sync_folder(const struct syncer *syncer)
 {
-	AUTO_CLOSE int folder = open(syncer->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	AUTO_CLOSE int folder = openat(syncer->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	if (folder >= 0)
 		fsync(folder);
@@ -61,16 +60,15 @@ static void *keep_syncing(void *context)
 static void free_syncer(struct syncer *syncer)
 {
 	close_at_scope_end(&syncer->stop);
-	free(syncer->folder);
 	free(syncer);
 }
 
-struct error *syncer_create(int fd, const char *folder, struct syncer **syncer)
+struct error *syncer_create(int fd, int folder, struct syncer **syncer)
 {
 	struct syncer *created = NEW(struct syncer);
 
 	created->fd = fd;
-	created->folder = must_strdup(folder);
+	created->folder = folder;
 	created->stop = eventfd(0, EFD_CLOEXEC);
 
 	int code = created->stop < 0

@@ -6,7 +6,7 @@
 struct syncer;
 
 /* `folder` is synced too, once, so that the file keeps its name after a power cut. */
-struct error *syncer_create(int fd, const char *folder, struct syncer **syncer);
+struct error *syncer_create(int fd, int folder, struct syncer **syncer);
 
 /* Syncs once more unless the file is only moments old, and frees the syncer. */
 struct error *syncer_finish(struct syncer *syncer);

@@ -2,18 +2,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "output/destination.h"
+#include "base/output_file.h"
 #include "support/unit.h"
 
 static void write_until_terminated(const char *path)
 {
-	struct destination *destination;
+	struct output_file *file;
 
 	signal(SIGTERM, SIG_DFL);
-	if (destination_open(path, true, recording_create(), &destination))
+	if (output_file_open(path, &(struct output_options){0}, &file) || output_file_create(file))
 		_exit(1);
-	fputs("half a result", destination_stream(destination));
-	fflush(destination_stream(destination));
+	fputs("half a result", output_file_stream(file));
+	fflush(output_file_stream(file));
 	raise(SIGTERM);
 	_exit(1);
 }

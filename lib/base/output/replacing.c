@@ -1,0 +1,111 @@
+#include "replacing.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/compress.h"
+#include "base/content.h"
+#include "base/file.h"
+#include "base/input.h"
+
+enum {
+	HEAD_SIZE = 4096
+};
+
+static bool is_recording(enum content content)
+{
+	return content == CONTENT_RECORDING || content == CONTENT_PERF_DATA;
+}
+
+static bool unpacks_to_recording(const uint8_t *head, size_t head_size)
+{
+	AUTO(input) *input = NULL;
+	const uint8_t *bytes = NULL;
+	size_t size = 0;
+
+	error_free(input_open_memory(head, head_size, &input)
+			   ?: input_peek(input, CONTENT_PEEK_SIZE, &bytes, &size));
+	return is_recording(content_detect(bytes, size));
+}
+
+static struct error *check_content(int fd, enum output_kind kind, enum content *content)
+{
+	uint8_t head[HEAD_SIZE];
+	ssize_t size = read(fd, head, sizeof(head));
+
+	if (size < 0)
+		return error_cause(errno);
+
+	/* A pprof profile is a gzip file. */
+	bool is_gzip = compression_detect(head, size) == COMPRESSION_GZIP;
+
+	*content = content_detect(head, size);
+	if (*content == CONTENT_RECORDING && flock(fd, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK)
+		return error_new("another armprof is recording to it");
+	if (*content == CONTENT_EMPTY || (*content == CONTENT_PERF_DATA && kind != OUTPUT_RESULT))
+		return NULL;
+	if (kind == OUTPUT_RECORDING)
+		return is_recording(*content) ? NULL : error_new("it is not a recording");
+	if (is_recording(*content) || (is_gzip && unpacks_to_recording(head, size)))
+		return error_new("it is a recording");
+	return *content == CONTENT_TEXT || is_gzip ? NULL
+						   : error_new("it is not an earlier result");
+}
+
+/* Found only on renaming, this would cost the user a run of the workload. */
+static bool is_pinned(int folder, const struct stat *file)
+{
+	struct stat parent;
+	uid_t user = geteuid();
+
+	return !fstat(folder, &parent) && (parent.st_mode & S_ISVTX) && user &&
+	       user != file->st_uid && user != parent.st_uid;
+}
+
+static struct error *check_name(int folder, const char *name, const struct output_options *options,
+				enum content *content)
+{
+	struct stat earlier;
+
+	*content = CONTENT_EMPTY;
+	if (fstatat(folder, name, &earlier, AT_SYMLINK_NOFOLLOW))
+		return errno == ENOENT ? NULL : error_cause(errno);
+	if (!S_ISREG(earlier.st_mode))
+		return error_new("it is %s", file_kind_name(earlier.st_mode));
+	if (!options->append && is_pinned(folder, &earlier))
+		return error_new("it is another user's");
+	if (options->kind != OUTPUT_RECORDING && faccessat(folder, name, W_OK, 0))
+		return error_cause(errno);
+
+	AUTO_CLOSE int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+
+	if (fd >= 0)
+		return check_content(fd, options->kind, content);
+	/* What `sudo armprof record` left in this user's folder. */
+	if (errno == EACCES && options->kind == OUTPUT_RECORDING && earlier.st_uid != geteuid()) {
+		*content = CONTENT_RECORDING;
+		return NULL;
+	}
+	return error_cause(errno);
+}
+
+struct error *replacing_check(const struct output_path *path, const struct output_options *options,
+			      char **backup)
+{
+	enum content content;
+
+	*backup = NULL;
+	TRY(check_name(path->folder, path->name, options, &content));
+	if (!is_recording(content) || options->no_backup)
+		return NULL;
+
+	AUTO_FREE char *name = must_asprintf("%s.old", path->name);
+
+	TRY(error_wrap(check_name(path->folder, name,
+				  &(struct output_options){.kind = OUTPUT_RECORDING}, &content),
+		       "the earlier recording cannot be kept as %s", name));
+	*backup = TAKE(name);
+	return NULL;
+}
