@@ -61,8 +61,11 @@ static struct error *show(struct profile *profile, void *arguments)
 
 	error = error_first(error, terminal_close(&terminal));
 	error = error_first(error, reading_flush());
-	array_for_each(note, &notes)
-		command_note("%s", note->message);
+	array_for_each(note, &notes) {
+		AUTO_FREE char *text = warning_text(note);
+
+		command_note("%s", text);
+	}
 	warnings_free(&notes);
 	return error;
 }

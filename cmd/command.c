@@ -100,8 +100,8 @@ void command_check_option(const char *option, struct error *error)
 void command_print_warnings(const struct warnings *warnings, size_t first)
 {
 	for (size_t i = first; i < warnings->count; i++) {
-		AUTO_FREE char *text = must_asprintf("%s [%s]", warnings->items[i].message,
-						     warnings->items[i].code);
+		AUTO_FREE char *message = warning_text(&warnings->items[i]);
+		AUTO_FREE char *text = must_asprintf("%s [%s]", message, warnings->items[i].code);
 
 		print_message("warning: ", text);
 	}

@@ -105,11 +105,12 @@ static struct error *load_old(struct flame_command *flame, struct recording *new
 {
 	TRY(reading_load_path(flame->reading, flame->old_path, &flame->options.old));
 	TRY(result_file_derive(flame->output, flame->options.old->recording, &flame->file_options));
-	array_for_each(warning, &flame->options.old->recording->warnings) {
+
+	AUTO_FREE char *origin = must_asprintf("in %s", flame->old_path);
+
+	array_for_each(warning, &flame->options.old->recording->warnings)
 		if (!warnings_have(&new->warnings, warning->code))
-			warnings_add(&new->warnings, warning->code, "in %s: %s", flame->old_path,
-				     warning->message);
-	}
+			warnings_add_copy(&new->warnings, warning, origin);
 	return find_old_event(flame, &new->events.items[flame->options.event]);
 }
 

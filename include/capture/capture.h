@@ -12,9 +12,6 @@
 struct capture;
 
 /* Why the events can see much less than the CPU time that a command used. */
-#define UNFOLLOWED_EXEC_REMEDY                                                                     \
-	"the kernel stops measuring at the exec of a set-user-ID or unreadable program; run as "   \
-	"root"
 
 struct capture_info {
 	const struct event *events; /* their totals stay 0 */

@@ -55,13 +55,8 @@ static void limit_frequency(struct selector *selector, struct warnings *warnings
 	selector->frequency = MIN(wanted, limit);
 	if (wanted <= limit || wanted == FREQUENCY_MAX)
 		return;
-	warnings_add(warnings, WARNING_RATE_LIMITED,
-		     "%s is sampled at %" PRIu64 " Hz, the kernel's limit, not at %" PRIu64
-		     " Hz; %s",
-		     selector->name, limit, wanted,
-		     limit < allowed
-			     ? "its timer is no faster"
-			     : "raise it with `sudo sysctl kernel.perf_event_max_sample_rate=N`");
+	WARN(warnings, rate_lowered, FIGURE(event, selector->name), FIGURE(limit, limit),
+	     FIGURE(wanted, wanted), FIGURE(by_timer, limit < allowed));
 }
 
 static void settle_rate(struct selector *selector, const struct sampling_options *sampling,
@@ -75,10 +70,8 @@ static void settle_rate(struct selector *selector, const struct sampling_options
 	if (selector->frequency) {
 		limit_frequency(selector, warnings);
 	} else if (selector_is_clock(selector) && selector->period < SHORTEST_CLOCK_PERIOD) {
-		warnings_add(warnings, WARNING_RATE_LIMITED,
-			     "%s is sampled every %d ns, the kernel's shortest period, not every "
-			     "%" PRIu64 " ns; give a longer period",
-			     selector->name, SHORTEST_CLOCK_PERIOD, selector->period);
+		WARN(warnings, period_raised, FIGURE(event, selector->name),
+		     FIGURE(limit, SHORTEST_CLOCK_PERIOD), FIGURE(wanted, selector->period));
 		selector->period = SHORTEST_CLOCK_PERIOD;
 	}
 }
@@ -94,9 +87,8 @@ static struct error *probe_with_rate(struct capture *capture, const struct probe
 
 	struct error *error = probe_selector(probe, selector);
 
-	array_for_each(warning, &warnings)
-		if (selector->status == COUNT_OK)
-			warnings_add(capture->warnings, warning->code, "%s", warning->message);
+	if (selector->status == COUNT_OK)
+		warnings_add_all(capture->warnings, &warnings);
 	warnings_free(&warnings);
 	return error;
 }
@@ -107,8 +99,7 @@ static struct error *fall_back(struct capture *capture, const struct probe *prob
 
 	if (capture->options->strict)
 		return error_new("--strict: cycles would fall back to cpu-clock: %s", reason);
-	warnings_add(capture->warnings, WARNING_EVENT_FALLBACK,
-		     "sampling cpu-clock instead of cycles: %s", reason);
+	WARN(capture->warnings, clock_for_cycles, FIGURE(reason, reason));
 	capture->selectors.count = 0;
 	TRY(add_events(capture, "cpu-clock"));
 	return probe_with_rate(capture, probe, &capture->selectors.items[0]);
@@ -158,8 +149,7 @@ static struct error *note_narrowing(struct capture *capture, const struct select
 	capture->info.narrowed_remedy = arena_printf(&capture->arena, "%s", remedy);
 	/* A recorder can say more, once it knows how much went unseen. */
 	if (!capture->sampling)
-		warnings_add(capture->warnings, WARNING_USER_ONLY,
-			     "only user code is counted, but for the clocks: %s", remedy);
+		WARN(capture->warnings, counted_user_code, FIGURE(remedy, remedy));
 	return NULL;
 }
 
@@ -171,13 +161,14 @@ static struct error *note_missing_cores(struct capture *capture, const struct se
 	if (!selector->misses_core_type || !pmu->is_core || names_match(pmu->name, selector->head))
 		return NULL;
 
-	AUTO_FREE char *message = must_asprintf(
-		"%s sees nothing of what runs on some cores: %s", selector->name,
-		selector->reason ?: "they do not have the event; pin the workload with taskset");
+	const char *reason =
+		selector->reason ?: "they do not have the event; pin the workload with taskset";
 
 	if (capture->options->strict)
-		return error_new("--strict: %s", message);
-	warnings_add(capture->warnings, WARNING_LOW_COVERAGE, "%s", message);
+		return error_new("--strict: %s sees nothing of what runs on some cores: %s",
+				 selector->name, reason);
+	WARN(capture->warnings, cores_unseen, FIGURE(event, selector->name),
+	     FIGURE(reason, reason));
 	return NULL;
 }
 
@@ -189,11 +180,8 @@ static void note_data_addresses(struct capture *capture)
 	array_for_each(selector, &capture->selectors)
 		if (selector_is_page_fault(selector) || (selector->encodings[0].precise && !is_arm))
 			return;
-	warnings_add(capture->warnings, WARNING_NO_DATA_ADDRESS,
-		     "%s supplies no data addresses%s; use -e page-faults", first->name,
-		     selector_is_hardware(first) && is_arm
-			     ? ", like every event of an ARM core's PMU"
-			     : "");
+	WARN(capture->warnings, event_without_addresses, FIGURE(event, first->name),
+	     FIGURE(arm_core, selector_is_hardware(first) && is_arm));
 }
 
 struct error *events_choose(struct capture *capture)

@@ -136,7 +136,7 @@ static void read_warnings(struct stat_file *file, struct json_object *warnings)
 		const char *message = text_member(file, warning, "message");
 
 		if (code && message)
-			warnings_add(&file->warnings, code, "%s", message);
+			warnings_add_prose(&file->warnings, code, message);
 	}
 }
 

@@ -1,7 +1,5 @@
 #include "model/event.h"
 
-#include "base/text.h"
-
 const char *event_scope_name(enum event_scope scope)
 {
 	if (scope == SCOPE_USER)
@@ -28,17 +26,10 @@ void event_warn_of_losses(const struct event *event, uint64_t samples, struct wa
 	const struct event_totals *totals = &event->totals;
 
 	if (totals->lost)
-		warnings_add(
-			warnings, WARNING_LOST_SAMPLES,
-			"%s samples of %s (%.1f%%) were lost because the recorder fell behind; "
-			"use a larger ring (-m), a lower rate (-F, -c) or a smaller stack copy "
-			"(--call-graph)",
-			format_count(totals->lost).text, event->name,
-			100.0 * (double)totals->lost / ((double)totals->lost + (double)samples));
+		WARN(warnings, samples_lost, FIGURE(event, event->name), FIGURE(lost, totals->lost),
+		     FIGURE(share, per_mille((double)totals->lost,
+					     (double)totals->lost + (double)samples)));
 	if (totals->throttles)
-		warnings_add(
-			warnings, WARNING_THROTTLED,
-			"the kernel paused the sampling of %s %s times because it came too fast, "
-			"so busy moments are under-counted; use a lower rate (-F, -c)",
-			event->name, format_count(totals->throttles).text);
+		WARN(warnings, sampling_throttled, FIGURE(event, event->name),
+		     FIGURE(times, totals->throttles));
 }

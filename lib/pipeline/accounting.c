@@ -10,6 +10,8 @@
 #define LEAST_MISSING_NS (100.0 * NS_PER_MS)
 #define LEAST_MISSING_SAMPLES 50.0
 
+#define NOTABLE_KERNEL_PER_MILLE 100
+
 static double usual_period(const struct event *event, const struct event_tally *tally)
 {
 	if (tally->samples)
@@ -33,21 +35,19 @@ static uint64_t expected_weight(const struct account *account, const struct even
 	       (event->scope == SCOPE_USER ? 0 : outcome->system_ns);
 }
 
-static const char *explain_gap(const struct account *account, const struct event *event,
-			       double missing_samples)
+static const struct warning_kind *explain_gap(const struct account *account,
+					      const struct event *event, double missing_samples)
 {
 	if (event->counts_ns && event->totals.count < expected_weight(account, event) / 4 &&
 	    account->info->workload_pid)
-		return UNFOLLOWED_EXEC_REMEDY;
+		return KIND_OF_WARNING(samples_end_at_exec);
 	/* Each task leaves up to a period unsampled, on each CPU that it ran on. */
 	if (!isfinite(missing_samples) ||
 	    4 * (double)resolver_exits(account->resolver) >= missing_samples)
-		return "a task that ends within one sampling period goes unseen; sample whole CPUs "
-		       "with -a, or more often (-F, -c)";
+		return KIND_OF_WARNING(short_tasks_unseen);
 	if (event->totals.throttles)
-		return "the kernel paused the sampling; use a lower rate (-F, -c)";
-	return "interrupts came late or not at all, as in a busy virtual machine; use a lower rate "
-	       "(-F, -c) or a quieter host";
+		return KIND_OF_WARNING(pauses_unseen);
+	return KIND_OF_WARNING(interrupts_late);
 }
 
 static void check_coverage(const struct account *account, const struct event *event,
@@ -62,30 +62,26 @@ static void check_coverage(const struct account *account, const struct event *ev
 	    missing < LEAST_MISSING_SAMPLES * period ||
 	    (event->counts_ns && missing < LEAST_MISSING_NS))
 		return;
-	warnings_add(&account->recording->warnings, WARNING_LOW_COVERAGE,
-		     "samples of %s cover %.0f%% of the %s %s: %s", event->name,
-		     100.0 * seen / (double)expected,
-		     (event->counts_ns ? format_duration(expected) : format_count(expected)).text,
-		     event->counts_ns ? "of CPU time used" : "events counted",
-		     explain_gap(account, event, missing / period));
+	warnings_raise(&account->recording->warnings, explain_gap(account, event, missing / period),
+		       FIGURES(FIGURE(event, event->name),
+			       FIGURE(share, per_mille(seen, (double)expected)),
+			       FIGURE(expected, expected), FIGURE(in_ns, event->counts_ns)));
 }
 
 static void check_scope(const struct account *account)
 {
 	const struct capture_outcome *outcome = &account->outcome;
-	uint64_t cpu_ns = outcome->user_ns + outcome->system_ns;
-	AUTO_FREE char *unseen = NULL;
+	uint64_t kernel_ns = outcome->has_cpu_time ? outcome->system_ns : 0;
+	uint64_t share = per_mille((double)kernel_ns, (double)(outcome->user_ns + kernel_ns));
 
 	if (!account->info->narrowed)
 		return;
-	if (outcome->has_cpu_time && cpu_ns)
-		unseen = must_asprintf(
-			": %.0f%% of the CPU time (%s) was in the kernel and went unseen",
-			100.0 * (double)outcome->system_ns / (double)cpu_ns,
-			format_duration(outcome->system_ns).text);
-	warnings_add(&account->recording->warnings, WARNING_USER_ONLY,
-		     "only user code was sampled%s; %s", unseen ? unseen : "",
-		     account->info->narrowed_remedy);
+	warnings_raise(&account->recording->warnings,
+		       share >= NOTABLE_KERNEL_PER_MILLE ? KIND_OF_WARNING(much_kernel_time_unseen)
+							 : KIND_OF_WARNING(sampled_user_code),
+		       FIGURES(FIGURE(timed, outcome->has_cpu_time && outcome->user_ns + kernel_ns),
+			       FIGURE(kernel_ns, kernel_ns), FIGURE(share, share),
+			       FIGURE(remedy, account->info->narrowed_remedy)));
 }
 
 void account_for_run(const struct account *account)
@@ -94,8 +90,7 @@ void account_for_run(const struct account *account)
 	uint64_t dropped = 0, samples = 0, with_data_address = 0;
 
 	if (!account->outcome.start_time)
-		warnings_add(warnings, WARNING_LOW_COVERAGE,
-			     "the events were never enabled; check -D and --control");
+		WARN(warnings, never_enabled);
 	check_scope(account);
 	for (uint32_t i = 0; i < account->recording->events.count; i++) {
 		struct event_tally tally = resolver_tally(account->resolver, i);
@@ -106,29 +101,16 @@ void account_for_run(const struct account *account)
 		with_data_address += tally.with_data_address;
 	}
 	if (dropped)
-		warnings_add(
-			warnings, WARNING_TRUNCATED_STACKS,
-			"the recorder fell behind, and %s of %s samples kept their pc but lost "
-			"their stack; use a lower rate (-F, -c) or --call-graph fp",
-			format_count(dropped).text, format_count(samples).text);
+		WARN(warnings, stacks_dropped, FIGURE(dropped, dropped), FIGURE(samples, samples));
 	if (account->wants_data_addresses && samples && !with_data_address &&
 	    !warnings_have(warnings, WARNING_NO_DATA_ADDRESS))
-		warnings_add(warnings, WARNING_NO_DATA_ADDRESS,
-			     "no sample came with a data address; page faults have them: "
-			     "-e page-faults -d");
+		WARN(warnings, no_address_came);
 }
 
 void account_for_gaps(const struct gaps *gaps, struct warnings *warnings)
 {
 	if (gaps->are_possible)
-		warnings_add(
-			warnings, WARNING_LOST_SAMPLES,
-			"a ring overflowed and %s until /proc has been read again; use a larger "
-			"ring (-m)",
-			gaps->are_certain
-				? "lost reports of mappings, so samples are [unknown] from there"
-				: "may have lost reports of mappings, so a program started just "
-				  "then has no names, or its predecessor's,");
+		WARN(warnings, mappings_lost, FIGURE(certain, gaps->are_certain));
 }
 
 void account_for_unread_files(struct recording *recording, size_t first)
@@ -139,11 +121,11 @@ void account_for_unread_files(struct recording *recording, size_t first)
 
 		if (!module->unread_because || location->kind == LOCATION_DATA)
 			continue;
-		warnings_add(
+		warnings_raise(
 			&recording->warnings,
-			module->was_replaced ? WARNING_BINARY_CHANGED : WARNING_MISSING_SYMBOLS,
-			"the code of %s has no names and ends its stacks: %s; keep the file in "
-			"place and readable while recording",
-			module->name, TAKE(module->unread_because));
+			module->was_replaced ? KIND_OF_WARNING(file_replaced_unread)
+					     : KIND_OF_WARNING(file_unread),
+			FIGURES(FIGURE(path, module->name), FIGURE(cause, module->unread_because)));
+		module->unread_because = NULL;
 	}
 }

@@ -65,12 +65,6 @@ static struct error *explain_write(const struct recorder *recorder, struct error
 			   error);
 }
 
-static void copy_warnings(struct warnings *to, const struct warnings *from)
-{
-	array_for_each(warning, from)
-		warnings_add(to, warning->code, "%s", warning->message);
-}
-
 static void describe_run(struct recorder *recorder)
 {
 	const struct capture_info *info = recorder->info;
@@ -90,7 +84,7 @@ static void describe_run(struct recorder *recorder)
 	for (size_t i = 0; i < info->core_type_count; i++)
 		recording_add_core_type(recorder->recording, info->core_types[i].cpu,
 					info->core_types[i].name);
-	copy_warnings(&recorder->recording->warnings, recorder->warnings);
+	warnings_add_all(&recorder->recording->warnings, recorder->warnings);
 }
 
 static void set_start_time(struct recorder *recorder, uint64_t time)
@@ -308,7 +302,7 @@ struct error *recorder_finish(struct recorder *recorder, struct recorder_progres
 	exchange_status(recorder);
 	if (recorder->info->workload_pid)
 		recording->runs.items[0].exit_status = recorder->measured.outcome.exit_status;
-	copy_warnings(&recording->warnings, recorder->warnings);
+	warnings_add_all(&recording->warnings, recorder->warnings);
 	account_for_run(&(struct account){.recording = recording,
 					  .resolver = recorder->resolver,
 					  .info = recorder->info,
@@ -318,7 +312,7 @@ struct error *recorder_finish(struct recorder *recorder, struct recorder_progres
 					  .was_cut_short = recorder->progress.is_full});
 	TRY(explain_write(recorder, archiver_finish(recorder->archiver)));
 	TRY(explain_write(recorder, recording_file_finish(recorder->file)));
-	copy_warnings(recorder->warnings, &recording->warnings);
+	warnings_add_all(recorder->warnings, &recording->warnings);
 	exchange_status(recorder);
 	recorder->progress.uncounted = find_uncounted(recorder);
 	return collect(recorder, progress);

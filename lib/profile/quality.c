@@ -78,65 +78,46 @@ double quality_complete_percent(const struct stack_quality *quality)
 	return all ? floor(1000 * (double)quality->complete / (double)all) / 10 : 0;
 }
 
-static char *explain_full_copy(const struct run *run)
-{
-	static const char *const modes[] = {
-		[CALL_GRAPH_FP] = "fp", [CALL_GRAPH_AUTO] = "auto", [CALL_GRAPH_DWARF] = "dwarf"};
-	const char *mode = run->call_graph < COUNT_OF(modes) ? modes[run->call_graph] : NULL;
-	static const char beyond[] = "frame pointers (-fno-omit-frame-pointer) lead past the copy, "
-				     "for as many frames as "
-				     "kernel.perf_event_max_stack allows";
-
-	if (run->stack_copy_size >= LIMIT_STACK_COPY)
-		return must_asprintf("the stack is deeper than the largest copy; only %s", beyond);
-	return must_asprintf(
-		"the stack is deeper than its copy; record with --call-graph %s,%d; %s",
-		mode ? mode : "auto", LIMIT_STACK_COPY, beyond);
-}
-
-static const char *explain_missing_rule(const struct run *run, const struct module *module)
+static const struct warning_kind *explain_missing_rule(const struct run *run,
+						       const struct module *module)
 {
 	if (module->kind == MODULE_JIT || module->kind == MODULE_UNKNOWN)
-		return "generated code has no unwind tables; have its runtime keep frame pointers";
+		return KIND_OF_WARNING(cut_in_generated_code);
 	if (run->call_graph == CALL_GRAPH_FP)
-		return "it keeps no frame pointers; record with --call-graph auto, or build it "
-		       "with -fno-omit-frame-pointer";
-	return "nothing sound leads to the caller there; build it with -g or "
-	       "-fasynchronous-unwind-tables, or install its debug file";
+		return KIND_OF_WARNING(cut_without_frame_pointers);
+	return KIND_OF_WARNING(cut_without_rule);
 }
 
-static const char *explain_cut(enum stack_end reason, const struct run *run,
-			       const struct module *module)
+static const struct warning_kind *explain_cut(enum stack_end reason, const struct run *run,
+					      const struct module *module)
 {
 	switch (reason) {
+	case STACK_COPY_ENDED:
+		return run->stack_copy_size >= LIMIT_STACK_COPY
+			       ? KIND_OF_WARNING(cut_by_largest_copy)
+			       : KIND_OF_WARNING(cut_by_copy);
 	case STACK_DEPTH_LIMIT:
-		if (!run->stack_copy_size)
-			return "they reach the depth limit; raise kernel.perf_event_max_stack, and "
-			       "any --max-stack that was given";
-		return "they reach the depth limit; record with a higher --max-stack";
+		return run->stack_copy_size ? KIND_OF_WARNING(cut_by_depth)
+					    : KIND_OF_WARNING(cut_by_kernel_depth);
 	case STACK_NO_RULE:
 	case STACK_BAD_FRAME:
 		return explain_missing_rule(run, module);
 	case STACK_DROPPED:
-		return "the recorder fell behind and kept only the pc; record with a lower -F";
+		return KIND_OF_WARNING(cut_when_behind);
 	case STACK_NO_REGISTERS:
-		return "the kernel gave no user registers or stack, as while a process starts or "
-		       "exits; only a longer run makes them fewer";
+		return KIND_OF_WARNING(cut_without_registers);
 	case STACK_NO_FILE:
-		return "its file is not at hand; give it with --sysroot or --debug-dir";
+		return KIND_OF_WARNING(cut_without_file);
 	case STACK_PAGE_ABSENT:
-		return "a page of the stack was not in memory, as in a fault on a new one; frame "
-		       "pointers (-fno-omit-frame-pointer) can lead past it";
+		return KIND_OF_WARNING(cut_at_absent_page);
 	case STACK_OTHER_STACK:
-		return "a signal handler ran on another stack than the code that it interrupted; "
-		       "frame pointers (-fno-omit-frame-pointer) can lead back to it";
+		return KIND_OF_WARNING(cut_at_other_stack);
 	case STACK_CALLER_SKIPPED:
-		return "the kernel's frame-pointer chain misses a caller there; record with "
-		       "armprof, or with perf's --call-graph dwarf";
+		return KIND_OF_WARNING(cut_at_skipped_caller);
 	case STACK_LOST:
-		return "their callers were in a damaged part of the recording; record again";
+		return KIND_OF_WARNING(cut_by_damage);
 	default:
-		return "a newer armprof gave a reason that this one does not know; upgrade";
+		return KIND_OF_WARNING(cut_for_unknown_reason);
 	}
 }
 
@@ -155,56 +136,54 @@ static void warn_of_truncation(const struct profile *profile)
 		return;
 	const struct run *run = &recording->runs.items[0];
 	const struct module *module = recording_module(recording, quality.module);
-	AUTO_FREE char *cause = quality.reason == STACK_COPY_ENDED
-					? explain_full_copy(run)
-					: must_strdup(explain_cut(quality.reason, run, module));
+	const char *mode = run->call_graph == CALL_GRAPH_FP	 ? "fp"
+			   : run->call_graph == CALL_GRAPH_DWARF ? "dwarf"
+								 : "auto";
 
-	warnings_add(&recording->warnings, WARNING_TRUNCATED_STACKS,
-		     "%.1f%% of stacks are complete; most others end in %s: %s", complete,
-		     module->name, cause);
+	warnings_raise(&recording->warnings, explain_cut(quality.reason, run, module),
+		       FIGURES(FIGURE(complete, per_mille(complete, 100)),
+			       FIGURE(module, module->name), FIGURE(mode, mode),
+			       FIGURE(largest, LIMIT_STACK_COPY)));
 }
 
-static const char *how_to_sample_more(const struct event *event)
+static void warn_of_no_samples(const struct profile *profile, uint32_t index,
+			       struct warnings *warnings)
 {
-	return event->period ? "record for longer or with a smaller -c"
-			     : "record for longer or with a higher -F";
-}
-
-static char *explain_no_samples(const struct recording *recording, const struct event *event)
-{
+	const struct recording *recording = profile->recording;
+	const struct event *event = &recording->events.items[index];
+	uint64_t recorded = profile->totals.items[index].recorded_samples;
+	const struct warning_kind *kind = KIND_OF_WARNING(none_occurred);
 	uint64_t elapsed = 0, busy = 0;
 
 	array_for_each(run, &recording->runs) {
 		elapsed += run->duration_ns;
 		busy += run->user_ns + run->system_ns;
 	}
-	if (recording_is_damaged(recording))
-		return must_strdup("the readable part of the recording holds none; record again");
-	if (event->totals.lost)
-		return must_strdup("all were lost; record with a larger ring (-m)");
-	if (elapsed >= 50 * NS_PER_MS && busy < elapsed / 10 && (busy || event->counts_ns))
-		return must_asprintf("the target slept or waited for most of %s, and only running "
-				     "code is sampled; record it while it is busy",
-				     format_duration(elapsed).text);
-	if (elapsed && elapsed < 50 * NS_PER_MS)
-		return must_asprintf("the run ended after %s, before the first one; %s",
-				     format_duration(elapsed).text, how_to_sample_more(event));
-	return must_asprintf("the event did not occur often enough for one; %s",
-			     how_to_sample_more(event));
+	if (recorded)
+		kind = KIND_OF_WARNING(none_kept);
+	else if (recording_is_damaged(recording))
+		kind = KIND_OF_WARNING(none_readable);
+	else if (event->totals.lost)
+		kind = KIND_OF_WARNING(none_but_lost);
+	else if (elapsed >= 50 * NS_PER_MS && busy < elapsed / 10 && (busy || event->counts_ns))
+		kind = KIND_OF_WARNING(none_while_asleep);
+	else if (elapsed && elapsed < 50 * NS_PER_MS)
+		kind = KIND_OF_WARNING(none_in_time);
+	warnings_raise(warnings, kind,
+		       FIGURES(FIGURE(event, event->name), FIGURE(samples, recorded),
+			       FIGURE(elapsed, elapsed), FIGURE(by_period, event->period != 0)));
 }
 
 char *quality_explain_empty(const struct profile *profile, uint32_t event)
 {
-	const struct event *described = &profile->recording->events.items[event];
-	uint64_t recorded = profile->totals.items[event].recorded_samples;
+	struct warnings warnings = {0};
 
-	if (recorded)
-		return must_asprintf("none of the %s samples of %s passes the filters; `armprof "
-				     "report -s comm,pid,module,symbol` shows what there is",
-				     format_count(recorded).text, described->name);
-	AUTO_FREE char *cause = explain_no_samples(profile->recording, described);
+	warn_of_no_samples(profile, event, &warnings);
 
-	return must_asprintf("no samples of %s: %s", described->name, cause);
+	char *text = warning_text(warnings.items);
+
+	warnings_free(&warnings);
+	return text;
 }
 
 static void warn_of_few_samples(const struct profile *profile, uint32_t index)
@@ -214,16 +193,11 @@ static void warn_of_few_samples(const struct profile *profile, uint32_t index)
 	struct warnings *warnings = &profile->recording->warnings;
 	bool saw_every_occurrence = event->period == 1;
 
-	if (!totals->kept_samples) {
-		AUTO_FREE char *explanation = quality_explain_empty(profile, index);
-
-		warnings_add(warnings, WARNING_FEW_SAMPLES, "%s", explanation);
-	} else if (totals->samples < ENOUGH_SAMPLES && !saw_every_occurrence) {
-		warnings_add(warnings, WARNING_FEW_SAMPLES,
-			     "only %s sample%s of %s, so percentages are rough; %s",
-			     format_count(totals->samples).text, totals->samples == 1 ? "" : "s",
-			     event->name, how_to_sample_more(event));
-	}
+	if (!totals->kept_samples)
+		warn_of_no_samples(profile, index, warnings);
+	else if (totals->samples < ENOUGH_SAMPLES && !saw_every_occurrence)
+		WARN(warnings, few_samples, FIGURE(event, event->name),
+		     FIGURE(samples, totals->samples), FIGURE(by_period, event->period != 0));
 }
 
 void quality_add_warnings(const struct profile *profile)

@@ -75,10 +75,8 @@ static void warn_without_data_addresses(const struct profile *profile, uint32_t 
 		if (tally->event == event && tally->data)
 			return;
 	if (profile->totals.items[event].kept_samples)
-		warnings_add(&recording->warnings, WARNING_NO_DATA_ADDRESS,
-			     "no sample of %s has a data address; record with -d and an event that "
-			     "has them, such as page-faults",
-			     recording->events.items[event].name);
+		WARN(&recording->warnings, no_address_recorded,
+		     FIGURE(event, recording->events.items[event].name));
 }
 
 static struct report_section create_section(const struct report *report, uint32_t event)

@@ -86,9 +86,12 @@ static void explain_file(const struct findings *findings)
 
 static bool recorder_has_explained(const struct warnings *warnings, const char *start)
 {
-	array_for_each(warning, warnings)
-		if (text_starts_with(warning->message, start))
+	array_for_each(warning, warnings) {
+		AUTO_FREE char *message = warning_text(warning);
+
+		if (text_starts_with(message, start))
 			return true;
+	}
 	return false;
 }
 

@@ -51,7 +51,10 @@ int main(int argc, char **argv)
 			      address);
 	}
 	symbolizer_explain_module(symbolizer, module);
-	array_for_each(warning, &recording->warnings)
-		fprintf(stderr, "%s: %s\n", warning->code, warning->message);
+	array_for_each(warning, &recording->warnings) {
+		AUTO_FREE char *message = warning_text(warning);
+
+		fprintf(stderr, "%s: %s\n", warning->code, message);
+	}
 	return 0;
 }

@@ -132,7 +132,7 @@ static struct written write_random_recording(uint64_t seed)
 	recording_add_run(recording,
 			  &(struct run){.command = "./app", .arch = ARCH_ARM, .exit_status = 7});
 	recording_add_events(recording, events, EVENTS, indexes);
-	warnings_add(&recording->warnings, WARNING_USER_ONLY, "kept");
+	warnings_add_prose(&recording->warnings, WARNING_USER_ONLY, "kept");
 	assert_no_error(data_writer_create(fd, recording, &writer));
 	written.chunk_ends[0] = data_writer_size(writer);
 	for (size_t chunk = 1; chunk <= CHUNKS; chunk++) {
@@ -179,7 +179,8 @@ static void random_recordings_read_back_whole(void **state)
 		assert_false(recording_is_damaged(read.recording));
 		assert_int_equal(read.recording->runs.items[0].exit_status, 7);
 		assert_int_equal(read.recording->warnings.count, 1);
-		assert_string_equal(read.recording->warnings.items[0].message, "kept");
+		assert_string_equal(warning_figure(read.recording->warnings.items, "fact").text,
+				    "kept");
 		free_both(&written, &read);
 	}
 }

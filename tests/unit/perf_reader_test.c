@@ -279,7 +279,10 @@ static void a_hardware_trace_beside_samples_is_reported(void **state)
 	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->records.count, 2);
 	assert_int_equal(fixture->recording->warnings.count, 1);
-	assert_non_null(strstr(fixture->recording->warnings.items[0].message, "AUX"));
+
+	AUTO_FREE char *message = warning_text(fixture->recording->warnings.items);
+
+	assert_non_null(strstr(message, "AUX"));
 }
 
 static void too_many_events_are_refused(void **state)

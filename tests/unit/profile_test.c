@@ -104,8 +104,11 @@ static void assert_only_warning(struct made_profile *made, const char *code, con
 
 	assert_int_equal(warnings->count, 1);
 	assert_string_equal(warnings->items[0].code, code);
-	if (!strstr(warnings->items[0].message, part))
-		fail_msg("no '%s' in: %s", part, warnings->items[0].message);
+
+	AUTO_FREE char *message = warning_text(warnings->items);
+
+	if (!strstr(message, part))
+		fail_msg("no '%s' in: %s", part, message);
 }
 
 static void truncation_is_blamed_on_the_module_that_cut_most(void **state)

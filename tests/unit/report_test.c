@@ -168,7 +168,10 @@ static bool remedy_names_the_kernels_limit(enum stack_end end, uint32_t stack_co
 	const struct warnings *warnings = &made_finish(made)->recording->warnings;
 
 	assert_int_equal(warnings->count, 1);
-	return strstr(warnings->items[0].message, "kernel.perf_event_max_stack");
+
+	AUTO_FREE char *message = warning_text(warnings->items);
+
+	return strstr(message, "kernel.perf_event_max_stack");
 }
 
 static void the_kernels_depth_limit_is_named_where_it_can_be_the_cause(void **state)

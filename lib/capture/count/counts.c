@@ -130,11 +130,7 @@ static void scale_pieces(const struct capture *capture, struct pieces *pieces)
 
 static void warn_of_sharing(struct capture *capture)
 {
-	warnings_add(capture->warnings, WARNING_MULTIPLEXED,
-		     "there were more events than counters, so they took turns and %s; measure "
-		     "fewer events at a time",
-		     capture->sampling ? "each was sampled for only part of the time"
-				       : "their counts are estimates");
+	WARN(capture->warnings, counters_shared, FIGURE(sampling, capture->sampling != NULL));
 }
 
 struct error *capture_read_totals(struct capture *capture, struct event_totals *totals)
@@ -271,10 +267,7 @@ static void check_coverage(struct capture *capture, const struct pieces *pieces)
 		if (piece->counter->selector == pieces->items->counter->selector)
 			seen += piece->reading.enabled_ns;
 	if (used > 4 * seen + LEAST_UNSEEN_NS)
-		warnings_add(
-			capture->warnings, WARNING_LOW_COVERAGE,
-			"the counts cover %s of the %s of CPU time used: " UNFOLLOWED_EXEC_REMEDY,
-			format_duration(seen).text, format_duration(used).text);
+		WARN(capture->warnings, counts_end_at_exec, FIGURE(seen, seen), FIGURE(used, used));
 }
 
 struct error *capture_read_counts(struct capture *capture, struct counts *counts)

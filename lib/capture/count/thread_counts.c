@@ -75,14 +75,8 @@ static void warn_of_silent_threads(const struct thread_counts *counts, const str
 		map_set(&reported, report->tid, 1);
 	/* The first thread has a name, and never reports. */
 	if (names->count > reported.count + 1 || counts->has_gaps)
-		warnings_add(
-			counts->warnings, WARNING_LOW_COVERAGE,
-			"the first thread's row includes threads that %s; attach with -p for a "
-			"row each",
-			counts->has_gaps ? "exited too fast to be read"
-			: reported.count
-				? "were still running"
-				: "were still running, or whose exit this kernel does not report");
+		WARN(counts->warnings, threads_not_split, FIGURE(gaps, counts->has_gaps),
+		     FIGURE(reported, reported.count));
 	map_free(&reported, NULL);
 }
 

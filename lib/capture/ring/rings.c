@@ -81,20 +81,14 @@ static void shrink_stack_copy(struct capture *capture, size_t ring_size, const c
 	size = (uint32_t)MIN(size, ring_size / 4);
 	capture->settled.stack_copy_size = size;
 	if (size < wanted && remedy)
-		warnings_add(capture->warnings, WARNING_TRUNCATED_STACKS,
-			     "stack copies are %s, not %s, to suit rings of %s, so deep stacks may "
-			     "be cut short; %s",
-			     format_size(size).text, format_size(wanted).text,
-			     format_size(ring_size).text, remedy);
+		WARN(capture->warnings, stack_copy_shrunk, FIGURE(size, size),
+		     FIGURE(wanted, wanted), FIGURE(ring, ring_size), FIGURE(remedy, remedy));
 }
 
 static void drop_stack_copy(struct capture *capture)
 {
 	if (capture->settled.stack_copy_size)
-		warnings_add(capture->warnings, WARNING_TRUNCATED_STACKS,
-			     "this kernel cannot copy stacks, so call chains are its own walk of "
-			     "frame pointers; on 32-bit ARM build with -marm -mapcs-frame, or use "
-			     "Linux 3.13 or later");
+		WARN(capture->warnings, no_stack_copies);
 	capture->settled.stack_copy_size = 0;
 }
 

@@ -167,10 +167,7 @@ static struct error *attach_processes(struct attachment *attachment)
 		TRY(visit_processes(attachment, 1, &settled));
 	}
 	if (!settled)
-		warnings_add(
-			capture->warnings, WARNING_LOW_COVERAGE,
-			"threads that started while armprof was attaching may be missing; raise "
-			"`ulimit -n` and `ulimit -l`, or start the program under armprof");
+		WARN(capture->warnings, threads_missed_at_attach);
 	return NULL;
 }
 

@@ -123,8 +123,7 @@ static struct error *find_tasks(struct target *target, const struct id_list *ids
 		return error_new("%s; look it up with `ps -e%s`", buffer_text(&text),
 				 are_threads ? "L" : "");
 	/* In a list, one may have ended since it was looked up. */
-	warnings_add(warnings, WARNING_LOW_COVERAGE, "%s; the others are measured",
-		     buffer_text(&text));
+	WARN(warnings, tasks_gone, FIGURE(tasks, buffer_text(&text)));
 	return NULL;
 }
 

@@ -166,22 +166,13 @@ static void warn_of_damage(struct data_reader *reader, uint64_t unreadable)
 	const char *path = reader->run->path;
 
 	if (reader->damaged)
-		warnings_add(warnings, WARNING_DAMAGED_RECORDING,
-			     "%s is damaged, first at byte %" PRIu64 ": at least %s samples are "
-			     "unreadable, and names and stacks stored there are [unknown]; copy or "
-			     "record it again",
-			     path, reader->damaged_at, format_count(unreadable).text);
+		WARN(warnings, recording_damaged, FIGURE(path, path),
+		     FIGURE(offset, reader->damaged_at), FIGURE(samples, unreadable));
 	if (!reader->finished)
-		warnings_add(warnings, WARNING_DAMAGED_RECORDING,
-			     "%s is unfinished and covers the first %s: the recorder is still "
-			     "running, was killed or could not write, or the copy is cut off",
-			     path, format_duration(reader->run->duration_ns).text);
+		WARN(warnings, recording_unfinished, FIGURE(path, path),
+		     FIGURE(covered, reader->run->duration_ns));
 	if (reader->has_trailing_bytes)
-		warnings_add(
-			warnings, WARNING_DAMAGED_RECORDING,
-			"%s goes on after the recording's end, and the rest is not read; to merge "
-			"recordings, give each its own -i",
-			path);
+		WARN(warnings, recording_goes_on, FIGURE(path, path));
 }
 
 struct error *data_read(struct input *input, struct recording *recording, uint32_t run,

@@ -164,8 +164,10 @@ void data_put_warnings(struct buffer *out, const struct warnings *warnings, size
 		return;
 	buffer_put_varint(&section, end - first);
 	for (size_t i = first; i < end; i++) {
+		AUTO_FREE char *message = warning_text(&warnings->items[i]);
+
 		data_put_string(&section, warnings->items[i].code);
-		data_put_string(&section, warnings->items[i].message);
+		data_put_string(&section, message);
 	}
 	data_put_section(out, SECTION_WARNINGS, &section);
 }
@@ -180,7 +182,7 @@ void data_get_warnings(struct cursor *in, struct recording *recording, size_t *c
 			cursor_fail(in);
 			return;
 		}
-		warnings_add(&recording->warnings, code, "%s", message);
+		warnings_add_prose(&recording->warnings, code, message);
 		++*count;
 	}
 }

@@ -129,8 +129,8 @@ struct listing *listing_create(struct profile *profile, uint32_t symbol,
 	struct error *error = add_instructions(listing, options->objdump);
 
 	if (error) {
-		warnings_add(notes, "no-instructions", "no instructions for %s: %s",
-			     listing->symbol->bare_name, error->message);
+		WARN(notes, no_instructions, FIGURE(function, listing->symbol->bare_name),
+		     FIGURE(cause, error->message));
 		listing->instruction_set = NULL;
 		error_free(error);
 	}

@@ -132,10 +132,7 @@ static void check_sources(const struct listing *listing, struct listing_printer 
 			continue;
 		map_set(&seen, (uintptr_t)file, true);
 		if (!file->path && !missed_one)
-			warnings_add(printer->notes, "no-source",
-				     "source file %s not found; give its tree with --source-dir or "
-				     "--source-map",
-				     file->named);
+			WARN(printer->notes, source_not_found, FIGURE(path, file->named));
 		missed_one |= !file->path;
 		if (file->path && built && file->modified > built)
 			terminal_paragraph(
@@ -213,10 +210,7 @@ void listing_print_lines(const struct listing *listing, struct listing_printer *
 		terminal_paragraph(printer->terminal, STYLE_HEADING,
 				   "  Share  Samples  Hottest lines");
 	} else if (listing->object) {
-		warnings_add(printer->notes, "no-source",
-			     "no source lines for %s; build with -g, or give its debug file with "
-			     "--debug-dir",
-			     listing->symbol->bare_name);
+		WARN(printer->notes, no_source_lines, FIGURE(function, listing->symbol->bare_name));
 	}
 	for (size_t i = 0; i < MIN(table.count, HOTTEST_LINES); i++) {
 		listing_print_share(listing, printer->terminal, lines[i].samples, lines[i].weight);

@@ -76,10 +76,7 @@ static void open_module(struct perf_placement *placement, struct object_store *s
 	if (module->kind == MODULE_FILE)
 		placed->path = file_path(recording, module, placed->object);
 	if (module->kind == MODULE_FILE && !module->has_file_offsets && !placed->object)
-		warnings_add(&recording->warnings, WARNING_MISSING_SYMBOLS,
-			     "%s is not at hand, so readers of the export cannot name its "
-			     "functions; give --sysroot or --debug-dir",
-			     module->path);
+		WARN(&recording->warnings, export_lacks_file, FIGURE(path, module->path));
 	if (module->kind == MODULE_JIT)
 		placed->path = "//anon";
 	if (module->kind == MODULE_KERNEL_MODULE || module->kind == MODULE_SIGPAGE)

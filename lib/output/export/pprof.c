@@ -300,8 +300,8 @@ static void put_description(struct pprof *pprof)
 	put_number(&pprof->encoded, PROFILE_DURATION, duration);
 	quality_explain_modules(pprof->profile);
 	array_for_each(warning, &recording->warnings) {
-		AUTO_FREE char *text =
-			must_asprintf("warning [%s]: %s", warning->code, warning->message);
+		AUTO_FREE char *message = warning_text(warning);
+		AUTO_FREE char *text = must_asprintf("warning [%s]: %s", warning->code, message);
 
 		put_number(&pprof->encoded, PROFILE_COMMENT, string_index(pprof, text));
 	}

@@ -146,9 +146,11 @@ void json_warnings(struct json *json, const struct warnings *warnings)
 {
 	json_begin_array(json, "warnings");
 	array_for_each(warning, warnings) {
+		AUTO_FREE char *message = warning_text(warning);
+
 		json_begin_object(json, NULL);
 		json_string(json, "code", warning->code);
-		json_string(json, "message", warning->message);
+		json_string(json, "message", message);
 		json_end_object(json);
 	}
 	json_end_array(json);

@@ -30,13 +30,15 @@ static void put_line(const struct terminal *terminal, const char *text, const ch
 static unsigned print_warning(const struct terminal *terminal, const struct warning *warning,
 			      bool is_brief)
 {
+	AUTO_FREE char *message = warning_text(warning);
+
 	if (!is_brief)
-		return terminal_paragraph(terminal, STYLE_WARNING, LABEL "%s [%s]",
-					  warning->message, warning->code);
+		return terminal_paragraph(terminal, STYLE_WARNING, LABEL "%s [%s]", message,
+					  warning->code);
 	AUTO_FREE char *code = text_escape(warning->code);
 	AUTO_FREE char *ending = must_asprintf(" [%s]", code);
 
-	put_line(terminal, warning->message, ending);
+	put_line(terminal, message, ending);
 	return 1;
 }
 
@@ -47,7 +49,7 @@ static void print_codes(const struct terminal *terminal, const struct warning *r
 
 	buffer_printf(&text, "%zu more", count);
 	for (size_t i = 0; i < count; i++)
-		warnings_add(&seen, rest[i].code, "%s", rest[i].code);
+		warnings_add_prose(&seen, rest[i].code, "");
 	array_for_each(warning, &seen)
 		buffer_printf(&text, " [%s]", warning->code);
 	warnings_free(&seen);

@@ -33,8 +33,10 @@ static void print_header(const struct flame_graph *graph, FILE *out)
 	print_element(out, "<h1>", graph->title, "</h1>\n");
 	print_element(out, "<p>", graph->summary, "</p>\n<ul id=\"warnings\">");
 	array_for_each(warning, &graph->profile->recording->warnings) {
+		AUTO_FREE char *message = warning_text(warning);
+
 		print_element(out, "<li><b>", warning->code, "</b> ");
-		print_element(out, "", warning->message, "</li>\n");
+		print_element(out, "", message, "</li>\n");
 	}
 	fputs("</ul>\n</header>\n", out);
 }

@@ -183,7 +183,8 @@ static unsigned print_heading(const struct flame_graph *graph, FILE *out)
 	unsigned y = print_paragraph("summary", graph->summary, 38, out);
 
 	array_for_each(warning, &graph->profile->recording->warnings) {
-		AUTO_FREE char *text = must_asprintf("%s: %s", warning->code, warning->message);
+		AUTO_FREE char *message = warning_text(warning);
+		AUTO_FREE char *text = must_asprintf("%s: %s", warning->code, message);
 
 		y = print_paragraph("warning", text, y, out);
 	}

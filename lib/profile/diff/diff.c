@@ -69,7 +69,7 @@ static void add_warnings(struct diff *diff, enum side side, const struct warning
 	array_for_each(warning, warnings)
 		if (!warnings_have(&(struct warnings){known->items, earlier, earlier},
 				   warning->code))
-			warnings_add(known, warning->code, "%s", warning->message);
+			warnings_add_copy(known, warning, NULL);
 }
 
 static struct error *begin_run(struct diff *diff, enum side side, bool of_counts,
@@ -247,42 +247,24 @@ static void finish_total(struct diff *diff, struct diff_event *event, struct eve
 	event->total.significant = event->total.change.p_value < FALSE_ALARM_CHANCE;
 }
 
-static bool has_warning(const struct warnings *warnings, const struct warning *wanted)
-{
-	array_for_each(warning, warnings)
-		if (!strcmp(warning->code, wanted->code) &&
-		    !strcmp(warning->message, wanted->message))
-			return true;
-	return false;
-}
-
 static void gather_warnings(struct diff *diff)
 {
 	const struct warnings *by_side = diff->tables->warnings;
 	bool old_is_single = diff->sides[SIDE_OLD].runs < 2,
 	     new_is_single = diff->sides[SIDE_NEW].runs < 2;
-	const char *remedy =
-		diff->of_counts ? "repeat with stat -r" : "compare folders of several recordings";
 
 	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		array_for_each(warning, &by_side[side]) {
-			if (has_warning(&by_side[!side], warning))
-				warnings_add(&diff->warnings, warning->code, "%s",
-					     warning->message);
-			else
-				warnings_add(&diff->warnings, warning->code, "%s: %s",
-					     side_names[side], warning->message);
-		}
+		array_for_each(warning, &by_side[side])
+			warnings_add_copy(&diff->warnings, warning,
+					  warnings_contain(&by_side[!side], warning)
+						  ? NULL
+						  : side_names[side]);
 	}
 	if (old_is_single && new_is_single)
-		warnings_add(&diff->warnings, WARNING_SINGLE_RUN,
-			     "with one run a side, the spread from run to run is unknown and not "
-			     "in the error; %s",
-			     remedy);
+		WARN(&diff->warnings, single_runs, FIGURE(of_counts, diff->of_counts));
 	else if (old_is_single || new_is_single)
-		warnings_add(&diff->warnings, WARNING_SINGLE_RUN,
-			     "%s is one run, and is taken to vary as the other side does; %s",
-			     side_names[new_is_single], remedy);
+		WARN(&diff->warnings, single_run, FIGURE(side, side_names[new_is_single]),
+		     FIGURE(of_counts, diff->of_counts));
 }
 
 void diff_finish(struct diff *diff)

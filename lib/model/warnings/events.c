@@ -1,0 +1,41 @@
+/* Warnings about events and counters. */
+#include "model/warning_kind.h"
+
+WARNING_KIND(clock_for_cycles, WARNING_EVENT_FALLBACK, ROUTINE, "cpu-clock instead of cycles",
+	     "sampling cpu-clock instead of cycles: {reason}");
+
+WARNING_KIND(counted_user_code, WARNING_USER_ONLY, SERIOUS, "user code only",
+	     "only user code is counted, but for the clocks: {remedy}");
+
+WARNING_KIND(counters_shared, WARNING_MULTIPLEXED, SERIOUS, "events took turns",
+	     "there were more events than counters, so they took turns and "
+	     "{sampling?each was sampled for only part of the time|their counts are estimates}; "
+	     "measure fewer events at a time");
+
+WARNING_KIND(rate_lowered, WARNING_RATE_LIMITED, ROUTINE, "{limit} Hz, not {wanted}",
+	     "{event} is sampled at {limit} Hz, the kernel's limit, not at {wanted} Hz; "
+	     "{by_timer?its timer is no faster|"
+	     "raise it with `sudo sysctl kernel.perf_event_max_sample_rate=N`}");
+
+WARNING_KIND(period_raised, WARNING_RATE_LIMITED, ROUTINE, "every {limit} ns, not {wanted}",
+	     "{event} is sampled every {limit} ns, the kernel's shortest period, not every "
+	     "{wanted} ns; give a longer period");
+
+WARNING_KIND(cores_unseen, WARNING_LOW_COVERAGE, SERIOUS, "{event} misses some cores",
+	     "{event} sees nothing of what runs on some cores: {reason}");
+
+WARNING_KIND(
+	event_without_addresses, WARNING_NO_DATA_ADDRESS, SERIOUS, "{event} has no data addresses",
+	"{event} supplies no data addresses{arm_core?, like every event of an ARM core's PMU}; "
+	"use -e page-faults");
+
+WARNING_KIND(counts_end_at_exec, WARNING_LOW_COVERAGE, SERIOUS,
+	     "counts cover {seen:duration} of {used:duration}",
+	     "the counts cover {seen:duration} of the {used:duration} of CPU time used: the kernel "
+	     "stops measuring at the exec of a set-user-ID or unreadable program; run as root");
+
+WARNING_KIND(threads_not_split, WARNING_LOW_COVERAGE, SERIOUS,
+	     "the first row includes other threads",
+	     "the first thread's row includes threads that {gaps?exited too fast to be read|"
+	     "were still running{reported?|, or whose exit this kernel does not report}}; attach "
+	     "with -p for a row each");

@@ -1,0 +1,17 @@
+/* Warnings about other tools' files, read or written. */
+#include "model/warning_kind.h"
+
+WARNING_KIND(perf_sampled_user_code, WARNING_USER_ONLY, ROUTINE, "user code only",
+	     "perf sampled {event} in user code only; record as root, or with "
+	     "kernel.perf_event_paranoid at 1, to see time in the kernel");
+
+WARNING_KIND(perf_trace_left_out, WARNING_LOST_SAMPLES, SERIOUS, "a hardware trace is left out",
+	     "{path} holds {size:size} of hardware trace (AUX data), which is left out; {remedy}");
+
+WARNING_KIND(perf_data_damaged, WARNING_DAMAGED_RECORDING, SERIOUS, "{path:file} is damaged",
+	     "{path}: {damage}; {samples:count} samples were read{by_path?, with binaries matched "
+	     "by path alone}; copy or record it again");
+
+WARNING_KIND(export_lacks_file, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} is not at hand",
+	     "{path} is not at hand, so readers of the export cannot name its functions; give "
+	     "--sysroot or --debug-dir");

@@ -1,0 +1,89 @@
+/* Warnings about names and source lines that are missing. */
+#include "model/warning_kind.h"
+
+#define NO_NAMES "{path:file} has no names"
+#define NO_LINES "{path:file} has no lines"
+#define GIVE_FILES "pass --sysroot or --debug-dir with the build that ran"
+
+/* `refusals` lists the files that were found and were of no use. */
+#define ABOUT_FILE(fact, remedy) "{path} " fact "{refusals?: {refusals}}; " remedy
+
+#define UNREAD                                                                                     \
+	"the code of {path} has no names and ends its stacks: {cause}; keep the file in place "    \
+	"and readable while recording"
+
+WARNING_KIND(file_unread, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES, UNREAD);
+
+WARNING_KIND(file_replaced_unread, WARNING_BINARY_CHANGED, SERIOUS, "{path:file} was replaced",
+	     UNREAD);
+
+WARNING_KIND(file_overwritten, WARNING_BINARY_CHANGED, SERIOUS, "{path:file} was overwritten",
+	     "{path} was overwritten while it was recorded, before all its names were read; report "
+	     "with --debug-dir and a copy of the build that ran");
+
+WARNING_KIND(file_is_other_build, WARNING_BINARY_CHANGED, SERIOUS, "{path:file} has changed",
+	     ABOUT_FILE("is not the build that was recorded, so "
+			"{unnamed?names and lines|its source lines} are missing",
+			GIVE_FILES));
+
+WARNING_KIND(names_not_found, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
+	     ABOUT_FILE("has functions without names, and no file of its build was found",
+			GIVE_FILES));
+
+WARNING_KIND(lines_not_found, WARNING_MISSING_SYMBOLS, ROUTINE, NO_LINES,
+	     ABOUT_FILE("has no source lines, as no file of its build was found", GIVE_FILES));
+
+WARNING_KIND(
+	file_damaged, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} is damaged",
+	"{problem}; to have all names and lines of {path:file}, restore it or pass --debug-dir "
+	"with a whole copy");
+
+WARNING_KIND(file_stripped, WARNING_MISSING_SYMBOLS, ROUTINE, "{path:file} is stripped",
+	     ABOUT_FILE("is stripped, so some functions have no names",
+			"install its debug package, or pass --debug-dir with the unstripped file"));
+
+WARNING_KIND(debug_file_alone, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
+	     ABOUT_FILE("has no names, as its debug file is of no use without the binary",
+			GIVE_FILES));
+
+WARNING_KIND(debug_file_refused, WARNING_MISSING_SYMBOLS, ROUTINE, NO_LINES,
+	     ABOUT_FILE("has no source lines",
+			"pass --debug-dir with the debug file of the build that ran"));
+
+WARNING_KIND(vdso_of_other_kernel, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
+	     ABOUT_FILE("has no names, as it is another kernel's",
+			"copy ~/.debug from the machine where perf recorded it"));
+
+WARNING_KIND(kernel_hidden, WARNING_MISSING_SYMBOLS, ROUTINE, "the kernel has no names",
+	     "kernel functions have no names: {cause}");
+
+WARNING_KIND(vmlinux_refused, WARNING_MISSING_SYMBOLS, ROUTINE,
+	     "the kernel has no {unnamed?names|lines}",
+	     ABOUT_FILE("has no {unnamed?names|source lines}",
+			"pass -k with the vmlinux that was running"));
+
+WARNING_KIND(
+	kernel_unnamed, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
+	ABOUT_FILE("has no names{hidden?, as /proc/kallsyms gives this user none| in the "
+		   "recording, and is not known to be running here}",
+		   "{is_core?pass -k with its vmlinux, or }report as root where it was recorded"));
+
+#define JIT_BRIEF "JIT code has no names"
+
+WARNING_KIND(jit_unlisted, WARNING_MISSING_SYMBOLS, ROUTINE, JIT_BRIEF,
+	     "JIT code of process {pid} has no names: it is not listed in /tmp/perf-{pid}.map; run "
+	     "node with --perf-basic-prof, or the JVM with -XX:+UnlockDiagnosticVMOptions "
+	     "-XX:+DumpPerfMapAtExit");
+
+WARNING_KIND(jit_map_refused, WARNING_MISSING_SYMBOLS, ROUTINE, JIT_BRIEF,
+	     "JIT code of process {pid} has no names: {path} was refused ({cause}); remove it, so "
+	     "that the process can write its own");
+
+WARNING_KIND(
+	jit_map_full, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} was read in part",
+	"{path} was read only up to the limit of {limit} entries, so later JIT code has no name "
+	"or an earlier one's; record soon after the process starts");
+
+WARNING_KIND(jit_addresses_reused, WARNING_MISSING_SYMBOLS, ROUTINE, "JIT addresses were reused",
+	     "process {pid} reused JIT addresses, and {path} does not say when: that code is named "
+	     "\"OLD | NEW\"; record after the warm-up to avoid it");

@@ -1,0 +1,53 @@
+/* Warnings about what the recorder did not see. */
+#include "model/warning_kind.h"
+
+#define SAMPLED_USER_CODE                                                                          \
+	"only user code was sampled{timed?: {share:share} of the CPU time "                        \
+	"({kernel_ns:duration}) was in the kernel and went unseen}; {remedy}"
+
+WARNING_KIND(sampled_user_code, WARNING_USER_ONLY, ROUTINE, "user code only", SAMPLED_USER_CODE);
+
+WARNING_KIND(much_kernel_time_unseen, WARNING_USER_ONLY, SERIOUS,
+	     "{share:share} of the time, in the kernel, is unseen", SAMPLED_USER_CODE);
+
+WARNING_KIND(never_enabled, WARNING_LOW_COVERAGE, SERIOUS, "the events were never enabled",
+	     "the events were never enabled; check -D and --control");
+
+#define COVERAGE_BRIEF "samples cover {share:share} of the run"
+#define COVERAGE                                                                                   \
+	"samples of {event} cover {share:share} of the {in_ns?{expected:duration} of CPU time "    \
+	"used|{expected:count} events counted}: "
+
+WARNING_KIND(samples_end_at_exec, WARNING_LOW_COVERAGE, SERIOUS, COVERAGE_BRIEF,
+	     COVERAGE "the kernel stops measuring at the exec of a set-user-ID or unreadable "
+		      "program; run as root");
+
+WARNING_KIND(short_tasks_unseen, WARNING_LOW_COVERAGE, SERIOUS, COVERAGE_BRIEF,
+	     COVERAGE "a task that ends within one sampling period goes unseen; sample whole CPUs "
+		      "with -a, or more often (-F, -c)");
+
+WARNING_KIND(pauses_unseen, WARNING_LOW_COVERAGE, SERIOUS, COVERAGE_BRIEF,
+	     COVERAGE "the kernel paused the sampling; use a lower rate (-F, -c)");
+
+WARNING_KIND(interrupts_late, WARNING_LOW_COVERAGE, SERIOUS, COVERAGE_BRIEF,
+	     COVERAGE "interrupts came late or not at all, as in a busy virtual machine; use a "
+		      "lower rate (-F, -c) or a quieter host");
+
+WARNING_KIND(
+	samples_lost, WARNING_LOST_SAMPLES, SERIOUS, "{share:percent} of samples lost",
+	"{lost:count} samples of {event} ({share:percent}) were lost because the recorder fell "
+	"behind; use a larger ring (-m), a lower rate (-F, -c) or a smaller stack copy "
+	"(--call-graph)");
+
+WARNING_KIND(sampling_throttled, WARNING_THROTTLED, SERIOUS, "sampling paused {times:count} times",
+	     "the kernel paused the sampling of {event} {times:count} times because it came too "
+	     "fast, so busy moments are under-counted; use a lower rate (-F, -c)");
+
+WARNING_KIND(
+	mappings_lost, WARNING_LOST_SAMPLES, SERIOUS, "a ring overflowed",
+	"a ring overflowed and {certain?lost reports of mappings, so samples are [unknown] "
+	"from there|may have lost reports of mappings, so a program started just then has no "
+	"names, or its predecessor's,} until /proc has been read again; use a larger ring (-m)");
+
+WARNING_KIND(no_address_came, WARNING_NO_DATA_ADDRESS, SERIOUS, "no data addresses",
+	     "no sample came with a data address; page faults have them: -e page-faults -d");

@@ -1,0 +1,52 @@
+/* Warnings about call chains that end early. */
+#include "model/warning_kind.h"
+
+WARNING_KIND(
+	stack_copy_shrunk, WARNING_TRUNCATED_STACKS, ROUTINE, "stack copies of {size:size}",
+	"stack copies are {size:size}, not {wanted:size}, to suit rings of {ring:size}, so deep "
+	"stacks may be cut short; {remedy}");
+
+WARNING_KIND(
+	no_stack_copies, WARNING_TRUNCATED_STACKS, SERIOUS, "stacks by frame pointers only",
+	"this kernel cannot copy stacks, so call chains are its own walk of frame pointers; on "
+	"32-bit ARM build with -marm -mapcs-frame, or use Linux 3.13 or later");
+
+WARNING_KIND(stacks_dropped, WARNING_TRUNCATED_STACKS, SERIOUS,
+	     "{dropped:count} samples lost their stack",
+	     "the recorder fell behind, and {dropped:count} of {samples:count} samples kept their "
+	     "pc but lost their stack; use a lower rate (-F, -c) or --call-graph fp");
+
+/* One kind for each reason in `enum stack_end`. */
+#define CUT(name, cause)                                                                           \
+	WARNING_KIND(                                                                              \
+		name, WARNING_TRUNCATED_STACKS, SERIOUS, "stacks end early in {module}",           \
+		"{complete:percent} of stacks are complete; most others end in {module}: " cause)
+
+#define PAST_THE_COPY                                                                              \
+	"frame pointers (-fno-omit-frame-pointer) lead past the copy, for as many frames as "      \
+	"kernel.perf_event_max_stack allows"
+
+CUT(cut_by_copy,
+    "the stack is deeper than its copy; record with --call-graph {mode},{largest}; " PAST_THE_COPY);
+CUT(cut_by_largest_copy, "the stack is deeper than the largest copy; only " PAST_THE_COPY);
+CUT(cut_by_kernel_depth, "they reach the depth limit; raise kernel.perf_event_max_stack, and any "
+			 "--max-stack that was given");
+CUT(cut_by_depth, "they reach the depth limit; record with a higher --max-stack");
+CUT(cut_in_generated_code,
+    "generated code has no unwind tables; have its runtime keep frame pointers");
+CUT(cut_without_frame_pointers, "it keeps no frame pointers; record with --call-graph auto, or "
+				"build it with -fno-omit-frame-pointer");
+CUT(cut_without_rule, "nothing sound leads to the caller there; build it with -g or "
+		      "-fasynchronous-unwind-tables, or install its debug file");
+CUT(cut_when_behind, "the recorder fell behind and kept only the pc; record with a lower -F");
+CUT(cut_without_registers, "the kernel gave no user registers or stack, as while a process starts "
+			   "or exits; only a longer run makes them fewer");
+CUT(cut_without_file, "its file is not at hand; give it with --sysroot or --debug-dir");
+CUT(cut_at_absent_page, "a page of the stack was not in memory, as in a fault on a new one; frame "
+			"pointers (-fno-omit-frame-pointer) can lead past it");
+CUT(cut_at_other_stack, "a signal handler ran on another stack than the code that it interrupted; "
+			"frame pointers (-fno-omit-frame-pointer) can lead back to it");
+CUT(cut_at_skipped_caller, "the kernel's frame-pointer chain misses a caller there; record with "
+			   "armprof, or with perf's --call-graph dwarf");
+CUT(cut_by_damage, "their callers were in a damaged part of the recording; record again");
+CUT(cut_for_unknown_reason, "a newer armprof gave a reason that this one does not know; upgrade");

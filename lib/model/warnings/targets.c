@@ -1,0 +1,9 @@
+/* Warnings about the processes that were to be measured. */
+#include "model/warning_kind.h"
+
+WARNING_KIND(threads_missed_at_attach, WARNING_LOW_COVERAGE, SERIOUS, "new threads may be missing",
+	     "threads that started while armprof was attaching may be missing; raise `ulimit -n` "
+	     "and `ulimit -l`, or start the program under armprof");
+
+WARNING_KIND(tasks_gone, WARNING_LOW_COVERAGE, SERIOUS, "{tasks}",
+	     "{tasks}; the others are measured");
