@@ -32,13 +32,23 @@ struct chain {
 	size_t count;
 };
 
+/* Who made a sample's user chain, and what its entries after the first are. */
+enum chain_source {
+	CHAIN_OF_KERNEL,  /* a blind walk of frame pointers */
+	CHAIN_OF_RETURNS, /* an unwinder: return addresses */
+	CHAIN_OF_CALLS,	  /* an unwinder: addresses inside the calls */
+};
+
 struct raw_sample {
 	uint64_t ip, period;
 	uint64_t data_address; /* 0 if there is none */
 	bool in_kernel;
 	bool stack_dropped;	   /* the recorder was behind, and gave up the copy */
+	uint8_t chain_source;	   /* enum chain_source */
+	bool has_chain_end;	   /* that unwinder said why it stopped */
+	uint8_t chain_end;	   /* enum stack_end */
 	struct chain kernel_chain; /* starts at ip */
-	struct chain user_chain;   /* the kernel's frame-pointer walk; starts at the user pc */
+	struct chain user_chain;   /* starts at the user pc, which is past a precise ip */
 	struct sampled_registers registers;
 	struct stack_copy stack;
 };

@@ -250,6 +250,11 @@ struct mapping mapped_module(struct mapped_modules *modules, const struct record
 				  .end = raw->start + MIN(raw->size, UINT64_MAX - raw->start),
 				  .executable = raw->executable};
 
+	/* The input has its own module for this generated code. */
+	if (kind == MODULE_JIT && raw->module) {
+		mapping.module = raw->module;
+		return mapping;
+	}
 	if (kind == MODULE_FILE)
 		mapping.module = raw->module ? raw->module : mapped_file(modules, record);
 

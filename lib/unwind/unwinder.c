@@ -6,7 +6,6 @@ struct unwinder {
 	enum arch_id kernel;
 	enum call_graph call_graph;
 	size_t max_frames;
-	bool chains_are_unwound; /* in a perf.data that armprof exported */
 };
 
 struct unwinder *unwinder_create(const struct recording *recording, struct object_store *store,
@@ -20,7 +19,6 @@ struct unwinder *unwinder_create(const struct recording *recording, struct objec
 					      .uses_tables = run->call_graph != CALL_GRAPH_FP};
 	unwinder->kernel = run->arch;
 	unwinder->call_graph = run->call_graph;
-	unwinder->chains_are_unwound = run->from_perf && run->call_graph == CALL_GRAPH_AUTO;
 	unwinder->max_frames = run->max_stack ? run->max_stack : LIMIT_STACK_DEPTH;
 	return unwinder;
 }
@@ -175,6 +173,27 @@ static enum stack_end why_pc_alone(const struct unwinder *unwinder, const struct
 	return has_copy || sample->user_chain.count ? STACK_GOES_ON : STACK_NO_REGISTERS;
 }
 
+static enum stack_end walk_from(const struct unwinder *unwinder, struct walk *walk, uint64_t pc,
+				enum stack_end end, bool has_copy)
+{
+	const struct mapping *mapping = address_space_find(walk->space, pc);
+	struct frame_site first;
+
+	if (!end && !walk->arch)
+		walk->arch = mapping ? arch_of_code(unwinder, mapping) : arch_get(unwinder->kernel);
+	if (!end && walk->sample->chain_source != CHAIN_OF_KERNEL)
+		return walk_given_chain(walk);
+	if (end || !walk->arch || !walk_locate(walk, pc, MODE_UNKNOWN, false, &first)) {
+		add_bare_pc(walk->frames, mapping, pc);
+		if (end)
+			return end;
+		/* Inside exec, the registers are still those of the program that has gone. */
+		return walk->sample->in_kernel && !mapping ? STACK_NO_REGISTERS : STACK_NO_RULE;
+	}
+	walk_add_frame(walk, &first);
+	return has_copy ? walk_copy_then_chain(unwinder, walk) : walk_chain_alone(walk);
+}
+
 enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_space *space,
 			     const struct raw_sample *sample, struct frames *frames)
 {
@@ -193,23 +212,12 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 	step_cache_trim(&unwinder->cache);
 	if (sample->in_kernel && end == STACK_NOT_RECORDED)
 		return end;
+	if (!has_pc && sample->has_chain_end)
+		return sample->chain_end;
 	if (!has_pc) /* a kernel thread has no user part to miss */
 		return end == STACK_DROPPED || walk.space->count ? end : STACK_COMPLETE;
-
-	const struct mapping *mapping = address_space_find(walk.space, pc);
-	struct frame_site first;
-
-	if (!end && !walk.arch && mapping)
-		walk.arch = arch_of_code(unwinder, mapping);
-	if (end || !walk.arch || !walk_locate(&walk, pc, MODE_UNKNOWN, false, &first)) {
-		add_bare_pc(frames, mapping, pc);
-		/* Inside exec, the registers are still those of the program that has gone. */
-		return end			       ? end
-		       : sample->in_kernel && !mapping ? STACK_NO_REGISTERS
-						       : STACK_NO_RULE;
-	}
-	walk_add_frame(&walk, &first);
-	if (has_copy)
-		return walk_copy_then_chain(unwinder, &walk);
-	return unwinder->chains_are_unwound ? walk_unwound_chain(&walk) : walk_chain_alone(&walk);
+	end = walk_from(unwinder, &walk, pc, end, has_copy);
+	if (sample->in_kernel || !sample->ip || sample->ip == pc)
+		return end;
+	return walk_move_to_exact_pc(&walk, end);
 }

@@ -79,8 +79,11 @@ bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled);
 /* Adds the callers of the first frame from the kernel's chain alone. */
 enum stack_end walk_chain_alone(struct walk *walk);
 
-/* The same from a chain that an unwinder made, and that is taken as it is. */
-enum stack_end walk_unwound_chain(struct walk *walk);
+/* Adds all frames from a chain that another unwinder made. `arch` may be NULL. */
+enum stack_end walk_given_chain(struct walk *walk);
+
+/* After a walk from another pc than the sample's: keeps only the callers that both share. */
+enum stack_end walk_move_to_exact_pc(struct walk *walk, enum stack_end end);
 
 static inline bool register_is_known(const struct registers *registers, unsigned number)
 {

@@ -151,8 +151,8 @@ size_t scene_improvise(const uint8_t *bytes, size_t size)
 
 	improviser.scene = scene;
 	scene->run.call_graph = traits & 1 ? CALL_GRAPH_FP : CALL_GRAPH_AUTO;
-	scene->run.from_perf = traits & 2;
 	scene->sample.in_kernel = traits & 4;
+	scene->sample.chain_source = traits & 2 ? CHAIN_OF_RETURNS : CHAIN_OF_KERNEL;
 	make_program(&improviser);
 	chain[0] = scene->registers.pc =
 		choose_value(&improviser) & ~(uint64_t)(scene->arch->id == ARCH_ARM ? 1 : 0);

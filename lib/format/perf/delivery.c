@@ -70,6 +70,8 @@ static struct error *deliver_sample(struct perf_delivery *delivery, struct recor
 	const struct perf_counter *counters;
 	size_t count = perf_decoder_counters(delivery->description->decoder, &counters);
 
+	if (current_run(delivery)->call_graph == CALL_GRAPH_AUTO)
+		record->sample.chain_source = CHAIN_OF_RETURNS;
 	if (count)
 		return pass_counters(delivery, record, counters, count);
 	return pass_sample(delivery, record, record->event);
