@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "demangle.h"
-#include "resolver.h"
+#include "providers.h"
 
 #define UNKNOWN "[unknown]"
 
@@ -31,7 +31,7 @@ struct symbolizer {
 	struct recording *recording;
 	struct object_store *store;
 	struct symbolizer_options options;
-	struct resolver resolver;
+	struct naming naming;
 	struct intern_table keys;
 	ARRAY(const struct symbol_info *) symbols; /* by the id of their key */
 	ARRAY(struct known) locations;
@@ -48,7 +48,7 @@ struct symbolizer *symbolizer_create(struct recording *recording, struct object_
 	symbolizer->recording = recording;
 	symbolizer->store = store;
 	symbolizer->options = *options;
-	symbolizer->resolver = (struct resolver){.recording = recording, .store = store};
+	symbolizer->naming = (struct naming){.recording = recording, .store = store};
 	symbolizer->keys = INTERN_TABLE(sizeof(struct symbol_key), sizeof(struct symbol_key));
 	return symbolizer;
 }
@@ -142,7 +142,7 @@ uint32_t symbolizer_symbol_id(struct symbolizer *symbolizer, uint32_t location)
 
 	if (!known->symbol) {
 		struct symbol symbol;
-		bool found = resolver_find(&symbolizer->resolver, location, &symbol);
+		bool found = providers_find_location(&symbolizer->naming, location, &symbol);
 
 		known->symbol =
 			1 + add_symbol(symbolizer,
@@ -172,30 +172,13 @@ static const char *pooled(struct symbolizer *symbolizer, const char *text, bool 
 	return copy;
 }
 
-/* The file of a module, and in it the address that is shown as `address`; NULL if there is none. */
-static struct object *locate(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
-			     uint64_t *elf_vaddr)
-{
-	struct object *object = object_store_get(symbolizer->store, module);
-
-	*elf_vaddr = address;
-	if (recording_module(symbolizer->recording, module)->has_file_offsets)
-		return object && object_has_code(object) ? object : NULL;
-	return object_store_elf_vaddr(symbolizer->store, module, address, elf_vaddr) ? object
-										     : NULL;
-}
-
-/* `object` may be NULL. */
-static const struct frame_list *read_frames(struct symbolizer *symbolizer, struct object *object,
-					    uint64_t elf_vaddr, bool lines, const char *outermost)
+/* Module 0 has no source. */
+static const struct frame_list *read_frames(struct symbolizer *symbolizer, uint32_t module,
+					    uint64_t address, bool lines, const char *outermost)
 {
 	struct object_frames *found = &symbolizer->scratch;
 
-	found->count = 0;
-	if (object)
-		object_find_frames(object, elf_vaddr, lines, found);
-	else
-		array_extend(found, 1);
+	providers_find_frames(&symbolizer->naming, module, address, lines, found);
 
 	size_t count = symbolizer->options.no_inline ? 1 : found->count;
 	struct frame_list *list =
@@ -228,13 +211,11 @@ size_t symbolizer_frames(struct symbolizer *symbolizer, uint32_t location, bool 
 	if (!known->frames || (lines && !known->frames->has_lines)) {
 		const struct location *place = recording_location(symbolizer->recording, location);
 		uint32_t symbol = symbolizer_symbol_id(symbolizer, location);
-		struct object *object = NULL;
-		uint64_t elf_vaddr = 0;
+		bool needs_source =
+			place->kind != LOCATION_DATA && (lines || !symbolizer->options.no_inline);
 
-		if (place->kind != LOCATION_DATA && (lines || !symbolizer->options.no_inline))
-			object = locate(symbolizer, place->module,
-					instruction_address(symbolizer, location), &elf_vaddr);
-		known->frames = read_frames(symbolizer, object, elf_vaddr, lines,
+		known->frames = read_frames(symbolizer, needs_source ? place->module : 0,
+					    instruction_address(symbolizer, location), lines,
 					    symbolizer_symbol(symbolizer, symbol)->bare_name);
 	}
 	*frames = known->frames->items;
@@ -244,16 +225,12 @@ size_t symbolizer_frames(struct symbolizer *symbolizer, uint32_t location, bool 
 size_t symbolizer_frames_at(struct symbolizer *symbolizer, uint32_t module, uint64_t address,
 			    const struct source_frame **frames)
 {
-	uint64_t elf_vaddr;
-	struct object *object = locate(symbolizer, module, address, &elf_vaddr);
-	const struct symbol *function = object ? object_find_function(object, elf_vaddr) : NULL;
-	struct symbol shown = function ? *function : (struct symbol){0};
-
-	shown.address += address - elf_vaddr;
-
-	uint32_t symbol = add_symbol(symbolizer, module, function ? &shown : NULL, address);
+	struct name_request request = {.module = module, .address = address, .is_shown = true};
+	struct symbol function;
+	bool found = providers_find(&symbolizer->naming, &request, &function);
+	uint32_t symbol = add_symbol(symbolizer, module, found ? &function : NULL, address);
 	const struct frame_list *list =
-		read_frames(symbolizer, object, elf_vaddr, true,
+		read_frames(symbolizer, module, address, true,
 			    symbolizer_symbol(symbolizer, symbol)->bare_name);
 
 	*frames = list->items;
@@ -262,14 +239,27 @@ size_t symbolizer_frames_at(struct symbolizer *symbolizer, uint32_t module, uint
 
 void symbolizer_explain_module(struct symbolizer *symbolizer, uint32_t module)
 {
-	resolver_explain(&symbolizer->resolver, module);
+	const struct recording *recording = symbolizer->recording;
+	struct name_tally tally = {.module = module};
+
+	for (uint32_t id = 1; id < recording->locations.count; id++) {
+		const struct location *location = recording_location(recording, id);
+
+		if (location->module != module || location->kind == LOCATION_DATA)
+			continue;
+		if (symbolizer_symbol(symbolizer, symbolizer_symbol_id(symbolizer, id))->mangled)
+			tally.named++;
+		else
+			tally.unnamed++;
+	}
+	providers_explain(&symbolizer->naming, &tally);
 }
 
 void symbolizer_destroy(struct symbolizer *symbolizer)
 {
 	if (!symbolizer)
 		return;
-	resolver_free(&symbolizer->resolver);
+	providers_free(&symbolizer->naming);
 	intern_free(&symbolizer->keys);
 	array_free(&symbolizer->symbols);
 	array_free(&symbolizer->locations);

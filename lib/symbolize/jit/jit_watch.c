@@ -220,22 +220,12 @@ void jit_watch_explain(const struct jit_watch *watch, const struct jit_queries *
 		ambiguous += query->is_ambiguous;
 	}
 	if (unnamed && watch->complaint)
-		warnings_add(warnings, WARNING_MISSING_SYMBOLS,
-			     "JIT code of process %" PRIu32 " has no names: %s was refused (%s); "
-			     "remove it, so that the process can write its own",
-			     watch->pid, path, watch->complaint);
+		WARN(warnings, jit_map_refused, FIGURE(pid, watch->pid), FIGURE(path, path),
+		     FIGURE(cause, watch->complaint));
 	if (watch->map.is_full)
-		warnings_add(
-			warnings, WARNING_MISSING_SYMBOLS,
-			"%s was read only up to the limit of %u entries, so later JIT code has "
-			"no name or an earlier one's; record soon after the process starts",
-			path, LIMIT_JIT_ENTRIES);
+		WARN(warnings, jit_map_full, FIGURE(path, path), FIGURE(limit, LIMIT_JIT_ENTRIES));
 	if (ambiguous)
-		warnings_add(
-			warnings, WARNING_MISSING_SYMBOLS,
-			"process %" PRIu32 " reused JIT addresses, and %s does not say when: "
-			"that code is named \"OLD | NEW\"; record after the warm-up to avoid it",
-			watch->pid, path);
+		WARN(warnings, jit_addresses_reused, FIGURE(pid, watch->pid), FIGURE(path, path));
 }
 
 void jit_watch_free(struct jit_watch *watch)

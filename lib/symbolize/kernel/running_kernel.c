@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "events/cpu_info.h"
 #include "lib/symbolize/lines.h"
 #include "object/build_id.h"
 
@@ -15,7 +16,7 @@
 /* No kernel's own code is longer. */
 #define LONGEST_KERNEL_TEXT (64U << 20)
 
-static struct kallsyms *symbols_of(struct kernel *kernel)
+static struct kallsyms *symbols_of(struct running_kernel *kernel)
 {
 	if (!kernel->symbols) {
 		int fd = -1;
@@ -37,15 +38,7 @@ static struct identity read_identity(const char *notes_path)
 	return identity;
 }
 
-/* Not this program's own, which may be the 32-bit sibling. */
-static enum arch_id kernel_arch(void)
-{
-	struct utsname system;
-
-	return uname(&system) ? arch_id_native() : arch_id_from_machine(system.machine);
-}
-
-struct module kernel_describe(struct kernel *kernel)
+struct module kernel_describe(struct running_kernel *kernel)
 {
 	return (struct module){
 		.kind = MODULE_KERNEL,
@@ -57,7 +50,7 @@ struct module kernel_describe(struct kernel *kernel)
 }
 
 /* A line reads "ext4 1007616 1 - Live 0xffffffffc0a00000 (E)". */
-static bool parse_module(struct kernel *kernel, char *line, struct loaded_module *module)
+static bool parse_module(struct running_kernel *kernel, char *line, struct loaded_module *module)
 {
 	char *size = strchr(line, ' '), *start = strstr(line, " 0x");
 
@@ -71,7 +64,7 @@ static bool parse_module(struct kernel *kernel, char *line, struct loaded_module
 	return true;
 }
 
-static void read_modules(struct kernel *kernel)
+static void read_modules(struct running_kernel *kernel)
 {
 	struct line_reader lines = {0};
 	AUTO_CLOSE int fd = -1;
@@ -112,7 +105,7 @@ struct module kernel_describe_module(const struct loaded_module *loaded)
 	};
 }
 
-struct loaded_module *kernel_module_at(struct kernel *kernel, uint64_t runtime_addr)
+struct loaded_module *kernel_module_at(struct running_kernel *kernel, uint64_t runtime_addr)
 {
 	struct loaded_module *found = NULL;
 
@@ -126,7 +119,7 @@ struct loaded_module *kernel_module_at(struct kernel *kernel, uint64_t runtime_a
 	return found;
 }
 
-static const struct loaded_module *module_named(struct kernel *kernel, const char *name)
+static const struct loaded_module *module_named(struct running_kernel *kernel, const char *name)
 {
 	if (!kernel->modules_are_current)
 		read_modules(kernel);
@@ -136,7 +129,8 @@ static const struct loaded_module *module_named(struct kernel *kernel, const cha
 	return NULL;
 }
 
-bool kernel_is_running(struct kernel *kernel, const struct module *module, const char *release)
+bool kernel_is_running(struct running_kernel *kernel, const struct module *module,
+		       const char *release)
 {
 	struct module running = kernel_describe(kernel);
 	struct utsname system;
@@ -157,7 +151,7 @@ bool kernel_is_running(struct kernel *kernel, const struct module *module, const
 	       !text_compare(release, system.release);
 }
 
-static bool find_in_module(struct kernel *kernel, const char *name, uint64_t offset,
+static bool find_in_module(struct running_kernel *kernel, const char *name, uint64_t offset,
 			   struct symbol *found)
 {
 	const struct loaded_module *loaded = module_named(kernel, name);
@@ -171,8 +165,8 @@ static bool find_in_module(struct kernel *kernel, const char *name, uint64_t off
 	return true;
 }
 
-bool kernel_find_function(struct kernel *kernel, const struct module *module, uint64_t address,
-			  struct symbol *found)
+bool kernel_find_function(struct running_kernel *kernel, const struct module *module,
+			  uint64_t address, struct symbol *found)
 {
 	if (module->kind == MODULE_KERNEL_MODULE)
 		return find_in_module(kernel, module->name, address, found);
@@ -188,7 +182,7 @@ bool kernel_find_function(struct kernel *kernel, const struct module *module, ui
 	return true;
 }
 
-char *kernel_explain_hidden(struct kernel *kernel)
+char *kernel_explain_hidden(struct running_kernel *kernel)
 {
 	if (kallsyms_load_address(symbols_of(kernel)))
 		return NULL;
@@ -209,7 +203,7 @@ char *kernel_explain_hidden(struct kernel *kernel)
 			     level ? level : "unknown");
 }
 
-void kernel_free(struct kernel *kernel)
+void kernel_free(struct running_kernel *kernel)
 {
 	kallsyms_destroy(kernel->symbols);
 	array_free(&kernel->modules);

@@ -4,9 +4,6 @@
 #include "kallsyms.h"
 #include "model/recording.h"
 
-/* How the warning about hidden addresses starts. */
-#define KERNEL_UNNAMED "kernel functions have no names"
-
 struct loaded_module {
 	const char *name; /* "[ext4]" */
 	uint64_t start, size;
@@ -14,7 +11,7 @@ struct loaded_module {
 };
 
 /* Zeroed is unread. */
-struct kernel {
+struct running_kernel {
 	struct kallsyms *symbols;
 	ARRAY(struct loaded_module) modules;
 	bool modules_are_current; /* clear it to have modules that were loaded since noticed */
@@ -22,21 +19,22 @@ struct kernel {
 };
 
 /* The module of the kernel proper. Its load address is 0 if addresses are hidden. */
-struct module kernel_describe(struct kernel *kernel);
+struct module kernel_describe(struct running_kernel *kernel);
 
 /* NULL if the address is in no loadable module. Valid until the list is read again. */
-struct loaded_module *kernel_module_at(struct kernel *kernel, uint64_t runtime_addr);
+struct loaded_module *kernel_module_at(struct running_kernel *kernel, uint64_t runtime_addr);
 
 struct module kernel_describe_module(const struct loaded_module *loaded);
 
 /* Whether a recorded module of the kernel, perhaps of an earlier boot, is running now. */
-bool kernel_is_running(struct kernel *kernel, const struct module *module, const char *release);
+bool kernel_is_running(struct running_kernel *kernel, const struct module *module,
+		       const char *release);
 
 /* For a module that is running. The addresses are as in the module's locations. */
-bool kernel_find_function(struct kernel *kernel, const struct module *module, uint64_t address,
-			  struct symbol *found);
+bool kernel_find_function(struct running_kernel *kernel, const struct module *module,
+			  uint64_t address, struct symbol *found);
 
 /* Why there are no names, and the remedy, for the caller to free. NULL if there are names. */
-char *kernel_explain_hidden(struct kernel *kernel);
+char *kernel_explain_hidden(struct running_kernel *kernel);
 
-void kernel_free(struct kernel *kernel);
+void kernel_free(struct running_kernel *kernel);

@@ -1,0 +1,12 @@
+/* Names that a JIT compiler gives its code. */
+#pragma once
+
+#include "lib/symbolize/provider.h"
+
+extern const struct name_provider jit_names;
+
+/* Notes when a recording starts. */
+void jit_names_start(struct naming *naming);
+
+/* Opens what it can of a JIT module's map while the process lives; it may not exist yet. */
+void jit_names_watch(struct naming *naming, uint32_t module);

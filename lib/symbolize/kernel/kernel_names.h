@@ -1,0 +1,9 @@
+/* Names from the running kernel, for a recorder and for a perf.data of the same kernel. */
+#pragma once
+
+#include "lib/symbolize/provider.h"
+
+extern const struct name_provider kernel_names;
+
+/* While recording: the module and the location's address for a run-time kernel address. */
+uint32_t kernel_names_locate(struct naming *naming, uint64_t runtime_addr, uint64_t *address);
