@@ -2,15 +2,15 @@
 load helpers/record
 
 setup_file() {
-	build_workload toucher toucher.c gcc -O2 -static
+	build_workload toucher time_and_faults.c gcc -O2 -static
 	build_workload chain chain.c
 }
 
-# Starts `toucher PAGES` under a recorder. It makes its faults at the first `proceed`.
+# start_toucher PAGES OPTION...: under a recorder. It makes its faults at the first `proceed`.
 start_toucher() {
 	mkfifo go
 	exec 7<>go
-	start_recorder -e page-faults:u -c 1 "${@:2}" sh -c "exec '$BATS_FILE_TMPDIR/toucher' $1 <go >state"
+	start_recorder -e page-faults:u -c 1 "${@:2}" sh -c "exec '$BATS_FILE_TMPDIR/toucher' -w 0 $1 <go >state"
 	wait_until grep -qs ready state
 }
 
@@ -27,8 +27,7 @@ proceed() {
 	proceed
 	finish_recorder
 	assert_regex "$(<recorder.log)" 'lost-samples'
-	json
-	assert_success
+	report
 	assert_warning lost-samples 'larger ring'
 	assert_json '.lost > 4000 and (.events[0] | .samples + .lost == .count)'
 	assert_json '.events[0].count | . >= 5000 and . < 5500'
@@ -45,7 +44,7 @@ proceed() {
 	wait_until is_named
 	kill "$RECORDER"
 	finish_recorder
-	json
+	report
 	assert_warning lost-samples 'lost reports of mappings'
 }
 
@@ -53,7 +52,7 @@ proceed() {
 	run armprof record -e cpu-clock:u -D 60s --strict true
 	assert_failure 125
 	assert_output --partial 'cpu-clock:u went uncounted'
-	json
+	report
 	assert_warning low-coverage 'never enabled'
 }
 
@@ -71,7 +70,7 @@ proceed() {
 	exec 9<stream 8>&-
 	cat <&9 >armprof.data
 	finish_recorder
-	json
+	report
 	assert_warning truncated-stacks 'kept their pc but lost their stack'
 	assert_json '.events[0].rows | all(.module != "[unknown]")'
 }
@@ -79,18 +78,18 @@ proceed() {
 @test "processes shorter than a sampling period give low-coverage, with the remedy" {
 	# shellcheck disable=SC2016
 	armprof record -q -e cpu-clock -F 99 perl -e 'for (1 .. 3000) { fork or exec "/bin/true"; wait }'
-	json
+	report
 	assert_warning low-coverage ' -a'
 }
 
 @test "a rate above the kernel's limit is lowered and reported" {
 	armprof record -q -F 10M --call-graph none true
-	json
+	report
 	assert_warning rate-limited perf_event_max_sample_rate
 }
 
 @test "an event without data addresses says so" {
 	armprof record -q -e cpu-clock -d --duration 100ms "${SPIN[@]}"
-	json
+	report
 	assert_warning no-data-address page-faults
 }

@@ -2,12 +2,13 @@ load helpers/common
 load helpers/views
 
 setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
 	export D=$BATS_FILE_TMPDIR
 	build_workload chain chain.c
 	build_workload stir stir.c
-	record_as chain ./chain 200
-	record_as stir ./stir
-	record_as vdso ./stir vdso
+	record -o chain.data ./chain 200
+	record -o stir.data ./stir
+	record -o vdso.data ./stir vdso
 }
 
 # Builds and records a copy of chain.c as tree/src/chain.c.
@@ -123,25 +124,6 @@ record_copy() {
 	run -0 --separate-stderr armprof annotate -i "$D/vdso.data" --module '[vdso]'
 	assert_line --index 0 --partial ' in [vdso]'
 	assert_line --regexp '% +[0-9,]+ +[0-9a-f]+: +[a-z]+ '
-}
-
-# No real vmlinux is at hand, so this is one with the running kernel's build ID, linked at another
-# address, that has a marked instruction where the hottest function begins.
-@test "the kernel is disassembled from -k, wherever it was loaded" {
-	require_root
-	armprof record -q -e cpu-clock:k dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none
-	read -r name address build_id < <(armprof report --module '[kernel]' --format json |
-		jq -r '.events[0].rows[0] | "\(.symbol) \(.symbol_address) \(.build_id)"')
-	run -0 --separate-stderr armprof annotate "$name"
-	assert_stderr --partial 'with -k VMLINUX'
-
-	text=0x$(awk '$3 == "_text" { print $1; exit }' /proc/kallsyms)
-	printf '%s\n' '.globl _text, _stext; _text: _stext:' ".org $((address - text))" \
-		".type $name, %function; $name: hlt" '.rept 8192; nop; .endr' ".size $name, . - $name" >kernel.s
-	gcc -nostdlib -static -o vmlinux kernel.s -Wl,-e,_text,-Ttext=0x10000000,--build-id="0x$build_id"
-	run -0 --separate-stderr armprof annotate -k vmlinux --full "$name"
-	assert_line --regexp " ${address#0x}: +hlt$"
-	assert_line --regexp '% .*: +nop$'
 }
 
 @test "a function without samples is an error that helps" {

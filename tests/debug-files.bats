@@ -9,7 +9,7 @@ assert_lines() {
 	report_module app -s pc "$@"
 	assert_share 75 ".symbol == \"hot\" and (.file // \"\" | endswith(\"/burn.h\"))
 		and (.outer_file | endswith(\"/hot.c\"))
-		and .outer_line == $(line_of hot.c 'the calling line')"
+		and .outer_line == $(line_of names/hot.c 'the calling line')"
 	refute_name_warnings
 }
 
@@ -80,7 +80,7 @@ by_build_id() {
 			"$WORKLOADS/names/discarded.c"
 		instructions app | "$(tool look-up)" app >frames
 		assert grep -qx stir frames
-		run grep -E "^filler$|discarded.c:($(line_of discarded.c 'sink++')|$(line_of discarded.c 'sink *= 3'))$" frames
+		run grep -E "^filler$|discarded.c:($(line_of names/discarded.c 'sink++')|$(line_of names/discarded.c 'sink *= 3'))$" frames
 		assert_failure 1
 	done
 }

@@ -3,27 +3,25 @@
 
 load helpers/common
 
-# record OUTPUT COMMAND...
-record() {
-	armprof record -q -e page-faults:u -c 1 --call-graph none -o "$@"
-}
+# shellcheck disable=SC2034 # `record` uses it
+RECORD_WITH=(-e page-faults:u -c 1 --call-graph none)
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
-	build_workload touch touch.c
-	build_workload rebuilt touch.c clang -O1 -g
+	build_workload touch time_and_faults.c gcc -O2 -g -DSTEADY_PAGES=2000
+	build_workload rebuilt time_and_faults.c clang -O1 -g -DSTEADY_PAGES=2000
 	mkdir steady more erratic
-	record base.data ./touch 4000
-	record more.data ./rebuilt 5200
-	record same.data ./rebuilt 4000
-	record failed.data ./touch 4000 1 || (($? == 1))
+	record -o base.data ./touch 0 4000
+	record -o more.data ./rebuilt 0 5200
+	record -o same.data ./rebuilt 0 4000
+	record -o failed.data ./touch -x 1 0 4000 || (($? == 1))
 	head -c -10 same.data >cut.data
 	for pages in 3990 4000 4010; do
-		record "steady/$pages.data" ./touch "$pages"
-		record "more/$pages.data" ./touch $((pages + 1200))
+		record -o "steady/$pages.data" ./touch 0 "$pages"
+		record -o "more/$pages.data" ./touch 0 $((pages + 1200))
 	done
 	for pages in 2000 5200 8400; do
-		record "erratic/$pages.data" ./touch "$pages"
+		record -o "erratic/$pages.data" ./touch 0 "$pages"
 	done
 }
 
@@ -45,10 +43,10 @@ count() {
 	cd "$BATS_TEST_TMPDIR"
 	run -2 armprof diff
 	assert_output --partial 'record twice'
-	record armprof.data "$BATS_FILE_TMPDIR/touch" 1000
-	record armprof.data "$BATS_FILE_TMPDIR/touch" 3000
+	record -o armprof.data "$BATS_FILE_TMPDIR/touch" 0 1000
+	record -o armprof.data "$BATS_FILE_TMPDIR/touch" 0 3000
 	run -0 armprof diff
-	assert_line --regexp '^ ?\+6[0-9.]+% +2\.[0-9]+% +1,000 +3,000 +touch +varying \*$'
+	assert_line --regexp '^ ?\+6[0-9.]+% +2\.[0-9]+% +1,000 +3,000 +touch +take_faults \*$'
 	assert_output --partial '[single-run]'
 	run -0 armprof diff --format json
 	assert_json '.schema == 1 and .gate == null'
@@ -58,12 +56,12 @@ count() {
 	gate 1 base.data more.data
 	assert_json '.gate == "fail" and .events[0].failed'
 	assert_json '.events[0].rows | map(select(.failed) | [.symbol, .old, .new, .delta, .error]) ==
-		[["varying", 4000, 5200, 1200, 96]]'
+		[["take_faults", 4000, 5200, 1200, 96]]'
 	run -1 armprof diff --fail-above 5 base.data more.data
-	assert_line --partial 'varying grew by 1,200'
+	assert_line --partial 'take_faults grew by 1,200'
 	run -1 --separate-stderr armprof diff --fail-above 5 --format csv base.data more.data
 	assert_line -n 0 $'event,symbol,module,old,new,delta,error,spread,failed\r'
-	assert_line -n 1 $'page-faults:u,varying,rebuilt,4000,5200,1200,96,,true\r'
+	assert_line -n 1 $'page-faults:u,take_faults,rebuilt,4000,5200,1200,96,,true\r'
 	assert_stderr --partial 'gate: fail'
 }
 
@@ -72,13 +70,13 @@ count() {
 	assert_json '.gate == "pass"'
 	gate 0 more.data base.data
 	gate 0 base.data more.data --fail-above 25
-	gate 0 base.data more.data --ignore varying --fail-above 10
+	gate 0 base.data more.data --ignore take_faults --fail-above 10
 }
 
 @test "a folder is the mean of its runs, with their spread" {
 	gate 1 steady more
 	assert_json '.warnings == [] and .old_runs == 3'
-	assert_json '.events[0].rows[0] | [.symbol, .old, .new, .spread] == ["varying", 4000, 5200, 10]'
+	assert_json '.events[0].rows[0] | [.symbol, .old, .new, .spread] == ["take_faults", 4000, 5200, 10]'
 	gate 2 steady erratic
 	assert_json '.gate == "inconclusive" and .events[0].rows[0].error > 1000'
 	gate 2 steady "$BATS_TEST_TMPDIR"
@@ -92,7 +90,7 @@ count() {
 	assert_json '.gate == "inconclusive" and (.warnings | any(.code == "damaged-recording"))'
 	gate 2 base.data same.data --fail-above 0.5
 	assert_json '.doubts[0] | contains("too few samples")'
-	armprof record -q -e minor-faults:u -c 1 -o "$BATS_TEST_TMPDIR/other" ./touch 4000
+	armprof record -q -e minor-faults:u -c 1 -o "$BATS_TEST_TMPDIR/other" ./touch 0 4000
 	gate 2 base.data "$BATS_TEST_TMPDIR/other"
 	assert_json '.gate == "inconclusive" and .events[0].new == null'
 }
@@ -107,10 +105,10 @@ count() {
 }
 
 @test "counts from stat are compared by event" {
-	count old -r 3 ./touch 4000
-	count same -r 3 ./touch 4000
-	count larger --per-thread ./touch 4600
-	count failed ./touch 4000 1 || (($? == 1))
+	count old -r 3 ./touch 0 4000
+	count same -r 3 ./touch 0 4000
+	count larger --per-thread ./touch 0 4600
+	count failed ./touch -x 1 0 4000 || (($? == 1))
 	cd "$BATS_TEST_TMPDIR"
 	gate 0 old same
 	assert_json '.warnings == [] and (.events[0] | .old > 6000 and .spread < 30 and .rows == [])'
@@ -140,7 +138,7 @@ count() {
 
 @test "what is not one JSON result of stat is refused with the cause" {
 	local file cause
-	count good ./touch 1
+	count good ./touch 0 1
 	count text --format text true
 	count table --format csv true
 	cd "$BATS_TEST_TMPDIR"

@@ -9,8 +9,7 @@ assert_workload_carries_on() {
 }
 
 assert_partial_with_names() {
-	json "$@"
-	assert_failure 3
+	report -3 "$@"
 	assert_warning damaged-recording unfinished
 	assert_json '.events[0].rows | any(.symbol | test("^[a-z_]+$"))'
 }
@@ -23,8 +22,7 @@ assert_partial_with_names() {
 		wait_until has_samples 1
 		kill -"$signal" "$RECORDER"
 		finish_recorder
-		json
-		assert_success
+		report
 		assert_json '.events[0].samples > 0'
 	done
 }
@@ -37,7 +35,7 @@ assert_partial_with_names() {
 	finish_recorder
 	assert_workload_carries_on
 	assert_partial_with_names
-	json --time +2s,
+	report -3 --time +2s,
 	assert_json '.events[0].rows != [] and .duration_ns >= 2e9'
 }
 
@@ -51,10 +49,9 @@ assert_partial_with_names() {
 }
 
 @test "a full disk does the same" {
-	require_root
 	mkdir small
 	# shellcheck disable=SC2016 # the inner shell expands these
-	run unshare -m bash -c 'mount -t tmpfs -o size=16k none small
+	run unshare --map-root-user --mount bash -c 'mount -t tmpfs -o size=16k none small
 		armprof record -F 3000 -o small/data "$@" >/dev/null 2>log 3>&-
 		status=$?; cp small/data .; exit $status' - "${SPIN[@]}"
 	assert_failure 125
@@ -93,6 +90,6 @@ assert_partial_with_names() {
 @test "the file and its folder are synced while recording, and a slow disk costs no samples" {
 	LD_PRELOAD=$(shim slow-sync) "$ARMPROF_PLAIN" record -q --duration 2 "${SPIN[@]}" 2>log
 	assert_regex "$(<log)" $'synced file\n.*synced folder\n.*synced file'
-	json
+	report
 	assert_json '.lost == 0 and all(.warnings[]; .code != "truncated-stacks")'
 }

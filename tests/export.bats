@@ -2,12 +2,13 @@ load helpers/common
 load helpers/views
 
 setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
 	build_workload chain chain.c
 	build_workload stir stir.c
-	record_as chain ./chain 200
-	record_as stir ./stir
-	record_as shallow --max-stack 2 ./chain 50
-	record_as two -e page-faults/period=1/u ./chain 50
+	record -o chain.data ./chain 200
+	record -o stir.data ./stir
+	record -o shallow.data --max-stack 2 ./chain 50
+	record -o two.data -e page-faults/period=1/u ./chain 50
 	export D=$BATS_FILE_TMPDIR
 }
 

@@ -2,12 +2,13 @@ load helpers/common
 load helpers/views
 
 setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
 	export D=$BATS_FILE_TMPDIR
 	build_workload chain chain.c
 	build_workload stir stir.c
-	record_as chain ./chain 200
-	record_as stir ./stir
-	record_as shallow --max-stack 2 ./chain 30
+	record -o chain.data ./chain 200
+	record -o stir.data ./stir
+	record -o shallow.data --max-stack 2 ./chain 30
 }
 
 browse() {
@@ -95,13 +96,6 @@ assert_close() {
 	assert_line --regexp 'class="frame user [^>]*><title>host '
 	assert_line --regexp 'class="frame inlined [^>]*><title>stir '
 	assert_line --regexp 'class="frame library [^>]*><title>__libc_start_main'
-}
-
-@test "kernel code has its colour" {
-	require_root
-	armprof record -q -e cpu-clock dd if=/dev/zero of=/dev/null bs=1M count=1000 status=none
-	run -0 --separate-stderr armprof flame
-	assert_line --regexp 'class="frame kernel [^>]*><title>vfs_read '
 }
 
 @test "both formats show the warnings" {

@@ -4,33 +4,11 @@
 
 load helpers/common
 load helpers/names
-
-MAP='/perf-[0-9]+\.map'
+load helpers/jit
 
 setup_file() {
 	build_workload jit names/jit.c
-	chmod a+x "$BATS_FILE_TMPDIR"
 	export JIT=$BATS_FILE_TMPDIR/jit
-}
-
-teardown() {
-	[[ ! -s $BATS_TEST_TMPDIR/pid ]] || rm -f "/tmp/perf-$(cut -d' ' -f1 "$BATS_TEST_TMPDIR/pid").map"
-	assert_no_sanitizer_report
-}
-
-# record_with_planted_map COMMAND: it puts something at $map before the process starts its JIT.
-record_with_planted_map() {
-	rm -f planted
-	echo '30000000 200 planted' >planted
-	record sh -c "map=/tmp/perf-\$\$.map; $1; exec $JIT -f '' unlisted" >pid
-	rm "/tmp/perf-$(cut -d' ' -f1 pid).map"
-	report
-	assert_share 50 '.module == "[jit]"'
-}
-
-assert_refused() {
-	refute_row '.symbol == "planted"'
-	assert_warning missing-symbols "perf-[0-9]+.map was refused \\(.*$1"
 }
 
 @test "JIT code is named, also after its map is gone" {
@@ -64,24 +42,6 @@ assert_refused() {
 	assert_warning missing-symbols 'perf-basic-prof'
 }
 
-@test "a container's map is found in its own /tmp, under its own process ID" {
-	require_root
-	cp "$JIT" jit
-	record_until_open "$MAP" unshare --mount --pid --fork \
-		sh -c 'mount -t tmpfs tmpfs /tmp && exec ./jit -kw inside' >printed
-	assert_equal "$(<printed)" '1 0x30000000'
-	report
-	assert_share 50 '.symbol == "inside"'
-}
-
-@test "root reads the map of an ordinary user's process" {
-	require_root
-	record_until_open "$MAP" setpriv --reuid=65534 --regid=65534 --clear-groups \
-		"$JIT" -kw inside >pid
-	report
-	assert_share 50 '.symbol == "inside"'
-}
-
 @test "a map that the process did not write itself is taken if it is a plain file" {
 	record_with_planted_map 'cp planted $map'
 	assert_share 50 '.symbol == "planted"'
@@ -99,12 +59,6 @@ assert_refused() {
 @test "a map over the size limit is refused" {
 	record_with_planted_map 'cp planted $map; truncate -s 100G $map'
 	assert_refused 'over the limit'
-}
-
-@test "a map of another user is refused" {
-	require_root
-	record_with_planted_map 'install -o 65534 planted $map'
-	assert_refused 'belongs to neither'
 }
 
 @test "a map that an earlier process of the same ID left is refused" {

@@ -105,25 +105,6 @@ get_u64() {
 	assert_agrees_with_perf perf.data
 }
 
-@test "system-wide: one event, running processes and the kernel's names" {
-	require_root
-	"$DATA/chain" 100000 3>&- &
-	local running=$!
-	# shellcheck disable=SC2016 # the inner shell waits until the process has run for 50 ms more
-	perf_record -a -g -F 1000 -o perf.data sh -c 'ticks() { cut -d" " -f14 "/proc/$0/stat"; }
-		goal=$(($(ticks) + 5))
-		dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none
-		until [ "$(ticks)" -gt $goal ]; do sleep 0.05; done' "$running" || true
-	kill "$running"
-	assert_same_counts "$(perf_counts perf.data --pid "$running")" \
-		"$(armprof_counts perf.data --pid "$running")"
-	assert_equal "$(armprof_counts perf.data --comm dd | sort -k1,1nr -k2 | head -1)" \
-		"$(perf_counts perf.data --comms dd | sort -k1,1nr -k2 | head -1)"
-	run -0 --separate-stderr armprof report -i perf.data --comm dd --format json
-	assert_json '(.events | length) == 1 and (.events[0].name | test(":") | not)'
-	assert_json '.events[0].rows[0].module == "[kernel]"'
-}
-
 @test "losses are counted once" {
 	# shellcheck disable=SC2016 # the inner shell's parent is perf
 	perf_record -e cpu-clock -m 1 -o perf.data \

@@ -75,15 +75,6 @@ setup() {
 	cmp named.data redirected.data
 }
 
-@test "kernel samples" {
-	require_root
-	armprof record -q -e cpu-clock dd if=/dev/zero of=/dev/null bs=1M count=2000 status=none
-	armprof export --format perf -o perf.data
-	assert_equal "$(perf_counts perf.data | sort -k1,1nr -k2 | head -1)" \
-		"$(armprof_counts armprof.data --module '[kernel]' | sort -k1,1nr -k2 | head -1)"
-	assert_regex "$(perf_folded perf.data)" 'read;.*vfs_read'
-}
-
 @test "a binary that is not at hand is warned of, and found through --debug-dir" {
 	cp "$DATA/lld" app
 	armprof record -q -e cpu-clock:u ./app 60

@@ -15,20 +15,20 @@ setup_file() {
 	assert_stderr --partial 'next: armprof report'
 	local said=${stderr% samples of*}
 	assert_equal "$(stat -c %a armprof.data)" 600
-	json
+	report
 	assert_json ".events[0] | .samples == ${said##* } and .rows[0].symbol == \"leaf\""
 }
 
 @test "an ordinary run warns of nothing but a missing PMU or privilege" {
 	armprof record -q "$CHAIN" 400
-	json
+	report
 	assert_json '[.warnings[].code] - ["event-fallback", "user-only"] == []'
 }
 
 @test "the workload's status is passed on and kept, and options end at its name" {
 	run armprof record -q sh -c 'exit 7'
 	assert_failure 7
-	json
+	report
 	assert_json '.exit_status == 7 and .command == "sh -c '\''exit 7'\''"'
 	run armprof record -q sh -c 'kill -SEGV $$'
 	assert_failure 139
@@ -36,16 +36,16 @@ setup_file() {
 
 @test "threads and children are followed" {
 	armprof record -q sh -c "'$CHAIN' 60 & '$CHAIN' 60; wait"
-	json -s pid --symbol leaf
+	report -s pid --symbol leaf
 	assert_json '.events[0].rows | length == 2'
 }
 
 @test "-F and -c set the period" {
 	armprof record -q -e cpu-clock -F 2k "$CHAIN" 60
-	json
+	report
 	assert_json '.events[0] | .total / .samples == 500000'
 	armprof record -q -e cpu-clock -c 250k "$CHAIN" 60
-	json
+	report
 	assert_json '.events[0] | .total / .samples == 250000'
 }
 
@@ -64,8 +64,7 @@ setup_file() {
 	assert_success
 	assert_output --partial 'reached --max-size'
 	assert_between "$(stat -c %s armprof.data)" 14000 16384
-	json
-	assert_success
+	report
 }
 
 @test "dwarf says the data rate to expect" {
@@ -85,8 +84,7 @@ setup_file() {
 	cat pipe >copy 3>&- &
 	armprof record -o pipe sh -c '[ ! -e /proc/self/fd/2 ]' 2>&-
 	wait $!
-	json -i copy
-	assert_success
+	report -i copy
 }
 
 @test "-h is --help, and /dev/stdout is -" {
@@ -94,8 +92,7 @@ setup_file() {
 	assert_success
 	assert_output --partial -- --call-graph
 	armprof record -q -o /dev/stdout echo hello | cat >streamed
-	json -i streamed
-	assert_success
+	report -i streamed
 }
 
 @test "perf's spellings are accepted" {
@@ -124,8 +121,7 @@ setup_file() {
 
 @test "a workload that only sleeps gives a valid recording, and the report says why it is empty" {
 	armprof record -q -e cpu-clock -F 1 sleep 0.1
-	json
-	assert_success
+	report
 	assert_json '.events[0] | .samples == 0 and .rows == []'
 	assert_warning few-samples
 }
@@ -148,7 +144,7 @@ setup_file() {
 	armprof record -o - sh -c "echo hello; '$CHAIN' 60" 2>log | cat >streamed
 	assert_equal "$(ls -A)" $'log\nstreamed'
 	grep -qx hello log
-	json -i - <streamed
+	report -i - <streamed
 	assert_json '.events[0].rows[0].symbol == "leaf"'
 	run script -qec 'armprof record -o - true' /dev/null
 	assert_failure 125
@@ -165,8 +161,7 @@ setup_file() {
 	assert [ -p pipe ]
 	assert [ -L null ]
 	assert_equal "$(ls -A)" $'copy\nnull\npipe'
-	json -i copy
-	assert_success
+	report -i copy
 }
 
 @test "a symbolic link is followed only to a recording" {
@@ -184,7 +179,7 @@ setup_file() {
 	ln -sf elsewhere armprof.data
 	armprof record -q sleep 0
 	assert [ -L armprof.data ]
-	json -i elsewhere
+	report -i elsewhere
 	assert_json '.command == "sleep 0"'
 }
 
@@ -206,8 +201,7 @@ setup_file() {
 	assert_output --partial 'another armprof'
 	touch stop
 	finish_recorder
-	json
-	assert_success
+	report
 	assert_json '.command | startswith("sh")'
 }
 

@@ -8,11 +8,11 @@ LONG=_ZN7project6detail9ContainerISt6vectorIiSaIiEES2_IS4_SaIS4_EEE18insert_all_
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
-	build_workload touch touch.c
-	objcopy --redefine-sym "varying=$LONG" touch long
-	objcopy --redefine-sym "varying=$ODD" touch "$ODD"
-	armprof record -q -e page-faults:u -c 1 -o long.data ./long 3000
-	armprof record -q -e page-faults:u -c 1 -o odd.data "./$ODD" 3000 0 "$ODD"
+	build_workload touch time_and_faults.c gcc -O2 -g -DSTEADY_PAGES=2000
+	objcopy --redefine-sym "take_faults=$LONG" touch long
+	objcopy --redefine-sym "take_faults=$ODD" touch "$ODD"
+	armprof record -q -e page-faults:u -c 1 -o long.data ./long 0 3000
+	armprof record -q -e page-faults:u -c 1 -o odd.data "./$ODD" -n "$ODD" 0 3000
 	armprof record -q -o python.data /usr/bin/python3 "$WORKLOADS/interpret.py" 3
 }
 
@@ -40,7 +40,7 @@ on_terminal() {
 @test "a long C++ name is shortened on a terminal, and whole in a pipe" {
 	NO_COLOR=1 run -0 on_terminal 80 24 long --module long
 	assert_between "$(wc -L <<<"$output")" 60 80
-	assert_line --regexp ' 3,000 +0x[0-9a-f]+ +long +touch.c:[0-9]+ +0x[0-9a-f]+ +\.*insert_all_at_once\(\.\.\)\+0x[0-9a-f]+$'
+	assert_line --regexp ' 3,000 +0x[0-9a-f]+ +long +[.a-z_]+faults.c:[0-9]+ +0x[0-9a-f]+ +\.*insert_all_at_once\(\.\.\)?\+0x[0-9a-f]+$'
 	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data"
 	assert_line --regexp '^Percent +Samples +Address +Module +Source .*Start +Function$'
 	assert_line --partial "  $(c++filt "$LONG")+0x"
@@ -144,13 +144,13 @@ to_full_disk() {
 }
 
 @test "a recording without call chains says so" {
-	armprof record -q -e page-faults:u -c 1 --call-graph none "$BATS_FILE_TMPDIR/touch" 100
+	armprof record -q -e page-faults:u -c 1 --call-graph none "$BATS_FILE_TMPDIR/touch" 0 100
 	run -0 armprof report --children
 	assert_output --regexp 'recorded[[:space:]]+without[[:space:]]+call[[:space:]]+chains'
 }
 
 @test "stacks that were cut short are reported with the remedy" {
-	armprof record -q -e page-faults:u -c 1 --max-stack 2 "$BATS_FILE_TMPDIR/touch" 1000
+	armprof record -q -e page-faults:u -c 1 --max-stack 2 "$BATS_FILE_TMPDIR/touch" 0 1000
 	run -0 armprof report --format json
 	assert_json '.events[0].stacks | .truncated >= 3000 and .most_truncated_in == "touch"'
 	assert_json '.warnings[] | select(.code == "truncated-stacks") | .message | test("touch.*--max-stack")'

@@ -3,6 +3,7 @@ load helpers/views
 
 # Static and not position-independent, so that perf's run-time addresses are the ELF addresses.
 setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
 	export D=$BATS_FILE_TMPDIR
 	build_workload chain chain.c gcc -O0 -g -static
 	build_workload pie chain.c gcc -O0 -g
@@ -10,8 +11,8 @@ setup_file() {
 	local perf=(perf record -q --no-bpf-event --no-buildid-cache)
 	"${perf[@]}" -e cpu-clock:u -e page-faults:u -d --sample-cpu -o "$D/flat.perf" "$D/chain" 20
 	"${perf[@]}" -e cpu-clock:u -g -o "$D/chains.perf" "$D/pie" 20
-	record_as stir ./stir
-	record_as shallow --max-stack 2 ./chain 10
+	record -o stir.data ./stir
+	record -o shallow.data --max-stack 2 ./chain 10
 }
 
 # The two may choose different aliases in the C library, so only the workload's samples count.

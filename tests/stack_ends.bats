@@ -19,51 +19,51 @@ assert_hint() {
 
 @test "a stack deeper than the copy is marked, with what to raise" {
 	require_x86_64
-	record_stacks "$BATS_FILE_TMPDIR/plain" deep
+	record "$BATS_FILE_TMPDIR/plain" deep
 	assert_stacks '^plain;\[truncated\](;descend){7,33};spin$' 'spin$'
 	assert_hint "--call-graph auto,"
-	record_stacks --call-graph auto,65528 "$BATS_FILE_TMPDIR/plain" deep
+	record --call-graph auto,65528 "$BATS_FILE_TMPDIR/plain" deep
 	assert_stacks '^plain;_start;.*;main(;descend){60};spin$' 'spin$'
 }
 
 @test "frame pointers continue it" {
-	record_stacks "$BATS_FILE_TMPDIR/framed" deep
+	record "$BATS_FILE_TMPDIR/framed" deep
 	assert_stacks '^framed;[^[]*;main(;descend){60};spin$' 'spin$'
 }
 
 @test "past the end of the kernel's chain it is marked again" {
-	record_stacks "$BATS_FILE_TMPDIR/framed" deeper
+	record "$BATS_FILE_TMPDIR/framed" deeper
 	assert_stacks '^framed;\[truncated\](;descend){100,199};spin$' 'spin$'
 }
 
 @test "--max-stack cuts the outer frames and says so" {
-	record_stacks --max-stack 5 "$BATS_FILE_TMPDIR/plain" deep
+	record --max-stack 5 "$BATS_FILE_TMPDIR/plain" deep
 	assert_stacks '^plain;\[truncated\](;descend){4};spin$' 'spin$'
 	assert_hint "--max-stack"
 }
 
 @test "a page that was never used ends the copy, and frame pointers lead past it" {
 	require_x86_64
-	record_stacks "$BATS_FILE_TMPDIR/plain" sparse
+	record "$BATS_FILE_TMPDIR/plain" sparse
 	assert_stacks '^plain;\[truncated\];untouched;spin$' 'spin$'
 	assert_hint "not in memory"
-	record_stacks "$BATS_FILE_TMPDIR/framed" sparse
+	record "$BATS_FILE_TMPDIR/framed" sparse
 	assert_stacks '^framed;[^[]*;main;untouched;spin$' 'spin$'
 }
 
 @test "a handler on an alternate stack leads to what it interrupted" {
 	require_x86_64
-	record_stacks "$BATS_FILE_TMPDIR/plain" signal
+	record "$BATS_FILE_TMPDIR/plain" signal
 	assert_stacks '^plain;\[truncated\];interrupted;[^;]+;handler;spin$' 'spin$'
 	assert_hint "another stack"
-	record_stacks "$BATS_FILE_TMPDIR/framed" signal
+	record "$BATS_FILE_TMPDIR/framed" signal
 	assert_stacks '^framed;[^[]*;main;interrupted;[^;]+;handler;spin$' 'spin$'
 }
 
 @test "assembly with no CFI, wrong CFI or a CFI expression has its true caller" {
 	require_x86_64
 	for case in no-cfi wrong-cfi cfi-expression; do
-		record_stacks "$BATS_FILE_TMPDIR/assembly" $case
+		record "$BATS_FILE_TMPDIR/assembly" $case
 		assert_stacks "^assembly;_start;.*;main;run;${case/-/_}\$" "${case/-/_}\$"
 	done
 }
@@ -71,16 +71,16 @@ assert_hint() {
 @test "a compressed .debug_frame is read, but not by fp" {
 	require_x86_64
 	build_workload debug x86_assembly.c gcc -O2 -g -gz -fno-asynchronous-unwind-tables
-	record_stacks "$BATS_FILE_TMPDIR/debug" cfi-expression
+	record "$BATS_FILE_TMPDIR/debug" cfi-expression
 	assert_stacks '^debug;_start;.*;main;run;cfi_expression$' 'cfi_expression$'
-	record_stacks --call-graph fp "$BATS_FILE_TMPDIR/debug" cfi-expression
+	record --call-graph fp "$BATS_FILE_TMPDIR/debug" cfi-expression
 	assert_stacks '^debug;\[truncated\];cfi_expression$' 'cfi_expression$'
 }
 
 @test "generated code has its true caller, with a frame record or without a frame" {
 	require_x86_64
 	for case in jit-record jit-frameless; do
-		record_stacks "$BATS_FILE_TMPDIR/assembly" $case
+		record "$BATS_FILE_TMPDIR/assembly" $case
 		assert_stacks '^assembly;_start;.*;main;run;[^;]*jit[^;]*$' 'jit[^;]*$'
 	done
 }
@@ -88,7 +88,7 @@ assert_hint() {
 @test "a frame pointer that holds data ends the chain" {
 	require_x86_64
 	for case in jit-unmapped jit-misaligned jit-cycle; do
-		record_stacks "$BATS_FILE_TMPDIR/assembly" $case
+		record "$BATS_FILE_TMPDIR/assembly" $case
 		assert_stacks '^assembly;\[truncated\](;[^;]*jit[^;]*){1,2}$' 'jit[^;]*$'
 	done
 }

@@ -9,7 +9,7 @@ FP=-fno-omit-frame-pointer
 # true_with SOURCE ROUNDS MODE COMPILER [FLAG...]
 true_with() {
 	build_workload program "$1" "${@:4}" -O2
-	record_stacks --call-graph "$3" "$BATS_FILE_TMPDIR/program" "$2"
+	record --call-graph "$3" "$BATS_FILE_TMPDIR/program" "$2"
 	assert_true_stacks armprof.data "$1" 99
 }
 
@@ -49,7 +49,7 @@ true_with() {
 		__attribute__((constructor)) void kept(void) { __asm__("nop"); }
 	END
 	gcc -O2 -g -fno-asynchronous-unwind-tables -fno-toplevel-reorder -ffunction-sections -Wl,--gc-sections -o chain unused.c "$WORKLOADS/chain.c"
-	record_stacks ./chain 300
+	record ./chain 300
 	assert_true_stacks armprof.data chain.c 99
 }
 
@@ -57,7 +57,7 @@ true_with() {
 	require_x86_64
 	# Only the tables lead out of this function.
 	build_workload program x86_assembly.c gcc -O2 -fuse-ld=gold
-	record_stacks "$BATS_FILE_TMPDIR/program" cfi-expression
+	record "$BATS_FILE_TMPDIR/program" cfi-expression
 	assert_stacks '^program;_start;.*;main;run;cfi_expression$' 'cfi_expression$'
 }
 
@@ -72,7 +72,7 @@ true_with() {
 
 @test "auto: a static, stripped program's stacks reach their first frames" {
 	build_workload program frames.c gcc -O2 -static -s
-	record_stacks "$BATS_FILE_TMPDIR/program" 15
+	record "$BATS_FILE_TMPDIR/program" 15
 	assert_stacks '^program;program\+0x' '^(?!.*(execve|do_exit))'
 }
 
@@ -86,18 +86,18 @@ true_with() {
 
 @test "none: only the pc, and no mark" {
 	build_workload program chain.c
-	record_stacks --call-graph none "$BATS_FILE_TMPDIR/program" 100
+	record --call-graph none "$BATS_FILE_TMPDIR/program" 100
 	assert_stacks '^program;leaf$' leaf
 }
 
 @test "the distribution's python3 reaches the first frame" {
-	record_stacks /usr/bin/python3 "$WORKLOADS/interpret.py" 6
+	record /usr/bin/python3 "$WORKLOADS/interpret.py" 6
 	assert_stacks '^python3;_start(;|$)' '^(?!.*(execve|do_exit|_dl_|ld-linux))'
 }
 
 @test "the distribution's xz reaches the first frame, in threads too" {
 	head -c 1500000 /usr/bin/python3 >input
-	record_stacks xz -kf -T2 --block-size=800k input
+	record xz -kf -T2 --block-size=800k input
 	assert_stacks '^xz;(?!\[truncated\])' '^(?!.*(execve|do_exit))'
 	assert_stacks '^xz;[^;]*(clone|libc\.so)[^;]*;[^;]*(start_thread|libc\.so)' 'liblzma'
 }

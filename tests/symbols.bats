@@ -129,7 +129,7 @@ setup_file() {
 	run armprof export --format folded -i "$BATS_FILE_TMPDIR/symbols.data"
 	assert_output --partial 'main;ends_in_call;never_returns;'
 	run armprof script -F ip,sym,srcline -i "$BATS_FILE_TMPDIR/symbols.data"
-	assert_output --regexp "ends_in_call[[:space:]]+[^ ]*symbols.c:$(line_of symbols.c 'the last call')"
+	assert_output --regexp "ends_in_call[[:space:]]+[^ ]*symbols.c:$(line_of names/symbols.c 'the last call')"
 }
 
 @test "every PLT stub has objdump's name" {
@@ -158,43 +158,6 @@ setup_file() {
 	# shellcheck disable=SC2046
 	run name_at app $(seq $((start)) 8 $((start + size - 1)))
 	assert_line strlen@plt
-}
-
-@test "kernel functions are those of kallsyms" {
-	require_root
-	armprof record -q -e cpu-clock --call-graph none dd if=/dev/urandom of=/dev/null bs=64k count=600 status=none
-	report -s pc --module '[kernel]'
-	# Code that the kernel compiles, such as a seccomp filter, need not be listed.
-	assert_share 50 '.symbol_address != null'
-	jq -r '.events[0].rows[] | select(.symbol_address) | "\(.symbol_address[2:]) \(.symbol) \(.pc[2:])"' <<<"$output" >ours
-	# Each pc, sorted in among the symbols, must follow a symbol of its own name and address.
-	run awk '$2 == "~" { rows++; if ($4 != start || !index(names, " " $3 " ")) print }
-		$2 != "~" { if ($1 "" != start) names = " "; start = $1 ""; names = names $3 " " }
-		END { if (!rows) print "no rows" }' \
-		<(awk '{ print $3, "~", $2, $1 }' ours | LC_ALL=C sort - /proc/kallsyms)
-	assert_output ''
-}
-
-# fake_vmlinux BUILD_ID: one function over all the kernel's code, linked far from where that runs.
-fake_vmlinux() {
-	printf '%s\n' '.globl _text, _stext, all' _text: _stext: all: '.type all, %function' \
-		'.size all, 0x4000000' nop | gcc -c -x assembler -o all.o -
-	echo 'SECTIONS { . = 0x10000000; .text (NOLOAD) : { *(.text) . += 0x4000000; } }' >layout
-	ld -T layout -e all --build-id="0x$1" -o vmlinux all.o
-}
-
-@test "a perf.data's kernel is named from -k, moved to where it ran, unless it is another build" {
-	require_root
-	perf record -q --no-bpf-event -N -e cpu-clock -o perf.data \
-		dd if=/dev/urandom of=/dev/null bs=64k count=300 status=none
-	fake_vmlinux "$(perf buildid-list -k)"
-	report -i perf.data -k vmlinux
-	assert_share 50 ".symbol == \"all\"
-		and .symbol_address == \"0x$(awk '$3 == "_text" { print $1; exit }' /proc/kallsyms)\""
-	fake_vmlinux 0123456789abcdef
-	report -i perf.data -k vmlinux
-	refute_row '.symbol == "all"'
-	assert_warning missing-symbols 'vmlinux is another build'
 }
 
 @test "the vDSO is named from the image in the recording" {

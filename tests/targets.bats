@@ -15,17 +15,13 @@ teardown() {
 	assert_no_sanitizer_report
 }
 
-report_json() {
-	run --separate-stderr armprof report --format json "$@"
-}
-
 start_target() {
 	"$@" >target.out 3>&- &
 	TARGET=$!
 }
 
 start_spinning() {
-	start_target "$@" "$WORK" 60000 1
+	start_target "$WORK" 60000 1
 	wait_until grep -qx work "/proc/$TARGET/comm"
 }
 
@@ -36,14 +32,14 @@ start_churn() {
 
 @test "time and page faults in one recording each put their own function on top" {
 	armprof record -q -e cpu-clock,page-faults/period=10/ "$WORK" 200 3000
-	report_json
+	report
 	assert_json '[.events[].rows[0].symbol] == ["take_time", "take_faults"]'
 }
 
 @test "page-fault samples match the count with -c 1 and -c 100" {
 	for period in 1 100; do
 		armprof record -q -e page-faults -c $period taskset -c 0 "$WORK" 0 $((period > 1 ? 10000 : 400))
-		report_json --symbol take_faults
+		report --symbol take_faults
 		assert_json --argjson period $period '.lost == 0 and
 			(.events[0].rows[0].samples - if $period > 1 then 100 else 400 end | fabs) <= 2'
 	done
@@ -59,7 +55,7 @@ start_churn() {
 @test "-p names what was already running, and leaves it running" {
 	start_spinning
 	armprof record -q -p "$TARGET" --duration 300ms
-	report_json
+	report
 	assert_json '.events[0].rows[0].symbol == "take_time"'
 	run armprof stat --per-thread --format json -e task-clock -t "$TARGET" -- sleep 0.1
 	assert_json --argjson tid "$TARGET" '.events | map([.tid, .comm, .count > 0]) == [[$tid, "work", true]]'
@@ -93,18 +89,8 @@ start_churn() {
 	armprof record -q -e page-faults -c 1 --call-graph none -m 2M -p "$TARGET" -- \
 		sh -c "kill -USR1 $TARGET; exec sleep 60"
 	wait "$TARGET"
-	report_json -s tid --symbol touch_pages
+	report -s tid --symbol touch_pages
 	assert_json '.lost == 0 and (.events[0].rows | length == 1000 and all(.samples == 20))'
-}
-
-@test "-a and -C see what was already running" {
-	require_root
-	start_spinning taskset -c 0
-	for cpus in -a -C0; do
-		armprof record -q $cpus --call-graph none sleep 0.2
-		report_json --pid "$TARGET" -s comm,cpu,symbol
-		assert_json '.events[0].rows[0] | [.comm, .cpu, .symbol] == ["work", 0, "take_time"]'
-	done
 }
 
 @test "--control switches the events, and what was mapped while they were off has names" {
@@ -116,7 +102,7 @@ start_churn() {
 	assert_success
 	assert_line 'enable ack'
 	assert_line 'enabel unknown'
-	report_json --symbol take_faults
+	report --symbol take_faults
 	assert_json '.events[0].rows[0].samples | . >= 200 and . <= 202'
 }
 
@@ -132,7 +118,7 @@ start_churn() {
 
 @test "-D starts late, and --duration counts from there" {
 	armprof record -q -D 200 --duration 200ms "$WORK" 60000 1
-	report_json
+	report
 	assert_json '.exit_status == 0 and .duration_ns >= 200e6 and .events[0].rows[0].symbol == "take_time"'
 	run armprof stat --format json -D 60s -e page-faults true
 	assert_json '.events[0] | .status == "not-counted" and .count == null'

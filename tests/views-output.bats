@@ -13,7 +13,7 @@ setup_file() {
 	sed 's|1664525u + 1;|& /* \x1b[2J */|' "$WORKLOADS/chain.c" >$'\e[1m.c'
 	gcc -O2 -g -o chain $'\e[1m.c'
 	objcopy --redefine-sym "leaf=$ODD" chain "./$PROGRAM"
-	record_as odd "./$PROGRAM" 300
+	record -o odd.data "./$PROGRAM" 300
 }
 
 assert_plain_text() {

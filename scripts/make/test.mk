@@ -28,6 +28,8 @@ ARM_TESTS = $(shell grep -L '^// host only' $(filter %.c,$(TESTS)) </dev/null)
 SHIMS := $(patsubst %.c,build/%.so,$(wildcard tests/shims/*.c))
 FUZZERS ?= $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 JOBS ?= $(patsubst tests/guest/%/host.bash,%,$(wildcard tests/guest/*/host.bash))
+LONG ?= $(patsubst tests/long/%.bats,%,$(wildcard tests/long/*.bats))
+LONG_JOBS = $(patsubst %/host.bash,%,$(wildcard $(LONG:%=tests/long/%/host.bash)))
 
 # $(call programs,DIR): what $(TESTS) needs of a variant.
 programs = $(patsubst %.c,$1/%,$(filter %.c,$(TESTS))) \
@@ -39,7 +41,7 @@ run_profiling = mkdir -p build/results/$1 && \
 # "+" lets a script's make share -j, but would also run the script under `make -n`.
 SHARE_JOBS = $(if $(findstring n,$(firstword -$(MAKEFLAGS))),,+)
 
-.PHONY: test test-host test-sanitize test-arm test-guest fuzzers fuzz
+.PHONY: test test-host test-sanitize test-arm test-guest test-long fuzzers fuzz
 
 # One part after the other even under -j, because a busy machine disturbs sampling.
 test: $(call programs,build) $(call programs,build/sanitize) $(ARM_PROGRAMS) \
@@ -61,8 +63,13 @@ test-arm: $(ARM_PROGRAMS) ## Run the unit tests on an emulated XScale
 	@tests/run --xscale $(ARM_TESTS)
 
 test-guest: build/armprof ## Boot the ARM guests and run their suites (JOBS=NAMES, BOOTS=NAMES)
-	$(SHARE_JOBS)@BOOTS='$(BOOTS)' tests/vm/run-jobs $(JOBS)
+	$(SHARE_JOBS)@BOOTS='$(BOOTS)' tests/vm/run-jobs $(JOBS:%=tests/guest/%)
 	@tests/run $(JOBS:%=tests/guest/%.bats)
+
+test-long: build/armprof $(TOOLS:%=build/%) $(SHIMS)
+test-long: ## Run the tests that take too long for CI (LONG=NAMES, BOOTS=NAMES)
+	$(SHARE_JOBS)@$(if $(LONG_JOBS),BOOTS='$(BOOTS)' tests/vm/run-jobs $(LONG_JOBS))
+	@$(call run_profiling,long) --long $(LONG:%=tests/long/%.bats)
 
 fuzzers: $(FUZZERS:%=build/fuzz/%_fuzz)
 

@@ -37,7 +37,7 @@ load ../helpers/names
 		report -i stripped.data
 		assert_share 40 ".symbol == \"app+$(printf '%#x' $(($(address_of unstripped/app hot) & ~1)))\""
 		report -i stripped.data -s pc --debug-dir unstripped
-		assert_share 40 ".symbol == \"hot\" and .outer_line == $(line_of hot.c 'the calling line')"
+		assert_share 40 ".symbol == \"hot\" and .outer_line == $(line_of names/hot.c 'the calling line')"
 	done
 }
 

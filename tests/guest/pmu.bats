@@ -4,10 +4,6 @@
 
 load ../helpers/guest
 
-report_json() {
-	run --separate-stderr armprof report --format json -i "$@"
-}
-
 @test "instructions:u agrees with perf stat within 1%" {
 	for boot in armhf-icount arm64-icount; do
 		guest $boot
@@ -22,7 +18,7 @@ report_json() {
 @test "cycles and four r11 events each have their own number of samples" {
 	for boot in armhf-icount arm64-icount; do
 		guest $boot
-		report_json five.data
+		report -i five.data
 		assert_json '[.events, [8e6, 9e6, 11e6, 14e6, 17e6]] | transpose | length == 5 and
 			all(.[0].samples * .[1] / .[0].enabled_ns | . > 0.9 and . < 1.1)' # a cycle is a nanosecond
 	done
@@ -63,9 +59,9 @@ report_json() {
 
 @test "armhf: -a sees both CPUs, and -C one" {
 	guest armhf
-	report_json all.data -s cpu --symbol take_time
+	report -i all.data -s cpu --symbol take_time
 	assert_json '.events[0].rows | map(.cpu) | sort == [0, 1]'
-	report_json one.data -s cpu,symbol
+	report -i one.data -s cpu,symbol
 	assert_json '.events[0].rows | all(.cpu == 1) and any(.symbol == "take_time")'
 }
 
@@ -73,7 +69,7 @@ report_json() {
 	guest armhf
 	guest_step leaving
 	assert_success
-	report_json leaving.data -s cpu,comm
+	report -i leaving.data -s cpu,comm
 	assert_json '.events[0].rows | any(.cpu == 1 and .comm == "work") and
 		(map(select(.comm == "chain").cpu) == [0])'
 	guest_step counting
@@ -96,7 +92,7 @@ report_json() {
 	guest arm64
 	guest_step user
 	assert_success
-	report_json user.data --module work
+	report -i user.data --module work
 	assert_json '.events[0] | [.name, .scope, .rows[0].symbol] == ["cycles", "user", "take_time"]'
 }
 
@@ -114,7 +110,7 @@ report_json() {
 	guest_step fallback
 	assert_success
 	assert_stderr --regexp 'cpu-clock instead of cycles.*device tree'
-	report_json fallback.data --module work
+	report -i fallback.data --module work
 	assert_json '.events[0] | [.name, .rows[0].symbol] == ["cpu-clock", "take_time"]'
 	guest_step named
 	assert_failure 125

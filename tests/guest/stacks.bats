@@ -101,17 +101,17 @@ assert_builds_true() {
 	assert_builds_true 90 frames.gcc-a64-pac
 }
 
-# assert_kernel_joins_user BOOT PROGRAM ENTRY: page faults in steady() enter the kernel at ENTRY.
+# assert_kernel_joins_user BOOT PROGRAM ENTRY: page faults in take_faults() enter the kernel at ENTRY.
 assert_kernel_joins_user() {
 	guest "$1"
-	run --separate-stderr armprof export --format folded -i "$2.data" --focus '^steady$'
+	run --separate-stderr armprof export --format folded -i "$2.data" --focus '^take_faults$'
 	assert_success
-	assert_line --regexp ";main;steady;$3;.*;do_page_fault[; ]"
-	refute_line --regexp 'steady.*steady|steady;.*;main'
+	assert_line --regexp ";main;take_faults;$3;.*;do_page_fault[; ]"
+	refute_line --regexp 'take_faults.*take_faults|take_faults;.*;main'
 }
 
 @test "kernel frames join user frames without a gap or a double" {
-	assert_kernel_joins_user armhf touch.gcc-thumb __dabt_usr
-	assert_kernel_joins_user arm64 touch.gcc-a64 el0t_64_sync
-	assert_kernel_joins_user arm64 touch.gcc-thumb-static el0t_32_sync
+	assert_kernel_joins_user armhf time_and_faults.gcc-thumb __dabt_usr
+	assert_kernel_joins_user arm64 time_and_faults.gcc-a64 el0t_64_sync
+	assert_kernel_joins_user arm64 time_and_faults.gcc-thumb-static el0t_32_sync
 }

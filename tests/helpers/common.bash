@@ -10,6 +10,11 @@ ROOT=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 WORKLOADS=$ROOT/tests/workloads
 BUILD=${ARMPROF_BUILD:-$ROOT/build}
 
+if ((EUID != 0)) && grep '^# needs root: ' "$BATS_TEST_FILENAME" >&2; then
+	echo "Run this suite through sudo, as make does." >&2
+	exit 1
+fi
+
 # publish FILE NAME: prints the path of a copy that any user can run, wherever the checkout is.
 publish() {
 	local copy=$BATS_RUN_TMPDIR/public/$2
@@ -28,7 +33,7 @@ export ARMPROF LC_ALL=C.UTF-8
 unset DEBUGINFOD_URLS NO_COLOR PAGER
 
 export SANITIZER_LOGS=${SANITIZER_LOGS:-$BATS_RUN_TMPDIR/sanitizer}
-install -d -m 1777 "$SANITIZER_LOGS"
+[[ -d $SANITIZER_LOGS ]] || install -d -m 1777 "$SANITIZER_LOGS"
 export ASAN_OPTIONS=log_path=$SANITIZER_LOGS/report:exitcode=99:allocator_may_return_null=1
 export UBSAN_OPTIONS=log_path=$SANITIZER_LOGS/report:exitcode=99:print_stacktrace=1
 
@@ -69,8 +74,27 @@ build_workload() {
 	"$1" -o "$output" "$source" "${@:2}"
 }
 
-require_root() {
-	((EUID == 0)) || fail "this test needs root; make test-host runs it through sudo"
+# record [OPTION...] COMMAND...: quietly, with the options in RECORD_WITH, which a suite may set.
+RECORD_WITH=(-e cpu-clock:u)
+record() {
+	armprof record -q "${RECORD_WITH[@]}" "$@"
+}
+
+# report [-STATUS] [OPTION...]: leaves the JSON in $output. The status must be that one, or 0.
+report() {
+	local expected=-0
+	[[ ${1:-} != -[0-9] ]] || { expected=$1 && shift; }
+	run "$expected" --separate-stderr armprof report --format json "$@"
+}
+
+# line_of SOURCE TEXT: the number of the first line of tests/workloads/SOURCE that holds the text.
+line_of() {
+	grep -nF -m1 -- "$2" "$WORKLOADS/$1" | cut -d: -f1
+}
+
+# address_of FILE SYMBOL: as nm has it, in the form of the JSON.
+address_of() {
+	printf '%#x\n' "0x$(nm "$1" | awk -v name="$2" '$3 == name { print $1 }')"
 }
 
 # time_at_work DATA OPTION...: from the first sample in the workload's loop to the last. Start-up

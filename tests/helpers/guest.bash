@@ -11,9 +11,9 @@ source "$ROOT/tests/vm/boots.bash"
 guest() {
 	ARCH=${1%%-*}
 	TRIPLET=${TRIPLETS[$ARCH]}
-	SYSROOTS=(--sysroot "$ROOT/build/guest/$1" --sysroot "$("$ROOT/tests/vm/arm-vm" root "$ARCH")")
 	cd "$ROOT/build/guest/$1/mnt/$(basename "$BATS_TEST_FILENAME" .bats)" ||
-		fail "the $1 guest has not run this job: use make test-guest"
+		fail "the $1 guest has not run this job: use make test-guest or test-long" || return
+	SYSROOTS=(--sysroot "$ROOT/build/guest/$1" --sysroot "$(<guest-root)")
 }
 
 replay_step() {

@@ -1,17 +1,12 @@
 # What the suites on names share. Load it after helpers/common.
-# shellcheck disable=SC2154 # `run` sets $output
 
 # hot OUTPUT [COMPILER [FLAG...]]: builds workloads/names/hot.c in the current folder.
 hot() {
 	"${2:-gcc}" -O2 -g "${@:3}" -o "$1" "$WORKLOADS/names/hot.c"
 }
 
-# record [OPTION...] COMMAND...: user code only, into armprof.data. Without stack copies, no delay
-# of the recorder can fill a ring.
-RECORD=(armprof record -q -e cpu-clock:u --call-graph none)
-record() {
-	"${RECORD[@]}" "$@"
-}
+# Without stack copies, no delay of the recorder can fill a ring.
+RECORD_WITH=(-e cpu-clock:u --call-graph none)
 
 # has_open PID REGEX: the process has mapped or opened a file of such a path.
 has_open() {
@@ -23,7 +18,7 @@ has_open() {
 record_until_open() {
 	local input recorder
 	rm -f input && mkfifo input
-	"${RECORD[@]}" "${@:2}" <input 3>&- &
+	armprof record -q "${RECORD_WITH[@]}" "${@:2}" <input 3>&- &
 	recorder=$!
 	exec {input}>input
 	wait_until has_open $recorder "$1"
@@ -31,13 +26,7 @@ record_until_open() {
 	wait $recorder
 }
 
-# report [OPTION...]: leaves the JSON in $output.
-report() {
-	run --separate-stderr armprof report --format json "$@"
-	assert_success
-}
-
-# report_module NAME [OPTION...]: the same for one module, so that start-up is no part of a share.
+# report_module NAME [OPTION...]: `report` for one module, so that start-up is no part of a share.
 report_module() {
 	report --percentage relative --module "$@"
 }
@@ -59,16 +48,6 @@ refute_row() {
 refute_name_warnings() {
 	assert_json 'all(.warnings[]; (.code | IN("missing-symbols", "binary-changed") | not)
 		or (.message | startswith("/usr/")))'
-}
-
-# line_of FILE TEXT: the number of the line of workloads/names/FILE that holds the text.
-line_of() {
-	grep -nF "$2" "$WORKLOADS/names/$1" | cut -d: -f1
-}
-
-# address_of FILE SYMBOL: as nm has it, in the form of the JSON.
-address_of() {
-	printf '%#x\n' "0x$(nm "$1" | awk -v name="$2" '$3 == name { print $1 }')"
 }
 
 build_id_of() {

@@ -1,11 +1,6 @@
 # For suites that watch a recorder while it runs.
 load helpers/common
 
-# json [OPTION...]: runs a report, with its JSON in $output.
-json() {
-	run --separate-stderr armprof report --format json "$@"
-}
-
 # has_samples COUNT [FILE]: a recording, finished or not, holds at least that many.
 has_samples() {
 	local report

@@ -1,15 +1,7 @@
 # For the suites that check call chains.
 
-# record_stacks OPTION... COMMAND...: records into armprof.data, fast enough for a short run.
-# A starved recorder gives up stacks, which says nothing of the unwinder, so its remedy is followed.
-record_stacks() {
-	local rate
-	for rate in 3000 1500 999 999; do
-		"$ARMPROF" record -q -e cpu-clock -F "$rate" "$@" 2>record.log || fail "$(<record.log)" || return
-		grep -q 'kept their pc but lost' record.log || return 0
-	done
-	fail "$(<record.log)"
-}
+# shellcheck disable=SC2034 # `record` uses it
+RECORD_WITH=(-e cpu-clock:u -F 2000)
 
 # share_of PATTERN AMONG [EXPORT_OPTION...]: the percentage of samples whose folded stack matches a
 # Python regular expression, among those that match another. The heaviest others go to stderr.

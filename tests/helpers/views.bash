@@ -1,19 +1,12 @@
 # What the suites of annotate, export, flame and script share.
 
-# record_as NAME [OPTION...] COMMAND...: records user code into $BATS_FILE_TMPDIR/NAME.data.
-record_as() {
-	(cd "$BATS_FILE_TMPDIR" && armprof record -q -e cpu-clock:u -F 2000 -o "$1.data" "${@:2}")
-}
+# shellcheck disable=SC2034 # `record` uses it
+RECORD_WITH=(-e cpu-clock:u -F 2000)
 
 # samples_by_function RECORDING [OPTION...]: "NAME SAMPLES" lines from report, sorted.
 samples_by_function() {
 	armprof report --format json -i "$@" 2>/dev/null | jq -r '.events[0].rows | group_by(.symbol)[] |
 		"\(.[0].symbol) \(map(.samples) | add)"' | sort
-}
-
-# line_of SOURCE TEXT: the number of the line of a workload that holds TEXT.
-line_of() {
-	grep -nF -m1 -- "$2" "$WORKLOADS/$1" | cut -d: -f1
 }
 
 # assert_hot_loop_of_chain: $output, from annotate, has nearly all samples on the lines of the loop

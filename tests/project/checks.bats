@@ -27,7 +27,7 @@ load ../helpers/project
 
 @test "the runner fails a program that fails a test, crashes after passing, or runs no test" {
 	mkdir -p tests build/tests/unit
-	cp "$ROOT"/tests/{run,total} tests/
+	cp "$ROOT"/tests/{run,total,as-user} tests/
 	local name
 	local -A body=([good]='echo ok 1' [bad]='echo not ok 1' [crash]='echo ok 1; exit 1' [idle]=true)
 	for name in "${!body[@]}"; do

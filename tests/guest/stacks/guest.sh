@@ -15,8 +15,12 @@ record() {
 for program in records/chain.*; do
 	record "$program" -e cycles --call-graph fp
 done
-for program in chain.* awkward.* frames.* touch.*; do
+for program in chain.* awkward.* frames.*; do
 	[ ! -x "$program" ] || record "$program"
+done
+
+for program in time_and_faults.*; do
+	[ ! -x "$program" ] || step "$program" armprof record -o "$program.data" "./$program" 0 2000
 done
 
 if [ "$BOOT" = armhf ]; then

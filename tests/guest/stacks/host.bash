@@ -19,7 +19,7 @@ prepare_armhf() {
 	done
 	arm_build awkward clang-arm-g clang-thumb-g-stripped gcc-thumb-tables-stripped
 	arm_build frames gcc-thumb-g-stripped clang-arm-fp
-	arm_build touch gcc-thumb
+	arm_build time_and_faults gcc-thumb
 }
 
 prepare_arm64() {
@@ -31,7 +31,7 @@ prepare_arm64() {
 	arm_build awkward gcc-thumb-static
 	arm_build chain gcc-arm-static
 	arm_build frames gcc-a64-pac
-	arm_build touch gcc-a64 gcc-thumb-static
+	arm_build time_and_faults gcc-a64 gcc-thumb-static
 }
 
 prepare() {
