@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/procfs.h"
-#include "events/generic_events.h"
+#include "model/generic_events.h"
 #include "events/probe.h"
 #include "events/sampling.h"
 

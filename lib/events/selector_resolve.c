@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "events/generic_events.h"
+#include "model/generic_events.h"
 
 /* The core PMUs that an event goes on. A machine that describes none has one, which is NULL. */
 struct cores {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "events/generic_events.h"
+#include "model/generic_events.h"
 
 #define LONGEST_NAME 63
 

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "description.h"
+#include "model/generic_events.h"
 
 #define KERNEL_DEFAULT_MAX_STACK 127
 #define UNWOUND_MAX_STACK 1024
@@ -16,33 +17,14 @@
 #define AARCH64_PC_REGISTER (UINT64_C(1) << 32)
 #define X86_64_KERNEL_TEXT UINT64_C(0xffffffff80000000)
 
-static const char *const hardware_names[] = {
-	"cycles",
-	"instructions",
-	"cache-references",
-	"cache-misses",
-	"branches",
-	"branch-misses",
-	"bus-cycles",
-	"stalled-cycles-frontend",
-	"stalled-cycles-backend",
-	"ref-cycles",
-};
-
-static const char *const software_names[] = {
-	"cpu-clock",	"task-clock",	"page-faults",	    "context-switches", "cpu-migrations",
-	"minor-faults", "major-faults", "alignment-faults", "emulation-faults",
-};
-
 /* For an unfinished file: perf writes the names last. */
 static char *name_from_attr(const struct perf_event_attr *attr)
 {
 	uint64_t config = attr->config;
+	struct generic_event generic;
 
-	if (attr->type == PERF_TYPE_HARDWARE && (uint32_t)config < COUNT_OF(hardware_names))
-		return must_strdup(hardware_names[(uint32_t)config]);
-	if (attr->type == PERF_TYPE_SOFTWARE && config < COUNT_OF(software_names))
-		return must_strdup(software_names[config]);
+	if (generic_event_of(attr->type, config, &generic))
+		return must_strdup(generic.name);
 	if (attr->type == PERF_TYPE_RAW)
 		return must_asprintf("r%" PRIx64, config);
 	return must_asprintf("type=%" PRIu32 "/config=0x%" PRIx64 "/", attr->type, config);

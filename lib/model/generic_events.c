@@ -1,4 +1,4 @@
-#include "events/generic_events.h"
+#include "model/generic_events.h"
 
 #include <linux/perf_event.h>
 #include <stdio.h>
@@ -82,6 +82,14 @@ bool generic_event_find(const char *name, struct generic_event *event)
 	for (size_t i = 0; generic_event_at(i, event); i++)
 		if (names_match(event->name, name) ||
 		    (event->alias && names_match(event->alias, name)))
+			return true;
+	return false;
+}
+
+bool generic_event_of(uint32_t type, uint64_t config, struct generic_event *event)
+{
+	for (size_t i = 0; generic_event_at(i, event); i++)
+		if (event->type == type && event->config == (uint32_t)config)
 			return true;
 	return false;
 }

@@ -17,3 +17,6 @@ struct generic_event {
 bool generic_event_at(size_t index, struct generic_event *event);
 
 bool generic_event_find(const char *name, struct generic_event *event);
+
+/* By the numbers of its perf_event_attr. The PMU that the upper half may name does not matter. */
+bool generic_event_of(uint32_t type, uint64_t config, struct generic_event *event);
