@@ -2,10 +2,10 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/output_file.h"
 #include "base/parse.h"
 #include "base/text.h"
 
@@ -17,24 +17,8 @@ static void exit_for_lack_of_memory(void)
 	static const char message[] = "armprof: out of memory; free some, or raise `ulimit -v`\n";
 
 	(void)!write(STDERR_FILENO, message, sizeof(message) - 1);
+	output_file_remove_draft();
 	_exit(failure_status);
-}
-
-/* libdw uses some of its allocations unchecked, so there a lack of memory shows as a crash. */
-static void explain_crash(int number)
-{
-	if (errno == ENOMEM)
-		exit_for_lack_of_memory();
-	raise(number);
-}
-
-static void watch_for_crash(int number)
-{
-	struct sigaction action = {.sa_handler = explain_crash, .sa_flags = (int)SA_RESETHAND},
-			 present;
-
-	if (sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-		sigaction(number, &action, NULL);
 }
 
 static bool reader_has_gone(void)
@@ -63,8 +47,6 @@ void command_begin(int status_on_failure)
 {
 	failure_status = argp_err_exit_status = status_on_failure;
 	memory_on_exhaustion(exit_for_lack_of_memory);
-	watch_for_crash(SIGSEGV);
-	watch_for_crash(SIGABRT);
 	if (atexit(check_standard_output))
 		memory_exhausted();
 }

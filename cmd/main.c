@@ -1,6 +1,7 @@
 /* Picks the command and runs it. */
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -79,6 +80,14 @@ static void reserve_standard_descriptors(void)
 			return;
 }
 
+/* glibc reserves 64 MiB of address space for each thread's own heap, which `ulimit -v` counts. */
+static void share_one_heap(void)
+{
+#ifdef M_ARENA_MAX
+	mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 int main(int argc, char **argv)
 {
 	static char help_option[] = "--help";
@@ -87,6 +96,7 @@ int main(int argc, char **argv)
 	const struct command *command = name ? find_command(name) : NULL;
 
 	reserve_standard_descriptors();
+	share_one_heap();
 	if (command && (wants_help || (argc > 2 && strcmp(argv[2], "-h") == 0)))
 		return run_command(command, 2, (char *[]){NULL, help_option, NULL});
 	if (command)

@@ -41,6 +41,9 @@ struct module {
 	size_t image_size;
 };
 
+/* False if either is empty. */
+bool build_id_equal(const struct build_id *a, const struct build_id *b);
+
 bool identity_is_known(const struct identity *identity);
 
 /* False if either is unknown. */

@@ -2,10 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "model/record.h"
+#include "model/module.h"
 
 /* Finds one in a run of ELF notes. */
 bool build_id_from_notes(struct cursor notes, struct build_id *id);
-
-/* False if either is empty. */
-bool build_id_equal(const struct build_id *a, const struct build_id *b);

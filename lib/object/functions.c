@@ -1,37 +1,7 @@
 /* Finds the function at an address. Each source is read only when the better ones had a gap. */
-#include "lib/object/dwarf/frame_ranges.h"
 #include "state.h"
 
 #define CODE_WINDOW (32U << 10)
-
-static struct symbol_table *table_of(struct object *object, struct symbol_table **table,
-				     void (*read)(struct object *, struct symbols *))
-{
-	struct symbols found = {0};
-
-	if (*table)
-		return *table;
-	if (!object_has_changed(object))
-		read(object, &found);
-	/* The file may have been rewritten just as it was read. */
-	*table = symbol_table_create(found.items, object_has_changed(object) ? 0 : found.count);
-	return *table;
-}
-
-static void read_frame_ranges(struct object *object, struct symbols *found)
-{
-	frame_ranges_read(object->file, found);
-}
-
-struct symbol_table *object_named_functions(struct object *object)
-{
-	return table_of(object, &object->named, symbols_read_functions);
-}
-
-struct symbol_table *object_framed_functions(struct object *object)
-{
-	return table_of(object, &object->framed, read_frame_ranges);
-}
 
 /* Reading instructions is slow, so it is done only where samples land. */
 static const struct symbol *find_called(struct object *object, uint64_t elf_vaddr)
@@ -85,7 +55,7 @@ const struct symbol *object_find_function(struct object *object, uint64_t elf_va
 	if (found && elf_vaddr - found->address < found->size)
 		return found;
 	if (plt_holds(object->file, elf_vaddr))
-		return symbol_table_find(table_of(object, &object->stubs, plt_read_stubs),
+		return symbol_table_find(object_table(object, &object->stubs, plt_read_stubs),
 					 elf_vaddr);
 	found = symbol_table_find(object_framed_functions(object), elf_vaddr);
 	return found ? found : find_called(object, elf_vaddr);
@@ -93,18 +63,8 @@ const struct symbol *object_find_function(struct object *object, uint64_t elf_va
 
 const struct symbol *object_find_variable(struct object *object, uint64_t elf_vaddr)
 {
-	return symbol_table_find(table_of(object, &object->variables, symbols_read_variables),
+	return symbol_table_find(object_table(object, &object->variables, symbols_read_variables),
 				 elf_vaddr);
-}
-
-enum code_mode object_mapped_mode(const struct object *object, uint64_t elf_vaddr)
-{
-	const struct code_range *code = elf_file_code_range(object->file, elf_vaddr);
-	const struct mapping_symbol *marks = object->modes.items;
-	size_t after = COUNT_BEFORE(i, object->modes.count, marks[i].address <= elf_vaddr);
-
-	return code && after && marks[after - 1].address >= code->start ? marks[after - 1].mode
-									: MODE_UNKNOWN;
 }
 
 enum code_mode object_code_mode(struct object *object, uint64_t elf_vaddr)

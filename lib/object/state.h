@@ -63,6 +63,10 @@ bool symbols_find_value(const struct object *object, const char *name, uint64_t 
 
 bool plt_holds(const struct elf_file *file, uint64_t elf_vaddr);
 
+/* `*table`, which `read` fills if it is NULL. It is empty if the file has changed. */
+struct symbol_table *object_table(struct object *object, struct symbol_table **table,
+				  void (*read)(struct object *, struct symbols *));
+
 /* The tables of functions with names, and of those that unwind entries describe. */
 struct symbol_table *object_named_functions(struct object *object);
 struct symbol_table *object_framed_functions(struct object *object);

@@ -11,7 +11,7 @@ PYTHON_FILES = $(call scripts_run_by,python3) $(call sources_named,*.py)
 JS_FILES = $(call sources_named,*.js) $(call sources_named,*.mjs)
 NODE_TOOLS := build/lint/node_modules/.bin
 
-LINTERS := $(addprefix lint-,format layers shell python js man)
+LINTERS := $(addprefix lint-,format layers circles shell python js man)
 .PHONY: format tidy lint $(LINTERS)
 
 lint: $(LINTERS) tidy ## Run every linter
@@ -30,6 +30,9 @@ tidy/%: FORCE | $(PREREQUISITE_PACKAGES)
 
 lint-layers:
 	@scripts/lint/layers
+
+lint-circles: $(call objects,build,cmd/main.c $(LIBRARY_SOURCES))
+	@scripts/lint/circles $^
 
 lint-shell:
 	@shellcheck --format=gcc $(SHELL_FILES)

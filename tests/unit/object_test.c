@@ -4,8 +4,11 @@
 
 #include <errno.h>
 #include <link.h>
+#include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/sysmacros.h>
+#include <sys/wait.h>
 
 #include "base/array.h"
 #include "base/file.h"
@@ -123,23 +126,47 @@ static void a_name_that_would_expand_without_end_stays_mangled(void **state)
 	assert_null(demangle(buffer_text(&name), true));
 }
 
-static void a_stuck_program_break_is_no_lack_of_memory(void **state)
+/* The signal that ends a child which does this, or its status negated. */
+static int ending_of(void (*act)(void))
 {
-	const uintptr_t megabyte = 1 << 20;
-	char *end = sbrk(0);
-	void *wall = mmap(end + megabyte - (uintptr_t)end % megabyte, megabyte, PROT_NONE,
-			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	pid_t child = fork();
+	int status;
 
+	if (!child) {
+		setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+		act();
+		_exit(0);
+	}
+	assert_int_equal(waitpid(child, &status, 0), child);
+	return WIFSIGNALED(status) ? WTERMSIG(status) : -WEXITSTATUS(status);
+}
+
+static void touch_a_lost_page_of_another_file(void)
+{
+	struct object *object;
+	int fd = memory_file("x", 1);
+	const volatile char *page = mmap(NULL, 1, PROT_READ, MAP_SHARED, fd, 0);
+
+	if (!object_open("/proc/self/exe", &object) && !ftruncate(fd, 0))
+		(void)*page;
+}
+
+static void only_an_elf_file_survives_truncation(void **state)
+{
+	(void)state;
+	assert_int_equal(ending_of(touch_a_lost_page_of_another_file), SIGBUS);
+}
+
+static void a_malloc_that_succeeds_at_its_second_try_is_no_lack_of_memory(void **state)
+{
 	(void)state;
 	errno = EINTR;
 	{
 		WATCH_LIBRARY_MEMORY();
 
-		/* What malloc() does before it turns to mmap(). */
-		assert_int_equal((intptr_t)sbrk(2 * (intptr_t)megabyte), -1);
+		errno = ENOMEM;
 	}
 	assert_int_equal(errno, EINTR);
-	munmap(wall, megabyte);
 }
 
 #define WITH_COPY(test) cmocka_unit_test_teardown(test, close_copy)
@@ -151,7 +178,8 @@ int main(void)
 		WITH_COPY(names_that_were_read_outlive_the_file),
 		WITH_COPY(a_mapping_is_checked_by_inode_or_build_id),
 		cmocka_unit_test(a_name_that_would_expand_without_end_stays_mangled),
-		cmocka_unit_test(a_stuck_program_break_is_no_lack_of_memory),
+		cmocka_unit_test(only_an_elf_file_survives_truncation),
+		cmocka_unit_test(a_malloc_that_succeeds_at_its_second_try_is_no_lack_of_memory),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

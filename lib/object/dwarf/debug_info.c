@@ -135,7 +135,7 @@ static bool find_split_unit(struct object *object, struct unit *unit, Dwarf_Die 
 	if (!is_special_file(folder, ".", name) &&
 	    !is_special_file(folder, compile_dir ? compile_dir : ".", name) &&
 	    !dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, split, NULL, NULL, NULL) && split->cu) {
-		dwarf_watch_memory(dwarf_cu_getdwarf(split->cu));
+		dwarf_handle_adopt(&object->debug_info->main, dwarf_cu_getdwarf(split->cu));
 		return true;
 	}
 	object_note_problem(object,

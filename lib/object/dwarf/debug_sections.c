@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "base/zlib_data.h"
 #include "lib/object/elf/library_memory.h"
+#include "lib/object/elf/new_elf.h"
+#include "lib/object/elf/truncation.h"
 
 #define PLAIN_PREFIX ".debug_"
 #define OLD_COMPRESSED_PREFIX ".zdebug_"
@@ -89,88 +91,28 @@ struct error *debug_section_read(const struct elf_file *file, const char *name,
 	return error_wrap(error, "%s", section->name);
 }
 
-/* Writes a number of `size` bytes in the file's byte order. */
-static void put(const struct elf_file *file, struct buffer *out, unsigned size, uint64_t value)
-{
-	for (unsigned i = 0; i < size; i++)
-		buffer_put_u8(out, (uint8_t)(value >> 8 * (file->big_endian ? size - 1 - i : i)));
-}
-
-static void put_section_header(const struct elf_file *file, struct buffer *out, GElf_Shdr header)
-{
-	unsigned word = file->word_size;
-
-	put(file, out, 4, header.sh_name);
-	put(file, out, 4, header.sh_type);
-	put(file, out, word, 0); /* flags */
-	put(file, out, word, 0); /* address */
-	put(file, out, word, header.sh_offset);
-	put(file, out, word, header.sh_size);
-	put(file, out, 8, 0);	 /* link and info */
-	put(file, out, word, 1); /* alignment */
-	put(file, out, word, 0); /* entry size */
-}
-
-/* The last of the sections holds their names. */
-static void put_elf_header(const struct elf_file *file, struct buffer *out, uint64_t headers_offset,
-			   unsigned section_count)
-{
-	unsigned word = file->word_size;
-
-	buffer_put(out, file->header.e_ident, EI_NIDENT);
-	put(file, out, 2, ET_DYN);
-	put(file, out, 2, file->header.e_machine);
-	put(file, out, 4, EV_CURRENT);
-	put(file, out, word, 0); /* entry point */
-	put(file, out, word, 0); /* program headers */
-	put(file, out, word, headers_offset);
-	put(file, out, 4, file->header.e_flags);
-	put(file, out, 2, word == 4 ? sizeof(Elf32_Ehdr) : sizeof(Elf64_Ehdr));
-	put(file, out, 4, 0); /* size and count of program headers */
-	put(file, out, 2, word == 4 ? sizeof(Elf32_Shdr) : sizeof(Elf64_Shdr));
-	put(file, out, 2, section_count);
-	put(file, out, 2, section_count - 1);
-}
-
-static void pad(struct buffer *image)
-{
-	do
-		buffer_put_u8(image, 0); /* at least one, which ends any unterminated string */
-	while (image->size % sizeof(uint64_t));
-}
-
+/* It is never written out: libdw reads the sections where they are. */
 static struct error *build_image(const struct elf_file *file, const char *const *names,
-				 struct buffer *image)
+				 struct dwarf_handle *handle)
 {
-	AUTO_BUFFER struct buffer start = {0};
-	AUTO_BUFFER struct buffer headers = {0};
 	AUTO_BUFFER struct buffer strings = {0};
-	unsigned count = 2;
 
-	memset(buffer_grow(image, sizeof(Elf64_Ehdr)), 0, sizeof(Elf64_Ehdr));
+	handle->elf = elf_clone(file->elf, ELF_C_EMPTY);
+	new_elf_begin(handle->elf, &file->header);
 	buffer_put_u8(&strings, 0);
-	put_section_header(file, &headers, (GElf_Shdr){0});
-	for (; *names; names++, count++) {
-		GElf_Shdr header = {.sh_name = (uint32_t)strings.size,
-				    .sh_type = SHT_PROGBITS,
-				    .sh_offset = image->size};
+	for (; *names; names++) {
+		GElf_Shdr header = {.sh_name = (uint32_t)strings.size, .sh_type = SHT_PROGBITS};
+		AUTO_BUFFER struct buffer contents = {0};
 
-		TRY(debug_section_read(file, *names, image));
-		header.sh_size = image->size - header.sh_offset;
-		pad(image);
-		put_section_header(file, &headers, header);
+		TRY(debug_section_read(file, *names, &contents));
+		/* The zero after a text ends any unterminated string. */
+		new_elf_add(handle->elf, header, ELF_T_BYTE, buffer_text(&contents), contents.size);
+		array_push(&handle->contents, TAKE(contents.bytes));
 		buffer_printf(&strings, PLAIN_PREFIX "%s", *names);
 		buffer_put_u8(&strings, 0);
 	}
-	put_section_header(file, &headers,
-			   (GElf_Shdr){.sh_type = SHT_STRTAB,
-				       .sh_offset = image->size,
-				       .sh_size = strings.size});
-	buffer_put(image, strings.bytes, strings.size);
-	pad(image);
-	put_elf_header(file, &start, image->size, count);
-	buffer_put(image, headers.bytes, headers.size);
-	memcpy(image->bytes, start.bytes, start.size);
+	new_elf_add_names(handle->elf, 0, strings.bytes, strings.size);
+	array_push(&handle->contents, TAKE(strings.bytes));
 	return NULL;
 }
 
@@ -180,9 +122,10 @@ static __attribute__((noreturn)) void on_exhaustion(void)
 	memory_exhausted();
 }
 
-void dwarf_watch_memory(Dwarf *dwarf)
+void dwarf_handle_adopt(const struct dwarf_handle *handle, Dwarf *split)
 {
-	dwarf_new_oom_handler(dwarf, on_exhaustion);
+	dwarf_new_oom_handler(split, on_exhaustion);
+	truncation_guard(dwarf_getelf(split), handle->elf);
 }
 
 /* On the file `fd`, or if that is -1 on the handle's image. */
@@ -190,19 +133,19 @@ static struct error *begin(struct dwarf_handle *handle, int fd)
 {
 	WATCH_LIBRARY_MEMORY();
 
-	handle->elf = fd < 0 ? elf_memory((char *)handle->image.bytes, handle->image.size)
-			     : elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL);
+	if (fd >= 0)
+		handle->elf = truncation_begin(fd, ELF_C_READ_MMAP_PRIVATE);
 	handle->dwarf = dwarf_begin_elf(handle->elf, DWARF_C_READ, NULL);
 	if (!handle->dwarf)
 		return error_new("%s", dwarf_errmsg(-1));
-	dwarf_watch_memory(handle->dwarf);
+	dwarf_new_oom_handler(handle->dwarf, on_exhaustion);
 	return NULL;
 }
 
 struct error *dwarf_handle_open_sections(const struct elf_file *file, const char *const *names,
 					 struct dwarf_handle *handle)
 {
-	TRY(build_image(file, names, &handle->image));
+	TRY(build_image(file, names, handle));
 	return begin(handle, -1);
 }
 
@@ -244,7 +187,9 @@ Elf_Data *dwarf_handle_section(const struct dwarf_handle *handle, const char *na
 void dwarf_handle_close(struct dwarf_handle *handle)
 {
 	dwarf_end(handle->dwarf);
-	elf_end(handle->elf);
-	buffer_free(&handle->image);
+	truncation_end(handle->elf);
+	array_for_each(bytes, &handle->contents)
+		free(*bytes);
+	array_free(&handle->contents);
 	*handle = (struct dwarf_handle){0};
 }

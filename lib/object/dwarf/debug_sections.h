@@ -18,7 +18,7 @@ struct error *debug_section_read(const struct elf_file *file, const char *name,
 struct dwarf_handle {
 	Dwarf *dwarf;
 	Elf *elf;
-	struct buffer image;
+	ARRAY(uint8_t *) contents; /* of an image's sections */
 };
 
 /*
@@ -37,5 +37,5 @@ Elf_Data *dwarf_handle_section(const struct dwarf_handle *handle, const char *na
 
 void dwarf_handle_close(struct dwarf_handle *handle);
 
-/* For a handle that libdw opened by itself: running out of memory ends the process as usual. */
-void dwarf_watch_memory(Dwarf *dwarf);
+/* Gives a file that libdw opened by itself the guards against truncation and lack of memory. */
+void dwarf_handle_adopt(const struct dwarf_handle *handle, Dwarf *split);

@@ -39,7 +39,7 @@ struct elf_file {
 	struct arena arena;
 };
 
-/* An error's message starts with the path. */
+/* These four are in elf_open.c. An error's message starts with the path. */
 struct error *elf_file_open(const char *path, struct elf_file **file);
 
 /* Does not keep `fd`. */

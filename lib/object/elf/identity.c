@@ -31,21 +31,6 @@ bool build_id_from_notes(struct cursor notes, struct build_id *id)
 	return false;
 }
 
-/* Older perf.data files pad a short ID with zeroes, and perf keeps 20 bytes of a long one. */
-bool build_id_equal(const struct build_id *a, const struct build_id *b)
-{
-	const size_t perf_size = 20;
-	const struct build_id *longer = a->size > b->size ? a : b;
-	size_t common = MIN(a->size, b->size);
-
-	if (!common || memcmp(a->bytes, b->bytes, common) != 0)
-		return false;
-	for (size_t i = common; i < MIN(longer->size, perf_size); i++)
-		if (longer->bytes[i])
-			return false;
-	return true;
-}
-
 /* DWARF 5's .debug_sup is in both files: it names the supplement, or says "I am it". */
 static bool read_debug_sup(struct elf_file *file, bool is_supplement, struct debug_link *link)
 {
@@ -139,12 +124,11 @@ const struct identity *elf_file_identity(struct elf_file *file)
 
 bool elf_file_matches(struct elf_file *file, const struct identity *identity)
 {
-	if (identity->build_id.size || file->identity.build_id.size)
-		return build_id_equal(&file->identity.build_id, &identity->build_id);
-	if (!identity->code_hash || !elf_file_has_code(file))
-		return false;
-	return identity->code_hash == elf_file_identity(file)->code_hash ||
-	       identity->code_hash == hash_segments(file);
+	/* Only a file that may be this one is worth hashing. */
+	if (!identity->code_hash || file->identity.build_id.size || !elf_file_has_code(file))
+		return identity_matches(identity, &file->identity);
+	return identity_matches(identity, elf_file_identity(file)) ||
+	       identity_matches(identity, &(struct identity){.code_hash = hash_segments(file)});
 }
 
 bool elf_file_has_changed(const struct elf_file *file)

@@ -1,31 +1,66 @@
 #include "library_memory.h"
 
-#include <stdint.h>
-#include <sys/mman.h>
+#include <elfutils/libdw.h>
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
-/* More than malloc() ever takes from the program break at once. */
-#define AMPLE (64 << 20)
+/* A field of a struct at NULL lies below this. */
+#define NULL_REACH 4096
 
-/*
- * Where the break cannot move, as under valgrind, malloc() succeeds through mmap() and still leaves
- * ENOMEM. If the break does move here, the process is about to end, so it is not moved back.
- */
-static bool only_the_break_is_stuck(void)
+static _Thread_local unsigned watches;
+
+/* errno counts only inside a watch, which has cleared it. */
+static void explain_crash(int number, siginfo_t *info, void *context)
 {
-	if ((intptr_t)sbrk(AMPLE) != -1)
-		return false;
+	bool is_own = number == SIGABRT
+			      ? info->si_pid == getpid()
+			      : info->si_code > 0 && (uintptr_t)info->si_addr < NULL_REACH;
 
-	void *room = mmap(NULL, AMPLE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-
-	return room != MAP_FAILED && !munmap(room, AMPLE);
+	(void)context;
+	if (watches && errno == ENOMEM && is_own)
+		memory_exhausted();
+	raise(number);
 }
 
+static void watch_for_crashes(void)
+{
+	static const int crashes[] = {SIGSEGV, SIGABRT};
+	struct sigaction action = {.sa_sigaction = explain_crash,
+				   .sa_flags = (int)(SA_SIGINFO | SA_RESETHAND)},
+			 present;
+
+	for (size_t i = 0; i < COUNT_OF(crashes); i++)
+		if (!sigaction(crashes[i], NULL, &present) && present.sa_handler == SIG_DFL)
+			sigaction(crashes[i], &action, NULL);
+}
+
+int library_memory_begin(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	int before = errno;
+
+	pthread_once(&once, watch_for_crashes);
+	watches++;
+	errno = 0;
+	return before;
+}
+
+/* The libraries' error numbers are private; their texts are translated only after setlocale(). */
+static bool says_no_memory(const char *message)
+{
+	return !text_compare(message, "out of memory");
+}
+
+/* errno alone would not do: a malloc() that succeeds at its second try leaves ENOMEM too. */
 void library_memory_end(const int *before)
 {
-	if (errno == ENOMEM && !only_the_break_is_stuck())
+	if (errno == ENOMEM && (says_no_memory(elf_errmsg(0)) || says_no_memory(dwarf_errmsg(0))))
 		memory_exhausted();
+	watches--;
 	errno = *before;
 }

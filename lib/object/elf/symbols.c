@@ -183,6 +183,16 @@ static uint64_t guess_size(const struct reader *reader, uint64_t address, uint64
 	return code ? MIN(next, code->end) - address : 0;
 }
 
+enum code_mode object_mapped_mode(const struct object *object, uint64_t elf_vaddr)
+{
+	const struct code_range *code = elf_file_code_range(object->file, elf_vaddr);
+	const struct mapping_symbol *marks = object->modes.items;
+	size_t after = COUNT_BEFORE(i, object->modes.count, marks[i].address <= elf_vaddr);
+
+	return code && after && marks[after - 1].address >= code->start ? marks[after - 1].mode
+									: MODE_UNKNOWN;
+}
+
 static void add_symbol(struct reader *reader, const struct candidate *best, uint64_t size,
 		       bool size_is_guess, struct symbols *found)
 {

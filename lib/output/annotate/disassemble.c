@@ -140,16 +140,12 @@ static struct error *try_installed(const struct code_stretch *stretch, const cha
 
 static struct error *save_image(const struct code_stretch *stretch, char *path)
 {
-	AUTO_BUFFER struct buffer image = {0};
-
-	code_image_build(stretch, &image);
-
 	AUTO_CLOSE int fd = mkostemp(path, O_CLOEXEC);
 
 	if (fd < 0)
 		return error_errno(errno, "cannot create %s (set TMPDIR)", path);
 
-	struct error *error = file_write_all(fd, image.bytes, image.size);
+	struct error *error = code_image_write(stretch, fd);
 
 	if (error)
 		unlink(path);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "base/arena.h"
-#include "code_image.h"
+#include "base/buffer.h"
+#include "object/code_image.h"
 
 struct instruction {
 	uint64_t address;

@@ -7,7 +7,6 @@
 #pragma once
 
 #include "base/array.h"
-#include "base/buffer.h"
 #include "model/arch_id.h"
 #include "model/code.h"
 
@@ -22,5 +21,5 @@ struct code_stretch {
 	ARRAY(struct mode_change) modes; /* for 32-bit ARM: in order, and the first at 0 */
 };
 
-/* `image` must be empty. */
-void code_image_build(const struct code_stretch *stretch, struct buffer *image);
+/* To an empty file. The error says only the cause. */
+struct error *code_image_write(const struct code_stretch *stretch, int fd);
