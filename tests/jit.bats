@@ -21,6 +21,17 @@ setup_file() {
 	refute_name_warnings
 }
 
+@test "a method that was compiled twice, or in two processes, is one row" {
+	record sh -c "$JIT -k merge fib merge >pid; $JIT -k 'JS:~sort' 'JS:*sort' merge >pid2"
+	rm "/tmp/perf-$(cut -d' ' -f1 pid2).map"
+	report -s symbol
+	assert_json '[.events[0].rows[:3][].symbol] == ["merge", "JS:sort", "fib"]'
+	report -s symbol --no-demangle
+	assert_row '.symbol == "JS:*sort"'
+	run armprof script -G -F sym,symoff --symbol merge
+	refute_output --regexp 'merge\+0x[0-9a-f]{3}'
+}
+
 @test "CRLF, blank lines, 0x, capitals and a half-written last line change no name" {
 	record "$JIT" -k -f $'\r\n0X%1$lX  0x%2$lX\t%3$s\r\n\n%1$lx %2$lx cle' clean >pid
 	report

@@ -66,6 +66,14 @@ static inline const struct symbol_info *profile_symbol(const struct profile *pro
 				 symbolizer_symbol_id(profile->symbolizer, location));
 }
 
+/* The symbol that offsets count from: of a JIT method, the compilation that holds the location. */
+static inline const struct symbol_info *profile_code(const struct profile *profile,
+						     uint32_t location)
+{
+	return symbolizer_symbol(profile->symbolizer,
+				 symbolizer_code_id(profile->symbolizer, location));
+}
+
 /* One frame of an expanded stack. */
 struct profile_frame {
 	uint32_t location, symbol;

@@ -38,6 +38,12 @@ struct symbolizer *symbolizer_create(struct recording *recording, struct object_
 /* A dense id, equal for locations in the same function or variable. Reads no DWARF. */
 uint32_t symbolizer_symbol_id(struct symbolizer *symbolizer, uint32_t location);
 
+/*
+ * The same, but each compilation of a JIT method has its own. Only this symbol's address and module
+ * are sure to be the location's.
+ */
+uint32_t symbolizer_code_id(struct symbolizer *symbolizer, uint32_t location);
+
 /* It never moves. */
 const struct symbol_info *symbolizer_symbol(const struct symbolizer *symbolizer, uint32_t id);
 

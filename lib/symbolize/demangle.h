@@ -1,4 +1,4 @@
-/* C++ and Rust names as their programmers wrote them. */
+/* C++, Rust and JavaScript names as their programmers wrote them. */
 #pragma once
 
 #include <stdbool.h>

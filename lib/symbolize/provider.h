@@ -29,6 +29,7 @@ struct late_names {
 struct name_tally {
 	uint32_t module;
 	size_t named, unnamed;
+	bool lines_were_asked;
 };
 
 #define KIND_BIT(module_kind) (1U << (module_kind))

@@ -24,7 +24,7 @@ struct frame_list {
 /* What has been looked up for a location. */
 struct known {
 	const struct frame_list *frames;
-	uint32_t symbol; /* its id plus one */
+	uint32_t symbol, code; /* their ids plus one */
 };
 
 struct symbolizer {
@@ -36,6 +36,8 @@ struct symbolizer {
 	ARRAY(const struct symbol_info *) symbols; /* by the id of their key */
 	ARRAY(struct known) locations;
 	struct map bare_names, paths; /* from an object's strings, by address, to the recording's */
+	struct map jit_methods;	      /* from a name to the id of its first code, plus one */
+	struct map modules_with_lines; /* of which lines were asked */
 	struct object_frames scratch;
 	struct arena arena;
 };
@@ -136,20 +138,42 @@ static uint64_t instruction_address(struct symbolizer *symbolizer, uint32_t loca
 	       (recording_location(symbolizer->recording, location)->kind == LOCATION_RETURN);
 }
 
-uint32_t symbolizer_symbol_id(struct symbolizer *symbolizer, uint32_t location)
+uint32_t symbolizer_code_id(struct symbolizer *symbolizer, uint32_t location)
 {
 	struct known *known = known_of(symbolizer, location);
 
-	if (!known->symbol) {
+	if (!known->code) {
 		struct symbol symbol;
 		bool found = providers_find_location(&symbolizer->naming, location, &symbol);
 
-		known->symbol =
+		known->code =
 			1 + add_symbol(symbolizer,
 				       recording_location(symbolizer->recording, location)->module,
 				       found ? &symbol : NULL,
 				       instruction_address(symbolizer, location));
 	}
+	return known->code - 1;
+}
+
+/* A method is compiled again as it gets hot, and in each process that runs it. */
+static uint32_t method_of(struct symbolizer *symbolizer, uint32_t code)
+{
+	const struct symbol_info *info = symbolizer_symbol(symbolizer, code);
+
+	if (!info->mangled ||
+	    recording_module(symbolizer->recording, info->module)->kind != MODULE_JIT)
+		return code;
+	if (!map_get(&symbolizer->jit_methods, (uintptr_t)info->name))
+		map_set(&symbolizer->jit_methods, (uintptr_t)info->name, code + 1);
+	return map_get(&symbolizer->jit_methods, (uintptr_t)info->name) - 1;
+}
+
+uint32_t symbolizer_symbol_id(struct symbolizer *symbolizer, uint32_t location)
+{
+	struct known *known = known_of(symbolizer, location);
+
+	if (!known->symbol)
+		known->symbol = 1 + method_of(symbolizer, symbolizer_code_id(symbolizer, location));
 	return known->symbol - 1;
 }
 
@@ -179,6 +203,8 @@ static const struct frame_list *read_frames(struct symbolizer *symbolizer, uint3
 	struct object_frames *found = &symbolizer->scratch;
 
 	providers_find_frames(&symbolizer->naming, module, address, lines, found);
+	if (lines)
+		map_set(&symbolizer->modules_with_lines, module, true);
 
 	size_t count = symbolizer->options.no_inline ? 1 : found->count;
 	struct frame_list *list =
@@ -240,7 +266,9 @@ size_t symbolizer_frames_at(struct symbolizer *symbolizer, uint32_t module, uint
 void symbolizer_explain_module(struct symbolizer *symbolizer, uint32_t module)
 {
 	const struct recording *recording = symbolizer->recording;
-	struct name_tally tally = {.module = module};
+	struct name_tally tally = {.module = module,
+				   .lines_were_asked =
+					   map_get(&symbolizer->modules_with_lines, module)};
 
 	for (uint32_t id = 1; id < recording->locations.count; id++) {
 		const struct location *location = recording_location(recording, id);
@@ -265,6 +293,8 @@ void symbolizer_destroy(struct symbolizer *symbolizer)
 	array_free(&symbolizer->locations);
 	map_free(&symbolizer->bare_names, NULL);
 	map_free(&symbolizer->paths, NULL);
+	map_free(&symbolizer->jit_methods, NULL);
+	map_free(&symbolizer->modules_with_lines, NULL);
 	array_free(&symbolizer->scratch);
 	arena_free(&symbolizer->arena);
 	free(symbolizer);

@@ -3,7 +3,17 @@
 
 #define NO_NAMES "{path:file} has no names"
 #define NO_LINES "{path:file} has no lines"
-#define GIVE_FILES "pass --sysroot or --debug-dir with the build that ran"
+
+/* With no identity to compare, only the place of a file can say that it is the one. */
+#define GIVE_FILES                                                                                 \
+	"{unidentified?the recording has no build ID for it, so copy the build that ran to "       \
+	"DIR{path} and pass --sysroot DIR|" FIND("the build that ran",                             \
+						 "--sysroot or --debug-dir") "}"
+
+#define FIND(what, options)                                                                        \
+	"{searched?add " what                                                                      \
+	"{build_id? (build ID {build_id})} to {searched}, which lacks it|pass " options            \
+	" with " what "}"
 
 /* `refusals` lists the files that were found and were of no use. */
 #define ABOUT_FILE(fact, remedy) "{path} " fact "{refusals?: {refusals}}; " remedy
@@ -33,14 +43,14 @@ WARNING_KIND(names_not_found, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
 WARNING_KIND(lines_not_found, WARNING_MISSING_SYMBOLS, ROUTINE, NO_LINES,
 	     ABOUT_FILE("has no source lines, as no file of its build was found", GIVE_FILES));
 
-WARNING_KIND(
-	file_damaged, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} is damaged",
-	"{problem}; to have all names and lines of {path:file}, restore it or pass --debug-dir "
-	"with a whole copy");
+WARNING_KIND(file_damaged, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} is damaged",
+	     "{problem}; to have all names and lines of {path:file}, restore it, or keep a whole "
+	     "copy under its path in DIR and pass --sysroot DIR");
 
 WARNING_KIND(file_stripped, WARNING_MISSING_SYMBOLS, ROUTINE, "{path:file} is stripped",
 	     ABOUT_FILE("is stripped, so some functions have no names",
-			"install its debug package, or pass --debug-dir with the unstripped file"));
+			"install its debug package{sysroot? in {sysroot}}, or " FIND(
+				"the unstripped file", "--debug-dir")));
 
 WARNING_KIND(debug_file_alone, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
 	     ABOUT_FILE("has no names, as its debug file is of no use without the binary",
@@ -48,11 +58,12 @@ WARNING_KIND(debug_file_alone, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
 
 WARNING_KIND(debug_file_refused, WARNING_MISSING_SYMBOLS, ROUTINE, NO_LINES,
 	     ABOUT_FILE("has no source lines",
-			"pass --debug-dir with the debug file of the build that ran"));
+			FIND("the debug file of the build that ran", "--debug-dir")));
 
-WARNING_KIND(vdso_of_other_kernel, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
-	     ABOUT_FILE("has no names, as it is another kernel's",
-			"copy ~/.debug from the machine where perf recorded it"));
+WARNING_KIND(
+	vdso_of_other_kernel, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
+	ABOUT_FILE("has no names, as it is another kernel's",
+		   "{unidentified?report|copy ~/.debug from the machine} where perf recorded it"));
 
 WARNING_KIND(kernel_hidden, WARNING_MISSING_SYMBOLS, ROUTINE, "the kernel has no names",
 	     "kernel functions have no names: {cause}");
@@ -60,13 +71,13 @@ WARNING_KIND(kernel_hidden, WARNING_MISSING_SYMBOLS, ROUTINE, "the kernel has no
 WARNING_KIND(vmlinux_refused, WARNING_MISSING_SYMBOLS, ROUTINE,
 	     "the kernel has no {unnamed?names|lines}",
 	     ABOUT_FILE("has no {unnamed?names|source lines}",
-			"pass -k with the vmlinux that was running"));
+			"{unplaced?record as root|pass -k with the vmlinux that was running}"));
 
-WARNING_KIND(
-	kernel_unnamed, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
-	ABOUT_FILE("has no names{hidden?, as /proc/kallsyms gives this user none| in the "
-		   "recording, and is not known to be running here}",
-		   "{is_core?pass -k with its vmlinux, or }report as root where it was recorded"));
+WARNING_KIND(kernel_unnamed, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
+	     ABOUT_FILE("has no names{hidden?, as /proc/kallsyms gives this user none| in the "
+			"recording, and is not known to be running here}",
+			"{takes_vmlinux?pass -k with its vmlinux, or }{from_perf?report as root "
+			"where it was recorded|record as root}"));
 
 #define JIT_BRIEF "JIT code has no names"
 

@@ -67,7 +67,9 @@ static void try_binary(struct search *search)
 	if (module->kind == MODULE_FILE && module->path[0] == '/') {
 		array_for_each(root, &search->paths->sysroots)
 			search_try(search, LEAD_MEANT, "%s%s", *root, module->path);
-		search_try(search, LEAD_OWN_PATH, "%s", module->path);
+		/* Once a sysroot has had the build, this machine's own file is not at fault. */
+		search_try(search, search_has_code(search) ? LEAD_CHANCE : LEAD_OWN_PATH, "%s",
+			   module->path);
 	}
 	if (!search_has_code(search))
 		try_perf_cache(search);

@@ -77,15 +77,32 @@ static struct error *explain_absence(const struct histogram *functions, const ch
 			 wanted);
 }
 
+/* A JIT method has a listing for each time that it was compiled. */
 static void annotate_row(const struct histogram *functions, const struct row *row,
 			 struct listing_printer *printer)
 {
-	uint32_t symbol = symbolizer_symbol_id(functions->profile->symbolizer, row->location);
-	AUTO(listing) *listing =
-		listing_create(functions->profile, symbol, printer->options, printer->notes);
+	struct profile *profile = functions->profile;
+	uint32_t symbol = symbolizer_symbol_id(profile->symbolizer, row->location);
+	struct map shown = {0};
 
-	listing_print(listing, printer);
-	symbolizer_explain_module(functions->profile->symbolizer, listing->symbol->module);
+	array_for_each(tally, &profile->tallies) {
+		uint32_t location = profile_pc(profile, tally);
+		uint32_t code = symbolizer_code_id(profile->symbolizer, location);
+
+		if (tally->event != functions->options.event || map_get(&shown, code) ||
+		    symbolizer_symbol_id(profile->symbolizer, location) != symbol)
+			continue;
+		if (shown.count)
+			fputs("\n\n", printer->terminal->out);
+		map_set(&shown, code, true);
+
+		AUTO(listing) *listing =
+			listing_create(profile, code, printer->options, printer->notes);
+
+		listing_print(listing, printer);
+		symbolizer_explain_module(profile->symbolizer, listing->symbol->module);
+	}
+	map_free(&shown, NULL);
 }
 
 static struct error *annotate_named(const struct histogram *functions, const char *wanted,

@@ -16,7 +16,7 @@ static void add_samples(struct listing *listing, uint32_t symbol, uint32_t event
 		uint32_t location = profile_pc(profile, tally);
 
 		if (tally->event != event ||
-		    symbolizer_symbol_id(profile->symbolizer, location) != symbol)
+		    symbolizer_code_id(profile->symbolizer, location) != symbol)
 			continue;
 
 		uint64_t address = symbolizer_address(profile->symbolizer, location);

@@ -105,7 +105,7 @@ static void put_names(const struct script *script, uint32_t id, const char *inli
 {
 	struct symbolizer *symbolizer = script->profile->symbolizer;
 	const struct recording *recording = script->profile->recording;
-	const struct symbol_info *symbol = profile_symbol(script->profile, id);
+	const struct symbol_info *symbol = profile_code(script->profile, id);
 	const struct location *location = recording_location(recording, id);
 
 	if (script->fields & FIELD_SYM) {

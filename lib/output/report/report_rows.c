@@ -123,8 +123,7 @@ static void add_function(const struct row_printer *printer, enum field field)
 		table_add(printer->table, STYLE_FAINT, "(several)");
 		return;
 	}
-	const struct symbol_info *symbol =
-		profile_symbol(histogram->profile, printer->row->location);
+	const struct symbol_info *symbol = profile_code(histogram->profile, printer->row->location);
 	struct cell *cell = table_add(printer->table, STYLE_PLAIN, "%s", symbol->name);
 
 	if (is_keyed_by(histogram, KEY_PC) && symbol->has_address)

@@ -50,7 +50,11 @@ static void add_place(struct places *places, uint32_t id, const struct source_fr
 	struct place place;
 
 	memset(&place, 0, sizeof(place)); /* the padding is part of the key */
-	if (keys & (BIT(KEY_PC) | BIT(KEY_SYMBOL) | BIT(KEY_MODULE) | BIT(KEY_CARD)))
+	if (keys & (BIT(KEY_PC) | BIT(KEY_CARD)))
+		place.module = location.module;
+	else if (keys & BIT(KEY_SYMBOL))
+		place.module = profile_symbol(profile, id)->module;
+	else if (keys & BIT(KEY_MODULE))
 		place.module = location.module;
 	if (keys & BIT(KEY_PC))
 		place.pc = location.address;

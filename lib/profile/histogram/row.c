@@ -49,7 +49,7 @@ static struct value source_value(struct symbolizer *symbolizer, const struct row
 static struct value symbol_value(const struct profile *profile, const struct row *row,
 				 enum field field)
 {
-	const struct symbol_info *symbol = profile_symbol(profile, row->location);
+	const struct symbol_info *symbol = profile_code(profile, row->location);
 
 	if (field == FIELD_SYMBOL)
 		return text_value(symbol->name);

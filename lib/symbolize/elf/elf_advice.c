@@ -1,17 +1,33 @@
 #include "elf_advice.h"
 
+#include "base/text.h"
+#include "lib/symbolize/kernel/running_kernel.h"
+
 struct file_facts {
 	const struct module *module;
 	struct object *object;
 	struct search_outcome outcome;
 	size_t named, unnamed; /* locations of code */
-	bool from_perf;
+	bool from_perf, lines_were_asked;
 	struct warnings *warnings;
 };
 
+/* `flag` is the kind's own figure, if it has one. */
+static void warn_of_file(const struct file_facts *facts, const struct warning_kind *kind,
+			 struct figure flag)
+{
+	const struct identity *identity = &facts->module->identity;
+	struct short_text id = format_hex(identity->build_id.bytes, identity->build_id.size);
+
+	warnings_raise(facts->warnings, kind,
+		       FIGURES(FIGURE(path, facts->module->path),
+			       FIGURE(refusals, facts->outcome.refusals),
+			       FIGURE(unidentified, !identity_is_known(identity)),
+			       FIGURE(build_id, identity->build_id.size ? id.text : NULL), flag));
+}
+
 #define WARN_OF_FILE(facts, kind, ...)                                                             \
-	WARN((facts)->warnings, kind, FIGURE(path, (facts)->module->path),                         \
-	     FIGURE(refusals, (facts)->outcome.refusals), ##__VA_ARGS__)
+	warn_of_file(facts, KIND_OF_WARNING(kind), (struct figure[]){{0}, ##__VA_ARGS__, {0}}[1])
 
 static void explain_absent_file(const struct file_facts *facts)
 {
@@ -22,7 +38,7 @@ static void explain_absent_file(const struct file_facts *facts)
 		return; /* no file can help, and the recorder has said why */
 	else if (facts->unnamed)
 		WARN_OF_FILE(facts, names_not_found);
-	else if (facts->outcome.worth_telling)
+	else if (facts->outcome.worth_telling || facts->lines_were_asked)
 		WARN_OF_FILE(facts, lines_not_found);
 }
 
@@ -50,6 +66,7 @@ bool elf_advise(struct naming *naming, const struct name_tally *tally)
 		.named = tally->named,
 		.unnamed = tally->unnamed,
 		.from_perf = naming_perf_run(naming, tally->module),
+		.lines_were_asked = tally->lines_were_asked,
 		.warnings = &naming->recording->warnings,
 	};
 	enum module_kind kind = facts.module->kind;
@@ -61,8 +78,10 @@ bool elf_advise(struct naming *naming, const struct name_tally *tally)
 	else if (kind == MODULE_VDSO && !facts.object && facts.unnamed)
 		WARN_OF_FILE(&facts, vdso_of_other_kernel);
 	else if (kind == MODULE_KERNEL && facts.outcome.worth_telling && !facts.object)
-		WARN_OF_FILE(&facts, vmlinux_refused,
-			     FIGURE(unnamed, facts.unnamed && !facts.named));
+		WARN(facts.warnings, vmlinux_refused, FIGURE(path, facts.module->path),
+		     FIGURE(refusals, facts.outcome.refusals),
+		     FIGURE(unnamed, facts.unnamed && !facts.named),
+		     FIGURE(unplaced, !kernel_is_placed(facts.module)));
 	else
 		return false;
 	return true;

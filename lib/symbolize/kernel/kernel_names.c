@@ -83,7 +83,9 @@ static bool explain(struct naming *naming, const struct name_tally *tally)
 					 : NULL;
 
 	WARN(warnings, kernel_unnamed, FIGURE(path, module->path), FIGURE(refusals, refusals),
-	     FIGURE(hidden, hidden != NULL), FIGURE(is_core, module->kind == MODULE_KERNEL));
+	     FIGURE(hidden, hidden != NULL),
+	     FIGURE(takes_vmlinux, module->kind == MODULE_KERNEL && kernel_is_placed(module)),
+	     FIGURE(from_perf, naming_perf_run(naming, tally->module) != NULL));
 	return true;
 }
 

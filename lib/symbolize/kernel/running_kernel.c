@@ -187,8 +187,9 @@ char *kernel_explain_hidden(struct running_kernel *kernel)
 	if (kallsyms_load_address(symbols_of(kernel)))
 		return NULL;
 	if (access(KALLSYMS, F_OK))
-		return must_strdup("this kernel has no " KALLSYMS
-				   "; build it with CONFIG_KALLSYMS, or report with -k VMLINUX");
+		return must_asprintf(
+			"this kernel has no " KALLSYMS "; build it with CONFIG_KALLSYMS%s",
+			kernel_arch() == ARCH_ARM ? ", or report with -k VMLINUX" : "");
 
 	AUTO_FREE char *level = file_read_text("/proc/sys/kernel/kptr_restrict");
 

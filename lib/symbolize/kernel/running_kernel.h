@@ -34,6 +34,12 @@ bool kernel_is_running(struct running_kernel *kernel, const struct module *modul
 bool kernel_find_function(struct running_kernel *kernel, const struct module *module,
 			  uint64_t address, struct symbol *found);
 
+/* Whether it is known where the kernel lay, without which its image is of no use. */
+static inline bool kernel_is_placed(const struct module *module)
+{
+	return module->load_address || module->arch == ARCH_ARM;
+}
+
 /* Why there are no names, and the remedy, for the caller to free. NULL if there are names. */
 char *kernel_explain_hidden(struct running_kernel *kernel);
 
