@@ -75,8 +75,8 @@ static int run_annotate(int argc, char **argv)
 	struct annotate_options wanted = {0};
 	AUTO(reading) *reading = reading_parse(&annotate_argp, argc, argv, &wanted);
 
-	wanted.source_dirs = reading_source_dirs(reading);
-	wanted.source_maps = reading_source_maps(reading);
+	wanted.source_dirs = &reading->source_dirs;
+	wanted.source_maps = &reading->source_maps;
 	return reading_run(reading, READ_ONE_EVENT, show, &wanted);
 }
 

@@ -1,9 +1,5 @@
 #include "output/diff.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -54,7 +50,7 @@ static void add_path(struct arguments *arguments, const char *path)
 
 static struct error *settle_paths(struct arguments *arguments)
 {
-	const struct string_list *inputs = reading_inputs(arguments->reading);
+	const struct string_list *inputs = &arguments->reading->inputs;
 
 	/* Which of the two came first is lost by now, and a guess could turn the gate around. */
 	if (inputs->count && arguments->path_count)
@@ -100,7 +96,7 @@ static struct error *add_counts(struct diff *diff, enum side side, struct readin
 	AUTO(stat_file) *file = NULL;
 
 	TRY(stat_file_read(input, &file));
-	return diff_add_counts(diff, side, file, reading_filter(reading));
+	return diff_add_counts(diff, side, file, &reading->session.filter);
 }
 
 static struct error *add_file(struct diff *diff, enum side side, struct reading *reading,
@@ -113,53 +109,27 @@ static struct error *add_file(struct diff *diff, enum side side, struct reading 
 	TRY(error_wrap(input_open(path, &input) ?: stat_file_detect(input, &is_text), "%s", path));
 	if (is_text && may_be_counts)
 		return error_wrap(add_counts(diff, side, reading, input), "%s", path);
-	TRY(reading_load_input(reading, input, path, &profile));
+	TRY(session_load_input(&reading->session, input, path, &profile));
 	return error_wrap(diff_add_profile(diff, side, profile), "%s", path);
 }
 
-static int is_recording_name(const struct dirent *entry)
+static struct error *add_side(struct diff *diff, enum side side, struct reading *reading,
+			      const char *path)
 {
-	return entry->d_name[0] != '.' && text_ends_with(entry->d_name, ".data");
-}
+	AUTO_ARRAY struct string_list files = {0};
+	struct arena arena = {0};
+	struct error *error = session_list_files(path, &arena, &files);
 
-static struct error *add_folder(struct diff *diff, enum side side, struct reading *reading,
-				const char *folder)
-{
-	AUTO_FREE struct dirent **entries = NULL;
-	int count = scandir(folder, &entries, is_recording_name, alphasort);
-	struct error *error = NULL;
-
-	if (count < 0)
-		return error_errno(errno, "%s", folder);
-	if (!count)
-		return error_new("%s has no *.data file; record into it with -o %s/1.data", folder,
-				 folder);
-	for (int i = 0; i < count; i++) {
-		AUTO_FREE char *path =
-			must_asprintf("%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/",
-				      entries[i]->d_name);
-		struct stat status;
-
-		if (!error && !stat(path, &status) && !S_ISREG(status.st_mode))
-			error = error_new("%s is not a regular file; move it out of the folder",
-					  path);
-		error = error ?: add_file(diff, side, reading, path, false);
-		free(entries[i]);
-	}
+	array_for_each(file, &files)
+		error = error ?: add_file(diff, side, reading, *file, *file == path);
+	arena_free(&arena);
 	return error;
 }
 
 static struct error *compare(struct diff *diff, const struct arguments *arguments)
 {
-	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		const char *path = arguments->paths[side];
-		struct stat status;
-
-		if (!stat(path, &status) && S_ISDIR(status.st_mode))
-			TRY(add_folder(diff, side, arguments->reading, path));
-		else
-			TRY(add_file(diff, side, arguments->reading, path, true));
-	}
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		TRY(add_side(diff, side, arguments->reading, arguments->paths[side]));
 	diff_finish(diff);
 	if (arguments->has_gate) {
 		diff_judge(diff, arguments->gate_percent);

@@ -1,21 +1,11 @@
-#include <string.h>
+#include "output/export.h"
 
 #include "base/parse.h"
 #include "cmd/options/reading.h"
 #include "cmd/options/result_file.h"
-#include "output/folded.h"
-#include "output/perf_export.h"
-#include "output/pprof.h"
-
-enum export_format {
-	EXPORT_UNSET,
-	EXPORT_FOLDED,
-	EXPORT_PPROF,
-	EXPORT_PERF,
-};
 
 struct export_options {
-	enum export_format format;
+	const struct export_format *format;
 	const char *output, *weight;
 };
 
@@ -32,28 +22,15 @@ static const struct argp_option options[] = {
 	{0},
 };
 
-static struct error *parse_format(const char *text, enum export_format *format)
+static struct error *check_options(struct export_options *export)
 {
-	if (names_match(text, "folded"))
-		*format = EXPORT_FOLDED;
-	else if (names_match(text, "pprof"))
-		*format = EXPORT_PPROF;
-	else if (names_match(text, "perf"))
-		*format = EXPORT_PERF;
-	else
-		return error_new("'%s' is not one of folded, pprof and perf", text);
-	return NULL;
-}
-
-static struct error *check_options(const struct export_options *export)
-{
-	if (export->format == EXPORT_UNSET)
-		return error_new("no format was given; use --format folded, pprof or perf");
+	if (!export->format)
+		return export_format_find(NULL, &export->format);
 	if (!export->weight)
 		return NULL;
 	if (!names_match(export->weight, "samples") && !names_match(export->weight, "period"))
 		return error_new("--weight: '%s' is neither period nor samples", export->weight);
-	if (export->format != EXPORT_FOLDED)
+	if (!export->format->write_counts)
 		return error_new("--weight is only for --format folded; the others hold both");
 	return NULL;
 }
@@ -64,7 +41,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 
 	switch (key) {
 	case OPTION_FORMAT:
-		command_check_option("--format", parse_format(value, &export->format));
+		command_check_option("--format", export_format_find(value, &export->format));
 		return 0;
 	case OPTION_WEIGHT:
 		export->weight = value;
@@ -89,35 +66,26 @@ static const struct argp export_argp = {
 static struct error *write_export(struct profile *profile, void *arguments)
 {
 	const struct export_options *export = arguments;
-	struct output_options output = {.kind = export->format == EXPORT_PERF ? OUTPUT_PERF_DATA
-									      : OUTPUT_RESULT,
-					.shared = OUTPUT_SHARED,
-					.allows_terminal = export->format == EXPORT_FOLDED};
+	const struct export_format *format = export->format;
+	bool counts = export->weight && names_match(export->weight, "samples");
+	struct output_options output = format->output;
 	AUTO(output_file) *file = NULL;
 
+	output.shared = OUTPUT_SHARED;
 	TRY(result_file_create(export->output, profile->recording, output, &file));
-
-	FILE *out = output_file_stream(file);
-
-	if (export->format == EXPORT_FOLDED)
-		export_folded(profile, profile_first_event(profile),
-			      export->weight && names_match(export->weight, "samples"), out);
-	else if (export->format == EXPORT_PPROF)
-		TRY(export_pprof(profile, out));
-	else
-		TRY(export_perf(profile, out));
+	TRY((counts ? format->write_counts : format->write)(profile, output_file_stream(file)));
 	return result_file_finish(file);
 }
 
 static int run_export(int argc, char **argv)
 {
-	static const enum reading_extent extents[] = {[EXPORT_FOLDED] = READ_ONE_EVENT,
-						      [EXPORT_PPROF] = READ_TALLIES,
-						      [EXPORT_PERF] = READ_SAMPLES};
+
 	struct export_options export = {0};
 	AUTO(reading) *reading = reading_parse(&export_argp, argc, argv, &export);
+	enum read_extent extent = export.format->holds_one_event ? READ_ONE_EVENT : READ_TALLIES;
 
-	return reading_run(reading, extents[export.format], write_export, &export);
+	return reading_run(reading, export.format->needs_samples ? READ_SAMPLES : extent,
+			   write_export, &export);
 }
 
 COMMAND(90, "export", "Write folded stacks, a pprof profile or a perf.data", run_export,

@@ -103,7 +103,8 @@ static struct error *find_old_event(struct flame_command *flame, const struct ev
 /* The old recording's warnings bear on the colours, so they join those of the new one. */
 static struct error *load_old(struct flame_command *flame, struct recording *new)
 {
-	TRY(reading_load_path(flame->reading, flame->old_path, &flame->options.old));
+	TRY(session_load(&flame->reading->session, &(struct string_list){&flame->old_path, 1, 1},
+			 READ_TALLIES, &flame->options.old));
 	TRY(result_file_derive(flame->output, flame->options.old->recording, &flame->file_options));
 
 	AUTO_FREE char *origin = must_asprintf("in %s", flame->old_path);

@@ -1,16 +1,20 @@
 #include "output/report.h"
 
+#include "base/clock.h"
 #include "base/parse.h"
 #include "cmd/options/reading.h"
 
 /* Keeps a tree's text to what can be read. */
 #define TREE_PERCENT_LIMIT 0.5
 
+#define DEFAULT_TIME_QUANTUM (100 * NS_PER_MS)
+
 #define LARGEST_CARD (UINT64_C(1) << 40)
 
 struct arguments {
 	struct report_options report;
 	enum output_format format;
+	uint64_t time_quantum;
 	bool heat, has_percent_limit, quiet;
 };
 
@@ -23,6 +27,7 @@ enum {
 	OPTION_FORMAT,
 	OPTION_CARD_SIZE,
 	OPTION_HEAT,
+	OPTION_TIME_QUANTUM,
 	OPTION_STDIO,
 };
 
@@ -30,7 +35,7 @@ static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "What to show:", 1},
 	{"sort", 's', "KEYS", 0,
 	 "One whole histogram by pc, symbol, line, file, module, comm, pid, tid, cpu, core-type, "
-	 "card or data-card",
+	 "card, data-card or time",
 	 0},
 	{"top", OPTION_TOP, "N", 0, "At most N rows", 0},
 	{"percent-limit", OPTION_PERCENT_LIMIT, "P", 0, "Only rows of at least P percent", 0},
@@ -38,6 +43,7 @@ static const struct argp_option options[] = {
 	{"tree", OPTION_TREE, "WAY", 0, "Call tree: caller (top down) or callee (bottom up)", 0},
 	{"heat", OPTION_HEAT, NULL, 0, "Draw the cards in address order", 0},
 	{"card-size", OPTION_CARD_SIZE, "N", 0, "Bytes in a card (default 512)", 0},
+	{"time-quantum", OPTION_TIME_QUANTUM, "TIME", 0, "The step of -s time (default 100ms)", 0},
 	{"format", OPTION_FORMAT, "FORMAT", 0, "text, csv or json", 0},
 	{"quiet", 'q', NULL, 0, "Text with only the warnings and the tables", 0},
 	{"no-children", OPTION_NO_CHILDREN, NULL, OPTION_HIDDEN, NULL, 0},
@@ -61,6 +67,12 @@ static struct error *parse_card_size(const char *text, uint64_t *size)
 	if (*size & (*size - 1))
 		return error_new("'%s' is not a power of two; give a size such as 64 or 4k", text);
 	return NULL;
+}
+
+static struct error *parse_time_quantum(const char *text, uint64_t *ns)
+{
+	TRY(parse_duration(text, NS_PER_S, ns));
+	return *ns < NS_PER_US ? error_new("'%s' is too short; give 1us or more", text) : NULL;
 }
 
 static struct error *check_call_graph(const char *text)
@@ -141,6 +153,10 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case OPTION_CARD_SIZE:
 		command_check_option("--card-size", parse_card_size(arg, &report->card_size));
 		return 0;
+	case OPTION_TIME_QUANTUM:
+		command_check_option("--time-quantum",
+				     parse_time_quantum(arg, &arguments->time_quantum));
+		return 0;
 	case OPTION_FORMAT:
 		arguments->format = command_parse_format(arg);
 		return 0;
@@ -188,9 +204,13 @@ static int run_report(int argc, char **argv)
 		.doc = "Show where the samples of a recording landed: by default the hottest "
 		       "functions and program counters, on one screen.",
 	};
-	struct arguments arguments = {0};
+	struct arguments arguments = {.time_quantum = DEFAULT_TIME_QUANTUM};
 	AUTO(reading) *reading = reading_parse(&argp, argc, argv, &arguments);
 	AUTO(profile) *profile = NULL;
+
+	if (arguments.report.keys & BIT(KEY_TIME))
+		reading->session.options.time_quantum = arguments.time_quantum;
+
 	struct error *error = reading_load(reading, READ_TALLIES, &profile);
 
 	if (error)

@@ -5,16 +5,8 @@
 #include <sys/stat.h>
 
 #include "base/limits.h"
-#include "pipeline/read.h"
-#include "profile/filter.h"
-#include "profile/quality.h"
 
-struct reading {
-	struct string_list inputs, source_dirs, source_maps;
-	struct filter filter;
-	struct search_paths search;
-	struct symbolizer_options naming;
-};
+#include "profile/quality.h"
 
 /* Apart from the keys of the commands that include these options. */
 enum {
@@ -42,7 +34,8 @@ enum {
 static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "Input:", 10},
 	{"input", 'i', "FILE", 0,
-	 "An armprof.data (the default), a perf.data, or - for standard input; several are merged",
+	 "An armprof.data (the default), a perf.data, a folder of them, or - for standard input; "
+	 "several are merged",
 	 0},
 	{"force", 'f', NULL, OPTION_HIDDEN, NULL, 0},
 	{NULL, 0, NULL, 0, "Filters:", 11},
@@ -164,10 +157,10 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 				     error_new("unexpected '%s'; name a recording with -i", arg));
 		return 0;
 	case OPTION_SYSROOT:
-		add_folder("--sysroot", arg, &reading->search.sysroots);
+		add_folder("--sysroot", arg, &reading->session.options.search.sysroots);
 		return 0;
 	case OPTION_DEBUG_DIR:
-		add_folder("--debug-dir", arg, &reading->search.debug_dirs);
+		add_folder("--debug-dir", arg, &reading->session.options.search.debug_dirs);
 		return 0;
 	case OPTION_SOURCE_DIR:
 		add_folder("--source-dir", arg, &reading->source_dirs);
@@ -177,19 +170,19 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case 'k':
 		command_check_option("-k", check_path(arg, false));
-		reading->search.vmlinux = arg;
+		reading->session.options.search.vmlinux = arg;
 		return 0;
 	case OPTION_DEBUGINFOD:
-		reading->search.debuginfod = true;
+		reading->session.options.search.debuginfod = true;
 		return 0;
 	case OPTION_NO_INLINE:
-		reading->naming.no_inline = true;
+		reading->session.options.naming.no_inline = true;
 		return 0;
 	case OPTION_NO_DEMANGLE:
-		reading->naming.no_demangle = true;
+		reading->session.options.naming.no_demangle = true;
 		return 0;
 	default:
-		return parse_filter_option(key, arg, &reading->filter);
+		return parse_filter_option(key, arg, &reading->session.filter);
 	}
 }
 
@@ -221,95 +214,37 @@ struct reading *reading_parse(const struct argp *own, int argc, char **argv, voi
 	return reading;
 }
 
-static void keep_first_event(const struct reading *reading, struct profile *profile)
+static void note_other_events(const struct reading *reading, const struct profile *view)
 {
-	uint32_t first = profile_first_event(profile), count = 0;
+	unsigned count = 1;
 
-	array_for_each(totals, &profile->totals)
-		count += totals->selected;
-	if (count < 2)
-		return;
-	command_note("showing %s, the first of %u %sevents; --event picks one",
-		     profile->recording->events.items[first].name, count,
-		     reading->filter.events.count ? "selected " : "");
-	profile_keep_event(profile, first);
+	array_for_each(totals, &view->totals)
+		count += totals->passed_over;
+	if (count > 1)
+		command_note("showing %s, the first of %u %sevents; --event picks one",
+			     view->recording->events.items[profile_first_event(view)].name, count,
+			     reading->session.filter.events.count ? "selected " : "");
 }
 
-static struct error *hand_over(const struct reading *reading, enum reading_extent extent,
-			       struct profile **loaded, struct profile **profile)
-{
-	TRY(profile_finish(*loaded));
-	if (extent == READ_ONE_EVENT)
-		keep_first_event(reading, *loaded);
-	quality_add_warnings(*loaded);
-	*profile = TAKE(*loaded);
-	return NULL;
-}
-
-static struct error *load_paths(struct reading *reading, const struct string_list *paths,
-				enum reading_extent extent, struct profile **profile)
-{
-	AUTO(profile) *loaded = profile_create(&reading->search, &reading->naming, &reading->filter,
-					       extent == READ_SAMPLES);
-
-	array_for_each(path, paths)
-		TRY(pipeline_read(*path, loaded->recording, loaded->store, profile_sink(loaded)));
-	return hand_over(reading, extent, &loaded, profile);
-}
-
-struct error *reading_load_path(struct reading *reading, const char *path, struct profile **profile)
-{
-	return load_paths(reading, &(struct string_list){&path, 1, 1}, READ_TALLIES, profile);
-}
-
-struct error *reading_load_input(struct reading *reading, struct input *input, const char *path,
-				 struct profile **profile)
-{
-	AUTO(profile) *loaded =
-		profile_create(&reading->search, &reading->naming, &reading->filter, false);
-
-	TRY(pipeline_read_input(input, path, loaded->recording, loaded->store,
-				profile_sink(loaded)));
-	return error_wrap(hand_over(reading, READ_TALLIES, &loaded, profile), "%s", path);
-}
-
-struct error *reading_load(struct reading *reading, enum reading_extent extent,
+struct error *reading_load(struct reading *reading, enum read_extent extent,
 			   struct profile **profile)
 {
 	const char *path = DEFAULT_INPUT;
 	struct string_list fallback = {&path, 1, 1};
 
-	return load_paths(reading, reading->inputs.count ? &reading->inputs : &fallback, extent,
-			  profile);
+	TRY(session_load(&reading->session, reading->inputs.count ? &reading->inputs : &fallback,
+			 extent, profile));
+	note_other_events(reading, *profile);
+	return NULL;
 }
 
-int reading_run(struct reading *reading, enum reading_extent extent,
+int reading_run(struct reading *reading, enum read_extent extent,
 		struct error *(*view)(struct profile *profile, void *arguments), void *arguments)
 {
 	AUTO(profile) *profile = NULL;
 	struct error *error = reading_load(reading, extent, &profile) ?: view(profile, arguments);
 
 	return error ? command_fail(error) : reading_finish(profile);
-}
-
-const struct string_list *reading_inputs(const struct reading *reading)
-{
-	return &reading->inputs;
-}
-
-const struct filter *reading_filter(const struct reading *reading)
-{
-	return &reading->filter;
-}
-
-const struct string_list *reading_source_dirs(const struct reading *reading)
-{
-	return &reading->source_dirs;
-}
-
-const struct string_list *reading_source_maps(const struct reading *reading)
-{
-	return &reading->source_maps;
 }
 
 int reading_status(const struct profile *profile)
@@ -343,8 +278,6 @@ void reading_destroy(struct reading *reading)
 	array_free(&reading->inputs);
 	array_free(&reading->source_dirs);
 	array_free(&reading->source_maps);
-	array_free(&reading->search.sysroots);
-	array_free(&reading->search.debug_dirs);
-	filter_free(&reading->filter);
+	session_free(&reading->session);
 	free(reading);
 }

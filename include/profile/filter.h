@@ -39,7 +39,9 @@ struct error *filter_set_time(struct filter *filter, const char *text);
 /* Keeps, or with `drops` leaves out, the samples with a frame whose name matches. */
 struct error *filter_add_pattern(struct filter *filter, const char *text, bool drops);
 
-bool filter_keeps_time(const struct filter *filter, uint64_t time, uint64_t run_start);
+/* Whether it keeps any moment from `first` to `last`. */
+bool filter_keeps_time(const struct filter *filter, uint64_t first, uint64_t last,
+		       uint64_t run_start);
 
 /* Marks the events of `names` that the filter selects. Naming one that is absent is an error. */
 struct error *filter_select_events(const struct filter *filter, const struct string_list *names,
@@ -50,7 +52,7 @@ bool filter_needs_samples(const struct filter *filter);
 
 void filter_free(struct filter *filter);
 
-/* The filter but for time and events, worked out for one recording that is completely read. */
+/* The filter but for time and events, worked out for what a recording holds now. */
 struct selection;
 
 struct selection *selection_create(const struct filter *filter, struct profile *profile);

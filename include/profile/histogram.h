@@ -9,15 +9,22 @@ struct histogram_options {
 	unsigned keys;	    /* BIT(KEY_SYMBOL) | ... */
 	uint64_t card_size; /* a power of two; 0 for CARD_SIZE */
 	bool inclusive;	    /* callers get rows too */
+	bool all_events;    /* rows have `by_event`, and any of the view's events can make one */
+};
+
+struct event_share {
+	uint64_t samples, weight;
 };
 
 struct row {
 	uint64_t samples, weight;
 	uint64_t inclusive;	/* counts a sample once, however often its stack passes the row */
 	uint64_t *core_weights; /* for each of the histogram's core types; NULL if all are 0 */
+	struct event_share *by_event;		  /* by index of event, or NULL: see `all_events` */
 	struct string_list symbols, data_symbols; /* in a card, hottest first */
 	/* One of the row's samples, from which row_value() takes the fields. */
-	uint32_t location, inline_level, thread, cpu, data;
+	const struct tally *tally;
+	uint32_t location, inline_level;
 	unsigned mixed_fields; /* those in which its samples differ */
 };
 
@@ -29,21 +36,22 @@ struct core_share {
 struct histogram {
 	struct profile *profile;
 	struct histogram_options options;
+	struct key_context context;
 	unsigned fields;
 	ARRAY(struct row) rows;		     /* heaviest first; ties by name, then address */
 	ARRAY(struct core_share) core_types; /* by name; empty unless the system has several */
 	struct arena arena;
 };
 
-/* Source lines are read only if they are a key. */
+/* Of a view, which must outlive it. Source lines are read only if they are a key. */
 struct histogram *histogram_create(struct profile *profile,
 				   const struct histogram_options *options);
 
-/* The first address of a location's card. */
-uint64_t histogram_card(const struct histogram *histogram, uint32_t location);
-
 /* The order in which a histogram is created. */
 void histogram_sort_by_weight(struct histogram *histogram);
+
+/* By the keys that lead the order, such as time, and then by weight. */
+void histogram_sort_by_leading_key(struct histogram *histogram);
 
 /* For a histogram by card or data card: orders the rows by module, then address. */
 void histogram_sort_by_address(struct histogram *histogram);
@@ -56,23 +64,11 @@ size_t histogram_rows_holding(const struct histogram *histogram, unsigned percen
 void histogram_destroy(struct histogram *histogram);
 DEFINE_AUTO(histogram)
 
-struct value {
-	enum {
-		VALUE_UNKNOWN,
-		VALUE_TEXT,
-		VALUE_NUMBER,
-		VALUE_ADDRESS, /* in `number` */
-		VALUE_LIST,
-	} kind;
-	union {
-		const char *text; /* lasts as long as the recording */
-		uint64_t number;
-		const struct string_list *list;
-	};
-};
-
 /* Looks the field up, reading source lines if it needs them. */
 struct value row_value(const struct histogram *histogram, const struct row *row, enum field field);
+
+/* The column that a key has of its own; NULL unless it has one and is the histogram's. */
+const struct sort_key *histogram_column(const struct histogram *histogram, enum sort_key_id id);
 
 /* FIELD_MODULE, FIELD_PATH or FIELD_BUILD_ID of a module. */
 struct value module_value(struct recording *recording, uint32_t module, enum field field);

@@ -1,4 +1,7 @@
-/* The samples of a recording that pass the filters, summed. Every view starts here. */
+/*
+ * Samples, summed. A profile that takes samples only grows. What is shown is a view: the result of
+ * profile_query(), which is a profile too, and does not change.
+ */
 #pragma once
 
 #include "symbolize/symbolizer.h"
@@ -7,6 +10,7 @@
 struct tally {
 	uint32_t event, thread, cpu, stack, data;
 	uint32_t run;
+	uint64_t slice; /* when its time quantum began, in ns since the start of the run */
 	/* The key ends here. */
 	uint64_t samples, weight; /* weight sums the periods */
 	double weight_squares;	  /* sums their squares: the variance of `weight` */
@@ -16,39 +20,56 @@ struct profile_totals {
 	uint64_t samples, weight; /* what percentages refer to */
 	uint64_t kept_samples, kept_weight;
 	uint64_t recorded_samples;
-	bool selected; /* not left out by --event */
+	bool selected;	  /* not left out by --event */
+	bool passed_over; /* left out only because the view is of one event */
+};
+
+struct filter;
+
+struct profile_options {
+	struct search_paths search;
+	struct symbolizer_options naming;
+	bool keep_samples;
+	uint64_t time_quantum;	   /* tallies are split by time if this is not 0 */
+	const struct filter *span; /* if not NULL, samples outside its times are only counted */
 };
 
 struct profile {
+	/* A view shares these with the profile that it is of. */
+	const struct profile_options *options;
 	struct recording *recording;
 	struct object_store *store;
 	struct symbolizer *symbolizer;
+	struct intake *intake; /* private */
+
 	ARRAY(struct tally) tallies;	     /* in order of first appearance */
-	ARRAY(struct sample) samples;	     /* in time order; only if they were asked for */
-	ARRAY(struct profile_totals) totals; /* one for each of the recording's events */
-	struct intake *intake;		     /* private, until profile_finish() */
+	ARRAY(struct sample) samples;	     /* if they are kept; in a view, in time order */
+	ARRAY(struct profile_totals) totals; /* in a view, one for each of the recording's events */
 };
 
 #define TRUNCATED_FRAME "[truncated]"
 
-struct filter;
+/* With a new recording, store and symbolizer. `options` must outlive it and its views. */
+struct profile *profile_create(const struct profile_options *options);
 
-/* With a new recording, store and symbolizer. All three arguments must outlive the profile. */
-struct profile *profile_create(const struct search_paths *paths,
-			       const struct symbolizer_options *naming, const struct filter *filter,
-			       bool keep_samples);
-
-/* Where the samples go. */
+/* Where the samples go. They may keep coming between queries. */
 struct sample_sink profile_sink(struct profile *profile);
 
-/* After the last sample: applies the filter, and fills in the tallies and totals. */
-struct error *profile_finish(struct profile *profile);
+/* What offsets in time refer to. For a run that has had a sample. */
+uint64_t profile_run_start(const struct profile *profile, uint32_t run);
+
+struct query {
+	const struct filter
+		*filter; /* its times cut between samples if those are kept, else quanta */
+	bool one_event;	 /* only the first of those that the filter selects */
+};
+
+/* What passes now. `profile` may itself be a view, and may be destroyed before the result. */
+struct error *profile_query(const struct profile *profile, const struct query *query,
+			    struct profile **view);
 
 /* The first event that is selected; 0 if there is none. */
 uint32_t profile_first_event(const struct profile *profile);
-
-/* Leaves the other events out, as --event would have. For a profile that keeps no samples. */
-void profile_keep_event(struct profile *profile, uint32_t event);
 
 /* A weight as a share of the event's total. */
 double profile_percent(const struct profile *profile, uint32_t event, uint64_t weight);
@@ -57,6 +78,12 @@ double profile_percent(const struct profile *profile, uint32_t event, uint64_t w
 static inline uint32_t profile_pc(const struct profile *profile, const struct tally *tally)
 {
 	return recording_stack(profile->recording, tally->stack)->location;
+}
+
+/* NULL unless its system has several core types. */
+static inline const char *tally_core_type(const struct profile *profile, const struct tally *tally)
+{
+	return recording_core_type(profile->recording, tally->cpu);
 }
 
 static inline const struct symbol_info *profile_symbol(const struct profile *profile,
@@ -89,6 +116,6 @@ struct profile_frames {
 enum stack_end profile_expand_stack(struct profile *profile, uint32_t stack, bool lines,
 				    struct profile_frames *frames);
 
-/* Destroys the recording, store and symbolizer too. */
+/* What a profile shares with its views goes with the last of them. */
 void profile_destroy(struct profile *profile);
 DEFINE_AUTO(profile)

@@ -95,11 +95,13 @@ static struct report_section create_section(const struct report *report, uint32_
 		measure_working_sets(&section);
 	if (options->keys & BIT(KEY_DATA_CARD))
 		warn_without_data_addresses(report->profile, event);
-	if (options->view == VIEW_HEAT) {
+	if (options->view == VIEW_HEAT || sort_keys_lead(options->keys))
 		histogram_keep_first(section.histogram,
 				     report_row_count(report, section.histogram));
+	if (options->view == VIEW_HEAT)
 		histogram_sort_by_address(section.histogram);
-	}
+	else if (sort_keys_lead(options->keys))
+		histogram_sort_by_leading_key(section.histogram);
 	return section;
 }
 

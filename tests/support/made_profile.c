@@ -13,11 +13,11 @@ static void must_succeed(const struct error *error)
 
 struct made_profile *made_profile_create(void)
 {
-	static const struct search_paths paths;
-	static const struct symbolizer_options naming;
+
 	struct made_profile *made = NEW(struct made_profile);
 
-	made->profile = profile_create(&paths, &naming, &made->filter, true);
+	made->options.keep_samples = true;
+	made->profile = profile_create(&made->options);
 	made->next_address = 0x1000;
 	made->sample = (struct sample){.period = MADE_PERIOD, .time = NS_PER_S};
 	recording_add_run(made->profile->recording, &(struct run){.path = "made.data",
@@ -102,7 +102,10 @@ void made_samples(struct made_profile *made, const char *stack, unsigned count)
 
 struct profile *made_finish(struct made_profile *made)
 {
-	must_succeed(profile_finish(made->profile));
+	AUTO(profile) *whole = made->profile;
+
+	must_succeed(
+		profile_query(whole, &(struct query){.filter = &made->filter}, &made->profile));
 	quality_add_warnings(made->profile);
 	return made->profile;
 }

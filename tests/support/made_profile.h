@@ -8,6 +8,7 @@
 
 struct made_profile {
 	struct profile *profile;
+	struct profile_options options;
 	struct filter filter;
 	struct sample sample;  /* what made_samples() adds, but for the stack */
 	uint32_t module;       /* where made_stack() puts functions */

@@ -28,6 +28,11 @@ static void add_weights(struct data *data, const struct profile *profile, uint32
 void data_of_row(const struct histogram *histogram, const struct row *row, struct data *data)
 {
 	data->count = 0;
+	for (enum sort_key_id id = 0; id < KEY_COUNT; id++)
+		if (histogram_column(histogram, id))
+			add_value(data, sort_key(id)->member,
+				  row ? sort_key(id)->value(&histogram->context, row->tally)
+				      : (struct value){0});
 	for (enum field field = 0; field < FIELD_COUNT; field++)
 		if (histogram->fields & BIT(field))
 			add_value(data, field_name(field),

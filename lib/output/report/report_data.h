@@ -16,7 +16,7 @@ struct datum {
 };
 
 struct data {
-	struct datum items[FIELD_COUNT + 8];
+	struct datum items[KEY_COUNT + FIELD_COUNT + 8];
 	size_t count;
 };
 

@@ -72,9 +72,9 @@ static void add_lines(struct table *table, const struct histogram *histogram)
 	struct heat_line *last = NULL;
 
 	array_for_each(row, &histogram->rows) {
-		uint32_t id = shows_data(histogram) ? row->data : row->location;
+		uint32_t id = shows_data(histogram) ? row->tally->data : row->location;
 		uint32_t module = recording_location(recording, id)->module;
-		uint64_t card = histogram_card(histogram, id), start = card - card % span;
+		uint64_t card = key_card(&histogram->context, id), start = card - card % span;
 
 		if (!id)
 			continue;

@@ -25,7 +25,7 @@ static struct value value_of(const struct row_printer *printer, enum field field
 	return row_value(printer->histogram, printer->row, field);
 }
 
-static bool is_keyed_by(const struct histogram *histogram, enum sort_key key)
+static bool is_keyed_by(const struct histogram *histogram, enum sort_key_id key)
 {
 	return histogram->options.keys & BIT(key);
 }
@@ -39,22 +39,36 @@ static void add_list(struct table *table, const struct string_list *names)
 	table_add(table, STYLE_PLAIN, "%s", buffer_text(&text));
 }
 
-static void add_plain(const struct row_printer *printer, enum field field)
+static void add_value(struct table *table, struct value value, enum style address_style)
 {
-	struct value value = value_of(printer, field);
-	struct table *table = printer->table;
 
 	if (value.kind == VALUE_TEXT)
 		table_add(table, STYLE_PLAIN, "%s", value.text);
 	else if (value.kind == VALUE_NUMBER)
 		table_add(table, STYLE_PLAIN, "%" PRIu64, value.number);
 	else if (value.kind == VALUE_ADDRESS)
-		table_add(table, field == FIELD_SYMBOL_ADDRESS ? STYLE_FAINT : STYLE_PLAIN,
-			  "0x%" PRIx64, value.number);
+		table_add(table, address_style, "0x%" PRIx64, value.number);
+
 	else if (value.kind == VALUE_LIST)
 		add_list(table, value.list);
 	else
 		table_add(table, STYLE_FAINT, "-");
+}
+
+static void add_plain(const struct row_printer *printer, enum field field)
+{
+	add_value(printer->table, value_of(printer, field),
+		  field == FIELD_SYMBOL_ADDRESS ? STYLE_FAINT : STYLE_PLAIN);
+}
+
+static void add_own_column(const struct row_printer *printer, const struct sort_key *key)
+{
+	struct value value = key->value(&printer->histogram->context, printer->row->tally);
+
+	if (value.kind == VALUE_NUMBER && key->format_number)
+		table_add(printer->table, STYLE_PLAIN, "%s", key->format_number(value.number).text);
+	else
+		add_value(printer->table, value, STYLE_PLAIN);
 }
 
 static void add_module(const struct row_printer *printer, enum field field)
@@ -62,7 +76,7 @@ static void add_module(const struct row_printer *printer, enum field field)
 	const struct row *row = printer->row;
 	const struct location *location =
 		recording_location(printer->histogram->profile->recording,
-				   field == FIELD_MODULE ? row->location : row->data);
+				   field == FIELD_MODULE ? row->location : row->tally->data);
 
 	if (row->mixed_fields & BIT(field))
 		table_add(printer->table, STYLE_FAINT, "(several)");
@@ -203,6 +217,10 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 							.drop_rank = is_keyed_by(histogram, KEY_PC)
 									     ? DROPS_FIRST
 									     : DROPS_LAST});
+	for (enum sort_key_id id = 0; id < KEY_COUNT; id++)
+		if (histogram_column(histogram, id))
+			table_add_column(table,
+					 (struct column)TEXT(sort_key(id)->title, SHORTEN_END, 24));
 	for (size_t i = 0; i < COUNT_OF(layouts); i++) {
 		struct column column = layouts[i].column;
 
@@ -237,6 +255,9 @@ static void add_row(const struct row_printer *printer)
 	table_add(printer->table, STYLE_PLAIN, "%s", format_count(row->samples).text);
 	for (size_t i = 0; i < core_columns(histogram); i++)
 		add_share(printer, row->core_weights ? row->core_weights[i] : 0, false);
+	for (enum sort_key_id id = 0; id < KEY_COUNT; id++)
+		if (histogram_column(histogram, id))
+			add_own_column(printer, sort_key(id));
 	for (size_t i = 0; i < COUNT_OF(layouts); i++)
 		if (is_shown(histogram, layouts[i].field))
 			layouts[i].add(printer, layouts[i].field);

@@ -52,13 +52,18 @@ struct error *filter_set_time(struct filter *filter, const char *text)
 	return NULL;
 }
 
-bool filter_keeps_time(const struct filter *filter, uint64_t time, uint64_t run_start)
+static uint64_t in_terms_of(const struct time_bound *bound, uint64_t time, uint64_t run_start)
+{
+	return bound->kind == TIME_OFFSET ? time - MIN(time, run_start) : time;
+}
+
+bool filter_keeps_time(const struct filter *filter, uint64_t first, uint64_t last,
+		       uint64_t run_start)
 {
 	const struct time_bound *from = &filter->from, *to = &filter->to;
-	uint64_t offset = time - MIN(time, run_start);
 
-	return (from->kind == TIME_OFFSET ? offset : time) >= from->ns &&
-	       (to->kind == TIME_OPEN || (to->kind == TIME_OFFSET ? offset : time) <= to->ns);
+	return in_terms_of(from, last, run_start) >= from->ns &&
+	       (to->kind == TIME_OPEN || in_terms_of(to, first, run_start) <= to->ns);
 }
 
 struct error *filter_add_pattern(struct filter *filter, const char *text, bool drops)

@@ -14,15 +14,6 @@ struct card_contents {
 	struct intern_table table;
 };
 
-uint64_t histogram_card(const struct histogram *histogram, uint32_t location)
-{
-	const struct profile *profile = histogram->profile;
-	bool is_return = recording_location(profile->recording, location)->kind == LOCATION_RETURN;
-
-	return (symbolizer_address(profile->symbolizer, location) - is_return) &
-	       ~(histogram->options.card_size - 1);
-}
-
 struct card_contents *card_contents_create(struct histogram *histogram)
 {
 	struct card_contents *contents = NEW(struct card_contents);
@@ -100,7 +91,7 @@ size_t histogram_rows_holding(const struct histogram *histogram, unsigned percen
 	size_t count = 0;
 
 	array_for_each(row, &histogram->rows) {
-		if (needs_data && !row->data)
+		if (needs_data && !row->tally->data)
 			continue;
 		array_push(&weights, row->weight);
 		total += row->weight;

@@ -1,31 +1,23 @@
 /* A row is a pair: the place where samples landed, and the setting in which they were taken. */
 #include "profile/histogram.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "cards.h"
 #include "places.h"
 #include "stack_forest.h"
 
-/* The half of a row's key that is the same for all frames of a stack. What is no key stays 0. */
-struct setting_key {
-	uint64_t data_card;
-	const char *comm, *core_type;
-	uint32_t pid, tid, cpu, data_module;
-};
-
+/* The half of a row's key that is the same for all frames of a stack. */
 struct setting {
-	struct setting_key key;
-	uint32_t thread, cpu, data; /* of one of its samples */
-	uint32_t last_tally;	    /* an index plus one, the head of a list through `earlier` */
+	const struct tally *example;
+	uint32_t last_tally; /* an index plus one, the head of a list through `earlier` */
 };
 
 struct builder {
 	struct histogram *histogram;
 	struct places *places;
-	struct intern_table settings;
-	struct map rows; /* an index plus one, by setting and place */
+	struct intern_table setting_keys;
+	ARRAY(struct setting) settings; /* by the id of their key */
+	struct map rows;		/* an index plus one, by setting and place */
 	uint32_t *earlier;
 	uint32_t setting;	  /* the one being summed */
 	ARRAY(uint32_t) on_stack; /* how often each place is in the chain of callers */
@@ -40,46 +32,27 @@ static bool names_better(const struct recording *recording, uint32_t candidate, 
 	return (COMPARE(a->tid == a->pid, b->tid == b->pid) ?: COMPARE(candidate, current)) > 0;
 }
 
-static void fill_setting_key(const struct histogram *histogram, const struct tally *tally,
-			     struct setting_key *key)
-{
-	const struct recording *recording = histogram->profile->recording;
-	const struct thread *thread = recording_thread(recording, tally->thread);
-	const struct location *data = recording_location(recording, tally->data);
-	unsigned keys = histogram->options.keys;
-
-	memset(key, 0, sizeof(*key));
-	if (keys & BIT(KEY_COMM))
-		key->comm = thread->comm;
-	if (keys & (BIT(KEY_PID) | BIT(KEY_TID)))
-		key->pid = thread->pid;
-	if (keys & BIT(KEY_TID))
-		key->tid = thread->tid;
-	if (keys & BIT(KEY_CPU))
-		key->cpu = tally->cpu;
-	if (keys & BIT(KEY_CORE_TYPE))
-		key->core_type = recording_core_type(recording, tally->cpu);
-	if (keys & BIT(KEY_DATA_CARD)) {
-		key->data_card = histogram_card(histogram, tally->data);
-		key->data_module = tally->data ? data->module : UINT32_MAX;
-	}
-}
-
 static void file_under_setting(struct builder *builder, uint32_t index)
 {
 	const struct profile *profile = builder->histogram->profile;
 	const struct tally *tally = &profile->tallies.items[index];
-	struct setting_key key;
+	struct key_part parts[KEY_COUNT] = {0}, *part = parts;
 
-	fill_setting_key(builder->histogram, tally, &key);
-	uint32_t id = intern(&builder->settings, &key);
-	struct setting *setting = intern_item(&builder->settings, id);
+	for (unsigned keys = builder->histogram->options.keys; keys; keys &= keys - 1, part++) {
+		const struct sort_key *key = sort_key(__builtin_ctz(keys));
 
-	if (!setting->last_tally ||
-	    names_better(profile->recording, tally->thread, setting->thread))
-		setting->thread = tally->thread;
-	setting->cpu = tally->cpu;
-	setting->data = tally->data;
+		if (key->of_tally)
+			*part = key->of_tally(&builder->histogram->context, tally);
+	}
+
+	uint32_t id = intern(&builder->setting_keys, parts);
+
+	array_extend(&builder->settings, (size_t)id + 1);
+	struct setting *setting = &builder->settings.items[id];
+
+	if (!setting->example ||
+	    names_better(profile->recording, tally->thread, setting->example->thread))
+		setting->example = tally;
 	builder->earlier[index] = setting->last_tally;
 	setting->last_tally = index + 1;
 }
@@ -88,7 +61,7 @@ static struct row *row_at(struct builder *builder, uint32_t place, uint32_t loca
 			  uint32_t inline_level)
 {
 	struct histogram *histogram = builder->histogram;
-	const struct setting *setting = intern_item(&builder->settings, builder->setting);
+	const struct setting *setting = &builder->settings.items[builder->setting];
 	uint64_t key = key_pair(builder->setting, place), known = map_get(&builder->rows, key);
 
 	if (known) {
@@ -99,9 +72,11 @@ static struct row *row_at(struct builder *builder, uint32_t place, uint32_t loca
 	}
 	array_push(&histogram->rows, (struct row){.location = location,
 						  .inline_level = inline_level,
-						  .thread = setting->thread,
-						  .cpu = setting->cpu,
-						  .data = setting->data});
+						  .tally = setting->example});
+	if (histogram->options.all_events)
+		array_last(&histogram->rows)->by_event =
+			arena_alloc(&histogram->arena,
+				    histogram->profile->totals.count * sizeof(struct event_share));
 	map_set(&builder->rows, key, histogram->rows.count);
 	return array_last(&histogram->rows);
 }
@@ -109,7 +84,7 @@ static struct row *row_at(struct builder *builder, uint32_t place, uint32_t loca
 static void add_by_core_type(struct histogram *histogram, struct row *row,
 			     const struct tally *tally)
 {
-	const char *name = recording_core_type(histogram->profile->recording, tally->cpu);
+	const char *name = tally_core_type(histogram->profile, tally);
 
 	for (size_t i = 0; i < histogram->core_types.count; i++) {
 		struct core_share *share = &histogram->core_types.items[i];
@@ -135,6 +110,12 @@ static void add_self(struct builder *builder, struct card_contents *contents,
 	places_of(builder->places, pc, &places);
 	struct row *row = row_at(builder, places[0], pc, 0);
 
+	if (row->by_event) {
+		row->by_event[tally->event].samples += tally->samples;
+		row->by_event[tally->event].weight += tally->weight;
+	}
+	if (tally->event != histogram->options.event)
+		return;
 	row->samples += tally->samples;
 	row->weight += tally->weight;
 	add_by_core_type(histogram, row, tally);
@@ -174,13 +155,13 @@ static void sum_settings(struct builder *builder)
 		histogram->options.inclusive ? stack_forest_create(profile->recording) : NULL;
 
 	for (; builder->setting < builder->settings.count; builder->setting++) {
-		const struct setting *setting = intern_item(&builder->settings, builder->setting);
+		const struct setting *setting = &builder->settings.items[builder->setting];
 
 		for (uint32_t at = setting->last_tally; at; at = builder->earlier[at - 1]) {
 			const struct tally *tally = &profile->tallies.items[at - 1];
 
 			add_self(builder, contents, tally);
-			if (forest)
+			if (forest && tally->event == histogram->options.event)
 				stack_forest_add(forest, tally->stack, tally->weight);
 		}
 		if (forest)
@@ -217,6 +198,7 @@ struct histogram *histogram_create(struct profile *profile, const struct histogr
 	histogram->profile = profile;
 	histogram->options = *options;
 	histogram->options.card_size = options->card_size ?: CARD_SIZE;
+	histogram->context = (struct key_context){profile, histogram->options.card_size};
 	histogram->fields = sort_keys_fields(options->keys);
 	list_core_types(histogram);
 
@@ -225,15 +207,16 @@ struct histogram *histogram_create(struct profile *profile, const struct histogr
 	struct builder builder = {
 		.histogram = histogram,
 		.places = places,
-		.settings = INTERN_TABLE(sizeof(struct setting_key), sizeof(struct setting)),
+		.setting_keys = row_key_table(options->keys),
 		.earlier = earlier,
 	};
 
 	for (uint32_t i = 0; i < profile->tallies.count; i++)
-		if (profile->tallies.items[i].event == options->event)
+		if (options->all_events || profile->tallies.items[i].event == options->event)
 			file_under_setting(&builder, i);
 	sum_settings(&builder);
-	intern_free(&builder.settings);
+	intern_free(&builder.setting_keys);
+	array_free(&builder.settings);
 	map_free(&builder.rows, NULL);
 	array_free(&builder.on_stack);
 	histogram_sort_by_weight(histogram);

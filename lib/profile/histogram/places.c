@@ -1,17 +1,9 @@
 #include "places.h"
 
-#include <string.h>
-
-/* What is not a key stays 0. */
-struct place {
-	uint64_t pc, card;
-	const char *file;
-	uint32_t line, symbol, module;
-};
-
 struct places {
 	const struct histogram *histogram;
-	bool by_source; /* lines or files tell places apart */
+	unsigned keys;		  /* those that tell places apart */
+	bool by_frame, by_source; /* inlined frames do; lines or files do */
 	struct intern_table table;
 	ARRAY(uint32_t) ids;
 	struct {
@@ -19,68 +11,55 @@ struct places {
 	} * of_location;
 };
 
+struct intern_table row_key_table(unsigned keys)
+{
+	size_t size = MAX(__builtin_popcount(keys), 1) * sizeof(struct key_part);
+
+	return INTERN_TABLE(size, size);
+}
+
 struct places *places_create(const struct histogram *histogram)
 {
 	struct places *places = NEW(struct places);
 	unsigned keys = histogram->options.keys;
 
 	places->histogram = histogram;
-	places->by_source = !(keys & BIT(KEY_PC)) && (keys & (BIT(KEY_LINE) | BIT(KEY_FILE)));
-	places->table = INTERN_TABLE(sizeof(struct place), sizeof(struct place));
+	for (unsigned id = 0; id < KEY_COUNT; id++) {
+		if (!(keys & BIT(id)) || !sort_key(id)->of_place ||
+		    ((keys & BIT(KEY_PC)) && id != KEY_PC && id != KEY_CARD))
+			continue;
+		places->keys |= BIT(id);
+		places->by_frame |= sort_key(id)->tells_frames_apart;
+	}
+	places->by_source = places->keys & (BIT(KEY_LINE) | BIT(KEY_FILE));
+	places->table = row_key_table(places->keys);
 	places->of_location = must_calloc(histogram->profile->recording->locations.count,
 					  sizeof(*places->of_location));
 	return places;
 }
 
-/* Code without lines falls back on its function, and code without files on its module. */
-static unsigned keys_for(unsigned keys, const struct source_frame *frame)
+static void add_place(struct places *places, struct code_place place)
 {
-	if (frame && (keys & BIT(KEY_LINE)) && !frame->line)
-		keys |= BIT(KEY_SYMBOL);
-	if (frame && !frame->file)
-		keys |= BIT(KEY_MODULE);
-	return keys;
-}
+	struct key_part parts[KEY_COUNT] = {0}, *part = parts;
 
-static void add_place(struct places *places, uint32_t id, const struct source_frame *frame)
-{
-	const struct profile *profile = places->histogram->profile;
-	struct location location = *recording_location(profile->recording, id);
-	unsigned keys = keys_for(places->histogram->options.keys, frame);
-	struct place place;
-
-	memset(&place, 0, sizeof(place)); /* the padding is part of the key */
-	if (keys & (BIT(KEY_PC) | BIT(KEY_CARD)))
-		place.module = location.module;
-	else if (keys & BIT(KEY_SYMBOL))
-		place.module = profile_symbol(profile, id)->module;
-	else if (keys & BIT(KEY_MODULE))
-		place.module = location.module;
-	if (keys & BIT(KEY_PC))
-		place.pc = location.address;
-	else if (keys & BIT(KEY_SYMBOL))
-		place.symbol = symbolizer_symbol_id(profile->symbolizer, id);
-	if (keys & BIT(KEY_CARD))
-		place.card = histogram_card(places->histogram, id);
-	if (frame) {
-		place.file = frame->file;
-		place.line = keys & BIT(KEY_LINE) ? frame->line : 0;
-	}
-	array_push(&places->ids, intern(&places->table, &place));
+	for (unsigned keys = places->keys; keys; keys &= keys - 1)
+		*part++ =
+			sort_key(__builtin_ctz(keys))->of_place(&places->histogram->context, place);
+	array_push(&places->ids, intern(&places->table, parts));
 }
 
 static void find_places(struct places *places, uint32_t location)
 {
-	const struct source_frame *frames = NULL;
-	size_t count = 1;
+	const struct source_frame *frames;
+	uint32_t count = 1;
 
-	if (places->by_source)
-		count = symbolizer_frames(places->histogram->profile->symbolizer, location, true,
-					  &frames);
+	if (places->by_frame)
+		count = symbolizer_frames(places->histogram->profile->symbolizer, location,
+					  places->by_source, &frames);
 	places->of_location[location].first = places->ids.count;
 	places->of_location[location].count = count;
-	for (size_t i = 0; i < count; i++)
-		add_place(places, location, frames ? &frames[i] : NULL);
+	for (uint32_t level = 0; level < count; level++)
+		add_place(places, (struct code_place){location, level});
 }
 
 size_t places_of(struct places *places, uint32_t location, const uint32_t **ids)

@@ -6,6 +6,9 @@
 
 #include "profile/histogram.h"
 
+/* For either half of a row's key: a part for each of the keys, 0 if it is of the other half. */
+struct intern_table row_key_table(unsigned keys);
+
 struct places;
 
 struct places *places_create(const struct histogram *histogram);

@@ -60,8 +60,8 @@ struct value row_value(const struct histogram *histogram, const struct row *row,
 {
 	struct recording *recording = histogram->profile->recording;
 	const struct location *code = recording_location(recording, row->location);
-	const struct location *data = recording_location(recording, row->data);
-	const struct thread *thread = recording_thread(recording, row->thread);
+	const struct location *data = recording_location(recording, row->tally->data);
+	const struct thread *thread = recording_thread(recording, row->tally->thread);
 
 	if (row->mixed_fields & BIT(field))
 		return unknown;
@@ -73,15 +73,15 @@ struct value row_value(const struct histogram *histogram, const struct row *row,
 	case FIELD_TID:
 		return number_value(thread->tid, UINT32_MAX);
 	case FIELD_CPU:
-		return number_value(row->cpu, NO_CPU);
+		return number_value(row->tally->cpu, NO_CPU);
 	case FIELD_CORE_TYPE:
-		return text_value(recording_core_type(recording, row->cpu));
+		return text_value(tally_core_type(histogram->profile, row->tally));
 	case FIELD_PC:
 		return address_value(
 			symbolizer_address(histogram->profile->symbolizer, row->location),
 			row->location);
 	case FIELD_CARD:
-		return address_value(histogram_card(histogram, row->location), row->location);
+		return address_value(key_card(&histogram->context, row->location), row->location);
 	case FIELD_SYMBOL:
 	case FIELD_SYMBOL_ADDRESS:
 		return symbol_value(histogram->profile, row, field);
@@ -92,14 +92,21 @@ struct value row_value(const struct histogram *histogram, const struct row *row,
 	case FIELD_BUILD_ID:
 		return module_value(recording, code->module, field);
 	case FIELD_DATA_CARD:
-		return address_value(histogram_card(histogram, row->data), row->data);
+		return address_value(key_card(&histogram->context, row->tally->data),
+				     row->tally->data);
 	case FIELD_DATA_SYMBOLS:
 		return (struct value){VALUE_LIST, .list = &row->data_symbols};
 	case FIELD_DATA_MODULE:
-		return row->data ? module_value(recording, data->module, FIELD_MODULE) : unknown;
+		return row->tally->data ? module_value(recording, data->module, FIELD_MODULE)
+					: unknown;
 	default:
 		return source_value(histogram->profile->symbolizer, row, field);
 	}
+}
+
+const struct sort_key *histogram_column(const struct histogram *histogram, enum sort_key_id id)
+{
+	return (histogram->options.keys & BIT(id)) && sort_key(id)->value ? sort_key(id) : NULL;
 }
 
 /* Unknown values come last. */
@@ -114,30 +121,45 @@ static int compare_values(struct value a, struct value b)
 
 struct order {
 	const struct histogram *histogram;
-	bool by_weight;
+	bool by_position, by_weight;
 	enum field fields[FIELD_COUNT];
 	size_t count;
 };
+
+static int compare_columns(const struct histogram *histogram, const struct row *a,
+			   const struct row *b, bool leading)
+{
+	int result = 0;
+
+	for (unsigned keys = histogram->options.keys; keys && !result; keys &= keys - 1) {
+		const struct sort_key *key = histogram_column(histogram, __builtin_ctz(keys));
+
+		if (key && key->leads_order == leading)
+			result = compare_values(key->value(&histogram->context, a->tally),
+						key->value(&histogram->context, b->tally));
+	}
+	return result;
+}
 
 static int compare_rows(const void *left, const void *right, void *context)
 {
 	const struct order *order = context;
 	const struct row *a = left, *b = right;
-	int result = 0;
+	int result = order->by_position ? compare_columns(order->histogram, a, b, true) : 0;
 
-	if (order->by_weight)
+	if (order->by_weight && !result)
 		result = COMPARE(b->inclusive, a->inclusive) ?: COMPARE(b->weight, a->weight);
 	for (size_t i = 0; i < order->count && !result; i++)
 		result = compare_values(row_value(order->histogram, a, order->fields[i]),
 					row_value(order->histogram, b, order->fields[i]));
-	return result ?: COMPARE(a->location, b->location) ?: COMPARE(a->data, b->data);
+	return result ?: compare_columns(order->histogram, a, b, true) ?: compare_columns(order->histogram, a, b, false) ?: COMPARE(a->location, b->location) ?: COMPARE(a->tally->data, b->tally->data);
 }
 
 /* Those of `fields` that are in the set `usable` decide, in their order. */
-static void sort_rows(struct histogram *histogram, bool by_weight, const enum field *fields,
+static void sort_rows(struct histogram *histogram, struct order order, const enum field *fields,
 		      size_t count, unsigned usable)
 {
-	struct order order = {.histogram = histogram, .by_weight = by_weight};
+	order.histogram = histogram;
 
 	for (size_t i = 0; i < count; i++)
 		if (usable & BIT(fields[i]))
@@ -147,7 +169,7 @@ static void sort_rows(struct histogram *histogram, bool by_weight, const enum fi
 			compare_rows, &order);
 }
 
-void histogram_sort_by_weight(struct histogram *histogram)
+static void sort_heaviest_first(struct histogram *histogram, bool by_position)
 {
 	static const enum field ties[] = {
 		FIELD_FILE,	 FIELD_LINE,	    FIELD_SYMBOL,	  FIELD_COMM,
@@ -160,7 +182,18 @@ void histogram_sort_by_weight(struct histogram *histogram)
 	/* The order by pc must cost no look-up of lines, and hold without the debug files. */
 	if (histogram->options.keys & BIT(KEY_PC))
 		usable &= ~(BIT(FIELD_FILE) | BIT(FIELD_LINE));
-	sort_rows(histogram, true, ties, COUNT_OF(ties), usable);
+	sort_rows(histogram, (struct order){.by_position = by_position, .by_weight = true}, ties,
+		  COUNT_OF(ties), usable);
+}
+
+void histogram_sort_by_weight(struct histogram *histogram)
+{
+	sort_heaviest_first(histogram, false);
+}
+
+void histogram_sort_by_leading_key(struct histogram *histogram)
+{
+	sort_heaviest_first(histogram, true);
 }
 
 void histogram_sort_by_address(struct histogram *histogram)
@@ -168,5 +201,5 @@ void histogram_sort_by_address(struct histogram *histogram)
 	static const enum field fields[] = {FIELD_MODULE, FIELD_PATH,	     FIELD_BUILD_ID,
 					    FIELD_CARD,	  FIELD_DATA_MODULE, FIELD_DATA_CARD};
 
-	sort_rows(histogram, false, fields, COUNT_OF(fields), histogram->fields);
+	sort_rows(histogram, (struct order){0}, fields, COUNT_OF(fields), histogram->fields);
 }

@@ -3,44 +3,28 @@
 #include "base/buffer.h"
 #include "base/parse.h"
 
-#define MODULE_FIELDS (BIT(FIELD_MODULE) | BIT(FIELD_PATH) | BIT(FIELD_BUILD_ID))
-#define SYMBOL_FIELDS (BIT(FIELD_SYMBOL) | BIT(FIELD_SYMBOL_ADDRESS) | MODULE_FIELDS)
-#define LINE_FIELDS                                                                                \
-	(BIT(FIELD_FILE) | BIT(FIELD_LINE) | BIT(FIELD_OUTER_FILE) | BIT(FIELD_OUTER_LINE))
+#define KEY_ROW(id, name) [id] = &sort_key_##name,
+static const struct sort_key *const sort_keys[KEY_COUNT] = {SORT_KEYS(KEY_ROW)};
 
-static const struct {
-	const char *name, *perf_name;
-	unsigned fields;
-} sort_keys[KEY_COUNT] = {
-	[KEY_PC] = {"pc", NULL, BIT(FIELD_PC) | SYMBOL_FIELDS | LINE_FIELDS},
-	[KEY_SYMBOL] = {"symbol", "sym", SYMBOL_FIELDS},
-	[KEY_LINE] = {"line", "srcline", LINE_FIELDS | BIT(FIELD_SYMBOL) | BIT(FIELD_MODULE)},
-	[KEY_FILE] = {"file", "srcfile", BIT(FIELD_FILE) | BIT(FIELD_MODULE)},
-	[KEY_MODULE] = {"module", "dso", MODULE_FIELDS},
-	[KEY_COMM] = {"comm", NULL, BIT(FIELD_COMM)},
-	[KEY_PID] = {"pid", NULL, BIT(FIELD_PID) | BIT(FIELD_COMM)},
-	[KEY_TID] = {"tid", NULL, BIT(FIELD_TID) | BIT(FIELD_PID) | BIT(FIELD_COMM)},
-	[KEY_CPU] = {"cpu", NULL, BIT(FIELD_CPU)},
-	[KEY_CORE_TYPE] = {"core-type", NULL, BIT(FIELD_CORE_TYPE)},
-	[KEY_CARD] = {"card", NULL, BIT(FIELD_CARD) | BIT(FIELD_SYMBOLS) | MODULE_FIELDS},
-	[KEY_DATA_CARD] = {"data-card", NULL,
-			   BIT(FIELD_DATA_CARD) | BIT(FIELD_DATA_SYMBOLS) | BIT(FIELD_DATA_MODULE)},
-};
+const struct sort_key *sort_key(enum sort_key_id id)
+{
+	return sort_keys[id];
+}
 
 static struct error *refuse(const char *word)
 {
 	AUTO_BUFFER struct buffer names = {0};
 
 	for (size_t key = 0; key < KEY_COUNT; key++)
-		buffer_printf(&names, "%s%s", key ? ", " : "", sort_keys[key].name);
+		buffer_printf(&names, "%s%s", key ? ", " : "", sort_keys[key]->name);
 	return error_new("'%s' is not a sort key; choose from: %s", word, buffer_text(&names));
 }
 
 static struct error *add_key(const char *word, unsigned *keys)
 {
 	for (unsigned key = 0; key < KEY_COUNT; key++) {
-		if (names_match(word, sort_keys[key].name) ||
-		    (sort_keys[key].perf_name && names_match(word, sort_keys[key].perf_name))) {
+		if (names_match(word, sort_keys[key]->name) ||
+		    (sort_keys[key]->perf_name && names_match(word, sort_keys[key]->perf_name))) {
 			*keys |= BIT(key);
 			return NULL;
 		}
@@ -68,8 +52,16 @@ unsigned sort_keys_fields(unsigned keys)
 
 	for (unsigned key = 0; key < KEY_COUNT; key++)
 		if (keys & BIT(key))
-			fields |= sort_keys[key].fields;
+			fields |= sort_keys[key]->fields;
 	return fields;
+}
+
+bool sort_keys_lead(unsigned keys)
+{
+	for (unsigned key = 0; key < KEY_COUNT; key++)
+		if ((keys & BIT(key)) && sort_keys[key]->leads_order)
+			return true;
+	return false;
 }
 
 const char *field_name(enum field field)

@@ -1,0 +1,30 @@
+/* Inputs in, a view of their profile out. */
+#pragma once
+
+#include "base/input.h"
+#include "profile/filter.h"
+
+/* It must outlive what is loaded with it. */
+struct session {
+	struct profile_options options;
+	struct filter filter;
+};
+
+enum read_extent {
+	READ_TALLIES,
+	READ_SAMPLES,	/* each sample too */
+	READ_ONE_EVENT, /* tallies of the first selected event */
+};
+
+/* Merges recordings and folders of them, and adds the warnings of reading. */
+struct error *session_load(struct session *session, const struct string_list *paths,
+			   enum read_extent extent, struct profile **view);
+
+/* The tallies of one open input, which messages call `path`. */
+struct error *session_load_input(struct session *session, struct input *input, const char *path,
+				 struct profile **view);
+
+/* Appends a folder's *.data files in the order of their numbers, or else `path` itself. */
+struct error *session_list_files(const char *path, struct arena *arena, struct string_list *files);
+
+void session_free(struct session *session);

@@ -1,0 +1,104 @@
+#include "session/session.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "base/text.h"
+#include "pipeline/read.h"
+#include "profile/quality.h"
+
+static int is_recording_name(const struct dirent *entry)
+{
+	return entry->d_name[0] != '.' && text_ends_with(entry->d_name, ".data");
+}
+
+struct error *session_list_files(const char *path, struct arena *arena, struct string_list *files)
+{
+	AUTO_FREE struct dirent **entries = NULL;
+	struct error *error = NULL;
+	struct stat status;
+
+	if (stat(path, &status) || !S_ISDIR(status.st_mode)) {
+		array_push(files, path);
+		return NULL;
+	}
+
+	int count = scandir(path, &entries, is_recording_name, versionsort);
+
+	if (count < 0)
+		return error_errno(errno, "%s", path);
+	if (!count)
+		return error_new(
+			"%s is a folder, and has no *.data file; record into it with -o %s/1.data",
+			path, path);
+	for (int i = 0; i < count; i++) {
+		const char *file =
+			arena_printf(arena, "%s%s%s", path, text_ends_with(path, "/") ? "" : "/",
+				     entries[i]->d_name);
+
+		if (!error && !stat(file, &status) && !S_ISREG(status.st_mode))
+			error = error_new("%s is not a regular file; move it out of the folder",
+					  file);
+		array_push(files, file);
+		free(entries[i]);
+	}
+	return error;
+}
+
+static struct profile *begin_profile(struct session *session, enum read_extent extent)
+{
+	session->options.keep_samples = extent == READ_SAMPLES;
+	session->options.span = &session->filter;
+	return profile_create(&session->options);
+}
+
+static struct error *take_view(const struct session *session, const struct profile *profile,
+			       enum read_extent extent, struct profile **view)
+{
+	TRY(profile_query(profile, &(struct query){&session->filter, extent == READ_ONE_EVENT},
+			  view));
+	quality_add_warnings(*view);
+	return NULL;
+}
+
+static struct error *read_files(struct profile *profile, const struct string_list *paths,
+				struct arena *arena)
+{
+	AUTO_ARRAY struct string_list files = {0};
+
+	array_for_each(path, paths)
+		TRY(session_list_files(*path, arena, &files));
+	array_for_each(file, &files)
+		TRY(pipeline_read(*file, profile->recording, profile->store,
+				  profile_sink(profile)));
+	return NULL;
+}
+
+struct error *session_load(struct session *session, const struct string_list *paths,
+			   enum read_extent extent, struct profile **view)
+{
+	AUTO(profile) *profile = begin_profile(session, extent);
+	struct arena arena = {0};
+	struct error *error = read_files(profile, paths, &arena);
+
+	arena_free(&arena);
+	return error ?: take_view(session, profile, extent, view);
+}
+
+struct error *session_load_input(struct session *session, struct input *input, const char *path,
+				 struct profile **view)
+{
+	AUTO(profile) *profile = begin_profile(session, READ_TALLIES);
+
+	TRY(pipeline_read_input(input, path, profile->recording, profile->store,
+				profile_sink(profile)));
+	return error_wrap(take_view(session, profile, READ_TALLIES, view), "%s", path);
+}
+
+void session_free(struct session *session)
+{
+	array_free(&session->options.search.sysroots);
+	array_free(&session->options.search.debug_dirs);
+	filter_free(&session->filter);
+}
