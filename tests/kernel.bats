@@ -111,3 +111,13 @@ fake_vmlinux() {
 		"$(armprof_counts armprof.data --module '[kernel]' | sort -k1,1nr -k2 | head -1)"
 	assert_regex "$(perf_folded perf.data)" 'read;.*vfs_read'
 }
+
+@test "BPF programs that are loaded during a recording, one after the other, have their own names" {
+	build_workload bpf names/bpf.c
+	armprof record -q -e cpu-clock --call-graph none "$BATS_FILE_TMPDIR/bpf" first second
+	report --percentage relative --module '[bpf]' -s symbol
+	assert_share 25 '.symbol | test("^bpf_prog_[0-9a-f]{16}_first$")'
+	assert_share 25 '.symbol | test("^bpf_prog_[0-9a-f]{16}_second$")'
+	report --module '[kernel]' -s symbol
+	refute_row '.symbol | test("^bpf_prog_[0-9a-f]{16}")'
+}

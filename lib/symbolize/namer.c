@@ -22,7 +22,7 @@ struct namer *namer_create(struct recording *recording, struct object_store *sto
 
 uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_t *address)
 {
-	return kernel_names_locate(&namer->naming, runtime_addr, address);
+	return kernel_names_locate(&namer->naming, runtime_addr, 0, address);
 }
 
 bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t address)

@@ -220,13 +220,15 @@ bool kallsyms_find(struct kallsyms *kallsyms, uint64_t runtime_addr, const char 
 {
 	uint64_t end = 0;
 	const struct entry *entry = module ? NULL : find_in_core(kallsyms, runtime_addr, &end);
+	bool is_scattered = !entry && !module;
 
 	if (!entry)
 		entry = find_in_loaded(kallsyms, runtime_addr, module, &end);
 	if (entry)
 		*found = (struct symbol){.address = entry->address,
 					 .size = end - entry->address,
-					 .name = entry->name};
+					 .name = entry->name,
+					 .size_is_guess = is_scattered};
 	return entry;
 }
 

@@ -1,6 +1,11 @@
 #include "kernel_names.h"
 
+#include <string.h>
+
+#include "events/cpu_info.h"
 #include "running_kernel.h"
+
+#define BPF_MODULE "[bpf]"
 
 enum {
 	NOT_RUNNING = 1,
@@ -10,6 +15,7 @@ enum {
 struct kernel_names_state {
 	struct running_kernel kernel;
 	uint32_t kernel_module; /* while recording; 0 until there is a kernel address */
+	struct map bpf_symbols; /* by module, while recording */
 	struct map by_module;	/* for a reader: whether it is running */
 };
 
@@ -18,12 +24,47 @@ static struct kernel_names_state *state_of(struct naming *naming)
 	return naming_state(naming, &kernel_names);
 }
 
-uint32_t kernel_names_locate(struct naming *naming, uint64_t runtime_addr, uint64_t *address)
+/* Another program can follow at the same address, so each function is a module of its own. */
+static uint32_t add_bpf_module(struct naming *naming, const struct bpf_function *function)
+{
+	struct kernel_names_state *state = state_of(naming);
+	struct module module = {.kind = MODULE_KERNEL_MODULE,
+				.arch = kernel_arch(),
+				.path = BPF_MODULE,
+				.identity.code_hash =
+					hash_bytes(function->name, strlen(function->name), 0),
+				.load_address = function->start};
+	uint32_t id = recording_add_module(naming->recording, &module);
+	struct symbol *symbol = map_get_pointer(&state->bpf_symbols, id);
+
+	if (symbol && !strcmp(symbol->name, function->name))
+		return id;
+
+	size_t name_size = strlen(function->name) + 1;
+
+	free(symbol);
+	symbol = must_malloc(sizeof(*symbol) + name_size);
+	*symbol = (struct symbol){.size = function->size,
+				  .name = memcpy(symbol + 1, function->name, name_size)};
+	map_set_pointer(&state->bpf_symbols, id, symbol);
+	return id;
+}
+
+uint32_t kernel_names_locate(struct naming *naming, uint64_t runtime_addr, uint64_t time,
+			     uint64_t *address)
 {
 	struct kernel_names_state *state = state_of(naming);
 	struct loaded_module *loaded = kernel_module_at(&state->kernel, runtime_addr);
 	uint32_t *id = loaded ? &loaded->id : &state->kernel_module;
+	const struct bpf_function *function =
+		kernel_is_beyond_image(&state->kernel, runtime_addr) && !loaded
+			? kernel_bpf_function(&state->kernel, runtime_addr, time)
+			: NULL;
 
+	if (function) {
+		*address = runtime_addr - function->start;
+		return add_bpf_module(naming, function);
+	}
 	if (!*id) {
 		struct module module =
 			loaded ? kernel_describe_module(loaded) : kernel_describe(&state->kernel);
@@ -48,12 +89,38 @@ static bool is_running(struct naming *naming, uint32_t id)
 	return map_get(&state->by_module, id) == RUNNING;
 }
 
+/* For a perf.data of this boot, whose programs may still be loaded. */
+static bool find_past_bpf(struct naming *naming, const struct name_request *request,
+			  struct symbol *found)
+{
+	struct running_kernel *kernel = &state_of(naming)->kernel;
+	const struct run *run = naming_perf_run(naming, request->module);
+	const struct bpf_function *function = kernel_bpf_function(kernel, request->address, 0);
+
+	if (!function || function->loaded > run->start_time ||
+	    recording_module(naming->recording, request->module)->load_address !=
+		    kernel_describe(kernel).load_address)
+		return false;
+	*found = (struct symbol){
+		.address = function->start, .size = function->size, .name = function->name};
+	return true;
+}
+
 static bool find(struct naming *naming, const struct name_request *request, struct symbol *found)
 {
-	return !request->is_data && (naming->is_live || is_running(naming, request->module)) &&
-	       kernel_find_function(&state_of(naming)->kernel,
-				    recording_module(naming->recording, request->module),
-				    request->address, found);
+	struct kernel_names_state *state = state_of(naming);
+	const struct module *module = recording_module(naming->recording, request->module);
+
+	if (request->is_data || !(naming->is_live || is_running(naming, request->module)))
+		return false;
+	if (naming->is_live && !strcmp(module->name, BPF_MODULE)) {
+		*found = *(const struct symbol *)map_get_pointer(&state->bpf_symbols,
+								 request->module);
+		return true;
+	}
+	return kernel_find_function(&state->kernel, module, request->address, found) ||
+	       (!naming->is_live && module->kind == MODULE_KERNEL &&
+		find_past_bpf(naming, request, found));
 }
 
 static void catch_up(struct naming *naming, bool last, struct late_names sink)
@@ -94,6 +161,7 @@ static void release(void *pointer)
 	struct kernel_names_state *state = pointer;
 
 	kernel_free(&state->kernel);
+	map_free(&state->bpf_symbols, free);
 	map_free(&state->by_module, NULL);
 }
 

@@ -5,5 +5,7 @@
 
 extern const struct name_provider kernel_names;
 
-/* While recording: the module and the location's address for a run-time kernel address. */
-uint32_t kernel_names_locate(struct naming *naming, uint64_t runtime_addr, uint64_t *address);
+/* While recording: the module and the location's address for a run-time kernel address. `time` may
+ * be 0. */
+uint32_t kernel_names_locate(struct naming *naming, uint64_t runtime_addr, uint64_t time,
+			     uint64_t *address);

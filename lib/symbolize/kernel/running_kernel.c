@@ -165,6 +165,41 @@ static bool find_in_module(struct running_kernel *kernel, const char *name, uint
 	return true;
 }
 
+bool kernel_is_beyond_image(struct running_kernel *kernel, uint64_t runtime_addr)
+{
+	uint64_t start = kallsyms_load_address(symbols_of(kernel));
+
+	return start && runtime_addr - start >= LONGEST_KERNEL_TEXT;
+}
+
+static bool take_listed_name(struct running_kernel *kernel, struct bpf_function *function)
+{
+	struct symbol listed;
+
+	if (!kallsyms_find(symbols_of(kernel), function->start, NULL, &listed) ||
+	    listed.address != function->start ||
+	    strncmp(listed.name, function->name, BPF_TAGGED_LENGTH) != 0)
+		return false;
+	free(function->name);
+	function->name = must_strdup(listed.name);
+	return true;
+}
+
+const struct bpf_function *kernel_bpf_function(struct running_kernel *kernel, uint64_t runtime_addr,
+					       uint64_t time)
+{
+	struct bpf_function *function = bpf_programs_find(&kernel->programs, runtime_addr, time);
+
+	if (!function || !function->name_may_be_cut)
+		return function;
+	function->name_may_be_cut = false;
+	if (!take_listed_name(kernel, function)) {
+		kallsyms_destroy(TAKE(kernel->symbols));
+		take_listed_name(kernel, function);
+	}
+	return function;
+}
+
 bool kernel_find_function(struct running_kernel *kernel, const struct module *module,
 			  uint64_t address, struct symbol *found)
 {
@@ -176,7 +211,8 @@ bool kernel_find_function(struct running_kernel *kernel, const struct module *mo
 
 	/* What lies outside the kernel's image was elsewhere in another boot. */
 	if (!start || (slide && address - module->load_address >= LONGEST_KERNEL_TEXT) ||
-	    !kallsyms_find(symbols_of(kernel), address + slide, NULL, found))
+	    !kallsyms_find(symbols_of(kernel), address + slide, NULL, found) ||
+	    (found->size_is_guess && text_starts_with(found->name, BPF_NAME_PREFIX)))
 		return false;
 	found->address -= slide;
 	return true;
@@ -208,5 +244,6 @@ void kernel_free(struct running_kernel *kernel)
 {
 	kallsyms_destroy(kernel->symbols);
 	array_free(&kernel->modules);
+	bpf_programs_free(&kernel->programs);
 	string_pool_free(&kernel->names);
 }

@@ -1,6 +1,7 @@
 /* The running kernel: its identity, its modules and its functions. Reads /proc on first use. */
 #pragma once
 
+#include "bpf_programs.h"
 #include "kallsyms.h"
 #include "model/recording.h"
 
@@ -15,6 +16,7 @@ struct running_kernel {
 	struct kallsyms *symbols;
 	ARRAY(struct loaded_module) modules;
 	bool modules_are_current; /* clear it to have modules that were loaded since noticed */
+	struct bpf_programs programs;
 	struct string_pool names;
 };
 
@@ -26,11 +28,18 @@ struct loaded_module *kernel_module_at(struct running_kernel *kernel, uint64_t r
 
 struct module kernel_describe_module(const struct loaded_module *loaded);
 
+/* Whether the address is too far from the kernel's start to be in its own code. */
+bool kernel_is_beyond_image(struct running_kernel *kernel, uint64_t runtime_addr);
+
+/* As bpf_programs_find(), with the whole name. */
+const struct bpf_function *kernel_bpf_function(struct running_kernel *kernel, uint64_t runtime_addr,
+					       uint64_t time);
+
 /* Whether a recorded module of the kernel, perhaps of an earlier boot, is running now. */
 bool kernel_is_running(struct running_kernel *kernel, const struct module *module,
 		       const char *release);
 
-/* For a module that is running. The addresses are as in the module's locations. */
+/* For a module that is running, but not for BPF programs. The addresses are as in its locations. */
 bool kernel_find_function(struct running_kernel *kernel, const struct module *module,
 			  uint64_t address, struct symbol *found);
 
