@@ -98,6 +98,16 @@ sum_of_weights() {
 	assert_equal "$(addr2line -e "$D/stir" "$address" | cut -d' ' -f1)" "$place"
 }
 
+@test "pprof: a program's mapping is its segment, from which pprof can name it again" {
+	local offset address size
+	build_workload fixed chain.c gcc -O2 -g -no-pie
+	record "$D/fixed" 20
+	armprof export --format pprof -o out.pb.gz
+	read -r _ offset address _ size _ < <(readelf -lW "$D/fixed" | grep 'LOAD.* R E ')
+	run -0 pprof -raw out.pb.gz
+	assert_line --partial "$(printf '1: %#x/%#x/0x%x ' "$address" $((address + size)) "$offset")"
+}
+
 @test "pprof: holds every event apart, and shows the first" {
 	armprof export --format pprof -i "$D/two.data" -o out.pb.gz
 	run -0 pprof -top out.pb.gz

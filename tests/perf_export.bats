@@ -47,6 +47,25 @@ setup() {
 		"$(armprof export --format folded -i "$DATA/chain.data" --module chain)"
 }
 
+@test "a cut chain ends in [truncated] for perf, and keeps its reason for armprof" {
+	record --max-stack 2 "$DATA/chain" 40
+	armprof export --format perf -o perf.data
+	run -0 perf_folded perf.data
+	assert_line --regexp '^chain;\[truncated\];heavy;leaf [0-9]+$'
+	report -i perf.data
+	assert_warning truncated-stacks 'max-stack'
+}
+
+@test "the export of an unfinished recording does not look whole" {
+	head -c -1 "$DATA/chain.data" >armprof.data
+	run -3 armprof export --format perf -o perf.data
+	report -3 -i perf.data
+	assert_warning damaged-recording 'exported from'
+	run -0 perf report -i perf.data --stdio --header
+	assert_output --regexp 'lost 1 chunks'
+	assert_output --partial 'the recording was damaged'
+}
+
 @test "merged runs whose programs shared addresses, and lld's layout" {
 	local program inputs=()
 	for program in fixed other chain lld; do

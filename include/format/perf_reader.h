@@ -18,10 +18,11 @@ struct record_sink {
 /*
  * Reads all of `input`. Before the first sample or mapping goes to `sink`, the events are in the
  * recording and run number `run` has its architecture, byte order and call-graph mode, which
- * is CALL_GRAPH_AUTO only for an export, whose chains are already unwound. Mappings carry the build
+ * is CALL_GRAPH_AUTO only where the chains are already unwound. Mappings carry the build
  * IDs that the file lists. Damage after that point marks the run and adds a warning; losses and
  * throttling are passed on as records. The run's start time is that of the first sample, and is
- * right from the first `settle` past it. Errors do not name the input.
+ * right from the first `settle` past it. It ends by settling all, and then gives
+ * locations the names that the file stores. Errors do not name the input.
  */
 struct error *perf_data_read(struct input *input, struct recording *recording, uint32_t run,
 			     struct record_sink sink);

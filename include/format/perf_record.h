@@ -42,5 +42,14 @@ struct perf_counter {
 size_t perf_decoder_counters(const struct perf_decoder *decoder,
 			     const struct perf_counter **counters);
 
+/* What the last decoded record said that only a perf.data's reader needs. Each is 0 if absent. */
+struct perf_details {
+	uint64_t id;	     /* of a sample's event */
+	uint64_t cookie;     /* of a sample's deferred user chain */
+	uint32_t protection; /* of a mapping */
+};
+
+const struct perf_details *perf_decoder_details(const struct perf_decoder *decoder);
+
 void perf_decoder_destroy(struct perf_decoder *decoder);
 DEFINE_AUTO(perf_decoder)

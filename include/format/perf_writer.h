@@ -19,14 +19,16 @@ struct perf_summary {
 	ARRAY(struct perf_listed_file) files;
 	uint32_t cpu_count; /* 0 if no sample has a CPU */
 	bool has_chains, has_data_addresses;
+	bool is_damaged;
 	uint64_t first_time, last_time;
 };
 
 struct perf_writer;
 
 /*
- * Takes samples, mappings, thread names, forks and losses, in time order. Registers and stack
- * copies are not written, and a chain is cut at the 8,000 or so frames that fit a record.
+ * Takes samples, mappings, thread names, forks, exits, losses and throttling, in time order.
+ * Registers and stack copies are not written. A chain with a `chain_end`, or with more than the
+ * 8,000 or so frames that fit a record, ends in a frame that perf names [truncated].
  */
 void perf_writer_put(struct perf_writer *writer, const struct record *record);
 

@@ -61,7 +61,8 @@ static struct error *take(void *context, struct record *record)
 
 static struct error *settle(void *context, uint64_t time)
 {
-	((struct fixture *)context)->settled = time;
+	if (time != UINT64_MAX)
+		((struct fixture *)context)->settled = time;
 	return NULL;
 }
 

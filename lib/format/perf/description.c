@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -20,9 +21,34 @@ void perf_description_free(struct perf_description *description)
 	if (description->decoder)
 		perf_decoder_destroy(description->decoder);
 	array_free(&description->events);
-	array_free(&description->build_ids);
+	perf_build_ids_free(&description->build_ids);
 	array_free(&description->arguments);
-	map_free(&description->build_id_by_path, NULL);
+	map_free(&description->cpu_by_id, NULL);
+	simpleperf_sections_free(&description->simpleperf);
+}
+
+bool perf_is_own_export(const struct perf_description *description)
+{
+	return description->version && text_starts_with(description->version, PERF_OWN_VERSION);
+}
+
+bool perf_is_simpleperf(const struct perf_description *description)
+{
+	return description->simpleperf.has_notes || description->simpleperf.files.count ||
+	       (description->arguments.count &&
+		strstr(path_base_name(description->arguments.items[0]), "simpleperf"));
+}
+
+bool perf_simpleperf_unwinds(const struct perf_description *description)
+{
+	const struct string_list *arguments = &description->arguments;
+
+	for (size_t i = 1; i < arguments->count; i++) {
+		if (strcmp(arguments->items[i - 1], "--call-graph") == 0 &&
+		    strcmp(arguments->items[i], "fp") == 0)
+			return false;
+	}
+	return perf_is_simpleperf(description);
 }
 
 /* A big-endian compiler fills a bit field from the top. */
@@ -73,6 +99,14 @@ struct error *perf_read_attr(struct cursor *cursor, struct perf_described_event 
 	return NULL;
 }
 
+static struct error *count_ids(struct perf_description *description, size_t count)
+{
+	description->id_count += count;
+	if (description->id_count > LIMIT_PERF_IDS)
+		return error_new("it has more event ids than the limit of %u", LIMIT_PERF_IDS);
+	return NULL;
+}
+
 struct error *perf_description_add_event(struct perf_description *description,
 					 const struct perf_described_event *event,
 					 struct cursor ids)
@@ -81,9 +115,7 @@ struct error *perf_description_add_event(struct perf_description *description,
 
 	if (index == LIMIT_EVENTS)
 		return error_new("it has more events than the limit of %d", LIMIT_EVENTS);
-	description->id_count += ids.left / sizeof(uint64_t);
-	if (description->id_count > LIMIT_PERF_IDS)
-		return error_new("it has more event ids than the limit of %u", LIMIT_PERF_IDS);
+	TRY(count_ids(description, ids.left / sizeof(uint64_t)));
 
 	uint64_t first_id = cursor_u64(&ids);
 
@@ -92,6 +124,37 @@ struct error *perf_description_add_event(struct perf_description *description,
 		TRY(perf_decoder_add(description->decoder, &event->attr, cursor_u64(&ids), index));
 	array_push(&description->events, *event);
 	array_last(&description->events)->first_id = first_id;
+	return NULL;
+}
+
+struct error *perf_description_add_id_cpus(struct perf_description *description, struct cursor body)
+{
+	for (uint64_t left = cursor_u64(&body); left && !body.failed; left--) {
+		uint64_t id = cursor_u64(&body);
+
+		cursor_u64(&body); /* the ring */
+
+		uint64_t cpu = cursor_u64(&body);
+
+		cursor_u64(&body); /* the thread */
+		if (cpu < LIMIT_CPUS && description->cpu_by_id.count < LIMIT_PERF_IDS)
+			map_set(&description->cpu_by_id, id, cpu + 1);
+	}
+	return body.failed ? error_new("a list of event ids is malformed") : NULL;
+}
+
+struct error *perf_description_add_late_ids(struct perf_description *description,
+					    struct cursor body)
+{
+	for (uint64_t left = cursor_u64(&body); left; left--) {
+		uint64_t event = cursor_u64(&body), id = cursor_u64(&body);
+
+		if (body.failed || event >= description->events.count)
+			return error_new("a list of event ids is malformed");
+		TRY(count_ids(description, 1));
+		TRY(perf_decoder_add(description->decoder, &description->events.items[event].attr,
+				     id, event));
+	}
 	return NULL;
 }
 
@@ -158,73 +221,13 @@ static void read_clocks(struct perf_description *description, struct cursor *con
 	description->wall_less_sample_clock = wall - cursor_u64(contents);
 }
 
-static bool is_kernel_module_path(const char *path)
-{
-	return path[0] == '[' ? strcmp(path, PERF_KERNEL_NAME) != 0 : strstr(path, ".ko") != NULL;
-}
-
-/* Before Linux 5.11, perf padded a short ID with zeroes and did not give its size. */
-static size_t padded_build_id_size(const uint8_t *bytes)
-{
-	static const uint8_t zeroes[4];
-	size_t size = ABI_BUILD_ID_SIZE;
-
-	while (size && memcmp(bytes + size - sizeof(zeroes), zeroes, sizeof(zeroes)) == 0)
-		size -= sizeof(zeroes);
-	return size;
-}
-
-static void read_build_id(struct perf_description *description, struct cursor *contents)
-{
-	cursor_u32(contents); /* type */
-
-	uint16_t misc = cursor_u16(contents), size = cursor_u16(contents);
-	unsigned mode = misc & PERF_RECORD_MISC_CPUMODE_MASK;
-	struct cursor entry = cursor_split(contents, (uint64_t)size - ABI_RECORD_HEADER_SIZE);
-
-	cursor_u32(&entry); /* pid */
-
-	const uint8_t *bytes = cursor_take(&entry, ABI_BUILD_ID_SIZE + 4);
-	const char *path = cursor_string(&entry);
-
-	if (!bytes || !path) {
-		cursor_fail(contents);
-		return;
-	}
-
-	struct build_id id = {.size = misc & PERF_MISC_BUILD_ID_SIZE ? bytes[ABI_BUILD_ID_SIZE]
-								     : padded_build_id_size(bytes)};
-
-	if (mode > PERF_RECORD_MISC_USER || !id.size || id.size > ABI_BUILD_ID_SIZE)
-		return;
-	/* perf lists the kernel by the path of its vmlinux, if it found one. */
-	if (mode == PERF_RECORD_MISC_KERNEL && !is_kernel_module_path(path))
-		path = PERF_KERNEL_NAME;
-	memcpy(id.bytes, bytes, id.size);
-	array_push(&description->build_ids, id);
-	map_set(&description->build_id_by_path, hash_bytes(path, strlen(path), 0),
-		description->build_ids.count);
-}
-
-static struct error *read_build_ids(struct perf_description *description, struct cursor *contents)
-{
-	while (contents->left) {
-		if (description->build_ids.count == LIMIT_PERF_BUILD_IDS)
-			return error_new("it has more build IDs than the limit of %u",
-					 LIMIT_PERF_BUILD_IDS);
-		read_build_id(description, contents);
-		if (contents->failed)
-			break;
-	}
-	return NULL;
-}
-
 bool perf_feature_is_used(uint64_t feature)
 {
 	return feature == FEATURE_BUILD_ID || feature == FEATURE_VERSION ||
 	       feature == FEATURE_OSRELEASE || feature == FEATURE_ARCH ||
 	       feature == FEATURE_CPUDESC || feature == FEATURE_CMDLINE ||
-	       feature == FEATURE_EVENT_DESC || feature == FEATURE_CLOCK_DATA;
+	       feature == FEATURE_EVENT_DESC || feature == FEATURE_CLOCK_DATA ||
+	       simpleperf_feature_is_used(feature);
 }
 
 struct error *perf_feature_refusal(uint64_t feature)
@@ -242,7 +245,7 @@ struct error *perf_description_add_feature(struct perf_description *description,
 					   struct cursor contents)
 {
 	if (feature == FEATURE_BUILD_ID)
-		TRY(read_build_ids(description, &contents));
+		TRY(perf_build_ids_read(&description->build_ids, &contents));
 	else if (feature == FEATURE_OSRELEASE)
 		description->kernel_release = read_string(description, &contents);
 	else if (feature == FEATURE_VERSION)
@@ -257,27 +260,10 @@ struct error *perf_description_add_feature(struct perf_description *description,
 		read_event_names(description, &contents);
 	else if (feature == FEATURE_CLOCK_DATA && contents.left)
 		read_clocks(description, &contents);
+	else if (simpleperf_feature_is_used(feature))
+		simpleperf_add_feature(&description->simpleperf, &description->recording->strings,
+				       feature, &contents);
 	if (contents.failed)
 		return error_new("header section %" PRIu64 " is malformed", feature);
 	return NULL;
-}
-
-void perf_description_identify(const struct perf_description *description, enum arch_id arch,
-			       struct raw_mapping *mapping)
-{
-	const char *path = mapping->path;
-
-	if (mapping->build_id.size)
-		return;
-	if (mapping->in_kernel && text_starts_with(path, PERF_KERNEL_NAME))
-		path = PERF_KERNEL_NAME;
-	/* A 32-bit process on a 64-bit kernel maps another vDSO under the same name. */
-	if (arch != ARCH_ARM && mapping->start <= UINT32_MAX && strcmp(path, "[vdso]") == 0)
-		path = "[vdso32]";
-
-	uint64_t number =
-		map_get(&description->build_id_by_path, hash_bytes(path, strlen(path), 0));
-
-	if (number)
-		mapping->build_id = description->build_ids.items[number - 1];
 }

@@ -100,14 +100,28 @@ static void put_chain(struct buffer *out, uint64_t context, const uint64_t *addr
 		buffer_put_u64(out, addresses[i]);
 }
 
+static bool is_too_long(const struct raw_sample *sample)
+{
+	return sample->kernel_chain.count + sample->user_chain.count > MAX_CHAIN_WORDS;
+}
+
+bool perf_chain_is_cut(const struct raw_sample *sample)
+{
+	return sample->has_chain_end || is_too_long(sample);
+}
+
 static void put_chains(struct buffer *out, const struct raw_sample *sample)
 {
 	size_t kernel = MIN(sample->kernel_chain.count, MAX_CHAIN_WORDS);
 	size_t user = MIN(sample->user_chain.count, MAX_CHAIN_WORDS - kernel);
+	bool is_cut = perf_chain_is_cut(sample);
+	uint64_t mark =
+		PERF_OWN_CUT_MARK + (is_too_long(sample) ? STACK_DEPTH_LIMIT : sample->chain_end);
 
-	buffer_put_u64(out, kernel + (kernel != 0) + user + (user != 0));
+	buffer_put_u64(out, kernel + (kernel != 0) + user + (user != 0) + (is_cut ? 2 : 0));
 	put_chain(out, PERF_CONTEXT_KERNEL, sample->kernel_chain.addresses, kernel);
 	put_chain(out, PERF_CONTEXT_USER, sample->user_chain.addresses, user);
+	put_chain(out, PERF_CONTEXT_KERNEL, &mark, is_cut);
 }
 
 static void put_sample(const struct perf_summary *summary, const struct record *record,
@@ -158,14 +172,15 @@ static void put_mapping(const struct record *record, struct buffer *out)
 
 static void put_comm(const struct record *record, struct buffer *out)
 {
-	perf_begin_record(out, PERF_RECORD_COMM, 0);
+	perf_begin_record(out, PERF_RECORD_COMM, record->comm.is_exec ? ABI_MISC_COMM_EXEC : 0);
 	put_thread(out, record);
 	perf_put_text(out, record->comm.name);
 }
 
-static void put_fork(const struct record *record, struct buffer *out)
+static void put_task(const struct record *record, struct buffer *out)
 {
-	perf_begin_record(out, PERF_RECORD_FORK, 0);
+	perf_begin_record(out, record->type == RECORD_FORK ? PERF_RECORD_FORK : PERF_RECORD_EXIT,
+			  0);
 	buffer_put_u32(out, record->pid);
 	buffer_put_u32(out, record->fork.parent_pid);
 	buffer_put_u32(out, record->tid);
@@ -177,6 +192,48 @@ static void put_lost(const struct record *record, struct buffer *out)
 {
 	perf_begin_record(out, ABI_RECORD_LOST_SAMPLES, 0);
 	buffer_put_u64(out, record->lost);
+}
+
+static void put_throttle(const struct record *record, struct buffer *out)
+{
+	perf_begin_record(out, PERF_RECORD_THROTTLE, 0);
+	buffer_put_u64(out, record->time);
+	buffer_put_u64(out, perf_written_id(record->event));
+	buffer_put_u64(out, perf_written_id(record->event)); /* the stream */
+}
+
+static void put_trailer(const struct perf_summary *summary, const struct record *record,
+			struct buffer *out)
+{
+	put_thread(out, record);
+	buffer_put_u64(out, record->time);
+	put_cpu(summary, record, out);
+	buffer_put_u64(out, perf_written_id(record->event));
+}
+
+/* The one kind of record that gives perf a name for an address without a file. */
+void perf_encode_cut_mark(const struct perf_summary *summary, uint64_t time, struct buffer *out)
+{
+	size_t start = perf_begin_record(out, ABI_RECORD_KSYMBOL, PERF_RECORD_MISC_KERNEL);
+
+	buffer_put_u64(out, PERF_OWN_CUT_MARK);
+	buffer_put_u32(out, STACK_END_COUNT);
+	buffer_put_u16(out, ABI_KSYMBOL_OUT_OF_LINE);
+	buffer_put_u16(out, 0); /* flags */
+	perf_put_text(out, "[truncated]");
+	put_trailer(summary, &(struct record){.time = time}, out);
+	perf_end_record(out, start);
+}
+
+/* perf then warns that it has lost a chunk. How many samples that held is not known. */
+void perf_encode_damage(const struct perf_summary *summary, struct buffer *out)
+{
+	size_t start = perf_begin_record(out, PERF_RECORD_LOST, 0);
+
+	buffer_put_u64(out, perf_written_id(0));
+	buffer_put_u64(out, 0);
+	put_trailer(summary, &(struct record){.time = summary->last_time}, out);
+	perf_end_record(out, start);
 }
 
 void perf_encode_record(const struct perf_summary *summary, const struct record *record,
@@ -192,13 +249,11 @@ void perf_encode_record(const struct perf_summary *summary, const struct record 
 		put_comm(record, out);
 	else if (record->type == RECORD_LOST)
 		put_lost(record, out);
+	else if (record->type == RECORD_THROTTLE)
+		put_throttle(record, out);
 	else
-		put_fork(record, out);
-	if (record->type != RECORD_SAMPLE) {
-		put_thread(out, record);
-		buffer_put_u64(out, record->time);
-		put_cpu(summary, record, out);
-		buffer_put_u64(out, perf_written_id(record->event));
-	}
+		put_task(record, out);
+	if (record->type != RECORD_SAMPLE)
+		put_trailer(summary, record, out);
 	perf_end_record(out, start);
 }

@@ -27,3 +27,9 @@ void perf_encode_attr(const struct perf_summary *summary, const struct event *ev
 		      struct buffer *out);
 void perf_encode_record(const struct perf_summary *summary, const struct record *record,
 			struct buffer *out);
+
+bool perf_chain_is_cut(const struct raw_sample *sample);
+
+/* The record that names the end of cut chains, and the one that tells of a damaged recording. */
+void perf_encode_cut_mark(const struct perf_summary *summary, uint64_t time, struct buffer *out);
+void perf_encode_damage(const struct perf_summary *summary, struct buffer *out);

@@ -9,8 +9,15 @@
 #define PERF_FILE_HEADER_SIZE 104
 #define PERF_FEATURE_BITS 256
 #define PERF_SECTION_SIZE 16
-#define PERF_OWN_VERSION "armprof " /* how the version starts in a file that armprof wrote */
 #define PERF_MISC_BUILD_ID_SIZE (1U << 15)
+
+/* In a file that armprof wrote: how the version starts, and what else it can say. */
+#define PERF_OWN_VERSION "armprof "
+#define PERF_OWN_MARKS_CUTS "; cut chains end in [truncated]"
+#define PERF_OWN_DAMAGED "; the recording was damaged"
+
+/* There, a cut chain's last entry is this kernel address plus its enum stack_end. */
+#define PERF_OWN_CUT_MARK UINT64_C(0xffffffffffffe000)
 
 struct perf_section {
 	uint64_t offset, size;
@@ -22,11 +29,15 @@ enum perf_tool_record {
 	TOOL_RECORD_TRACING_DATA = 66,
 	TOOL_RECORD_BUILD_ID = 67,
 	TOOL_RECORD_FINISHED_ROUND = 68,
+	TOOL_RECORD_ID_INDEX = 69,
 	TOOL_RECORD_AUXTRACE = 71,
 	TOOL_RECORD_FEATURE = 80,
 	TOOL_RECORD_COMPRESSED = 81,
 	TOOL_RECORD_COMPRESSED2 = 83,
-	TOOL_RECORD_END = 128, /* leaves room for kinds to come */
+	TOOL_RECORD_END = 128,		 /* leaves room for kinds to come */
+	SIMPLEPERF_RECORD_FIRST = 32768, /* these have the size's upper half in `misc` */
+	SIMPLEPERF_RECORD_EVENT_ID = 32774,
+	SIMPLEPERF_RECORD_END = 32768 + 64,
 };
 
 enum perf_feature {

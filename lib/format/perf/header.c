@@ -79,13 +79,21 @@ static struct error *read_events(const struct source *source, struct perf_sectio
 }
 
 /* The bitmap is of the writer's longs, whose size the host name's bit shows: it is always set. */
-static uint64_t read_feature_bits(struct cursor *cursor)
+static void read_feature_bits(struct cursor *cursor, uint64_t *bits)
 {
-	uint64_t bits = cursor_u64(cursor);
+	bool has_short_longs = false;
 
-	if (cursor->big_endian && !(bits >> FEATURE_HOSTNAME & 1))
-		return bits << 32 | bits >> 32;
-	return bits;
+	for (size_t i = 0; i < PERF_FEATURE_BITS / 64; i++) {
+		bits[i] = cursor_u64(cursor);
+		has_short_longs |= !i && cursor->big_endian && !(bits[0] >> FEATURE_HOSTNAME & 1);
+		if (has_short_longs)
+			bits[i] = bits[i] << 32 | bits[i] >> 32;
+	}
+}
+
+static bool has_feature(const uint64_t *bits, unsigned feature)
+{
+	return bits[feature / 64] >> feature % 64 & 1;
 }
 
 static struct error *read_feature(const struct source *source, unsigned feature,
@@ -102,23 +110,27 @@ static struct error *read_feature(const struct source *source, unsigned feature,
 }
 
 /* Reads all that can be read, and returns the first failure. */
-static struct error *read_features(const struct source *source, uint64_t offset, uint64_t bits,
-				   struct perf_description *description)
+static struct error *read_features(const struct source *source, uint64_t offset,
+				   const uint64_t *bits, struct perf_description *description)
 {
 	AUTO_BUFFER struct buffer storage = {0};
-	struct perf_section table = {offset, __builtin_popcountll(bits) * PERF_SECTION_SIZE};
+	struct perf_section table = {offset, 0};
 	struct cursor entries = {0};
 	struct error *damage = NULL;
 
+	for (unsigned feature = 0; feature < PERF_FEATURE_BITS; feature++)
+		table.size += has_feature(bits, feature) ? PERF_SECTION_SIZE : 0;
 	TRY(load(source, table, "the table of header sections", &storage, &entries));
-	for (; bits; bits &= bits - 1)
-		damage = error_first(damage,
-				     read_feature(source, __builtin_ctzll(bits),
-						  read_section_bounds(&entries), description));
+	for (unsigned feature = 0; feature < PERF_FEATURE_BITS; feature++) {
+		if (has_feature(bits, feature))
+			damage = error_first(damage, read_feature(source, feature,
+								  read_section_bounds(&entries),
+								  description));
+	}
 	return damage;
 }
 
-static struct error *read_ending(const struct source *source, uint64_t features,
+static struct error *read_ending(const struct source *source, const uint64_t *features,
 				 struct perf_section *data, struct perf_description *description)
 {
 	if (!data->size) {
@@ -142,15 +154,18 @@ struct error *perf_header_parse(struct cursor fields, struct perf_header *header
 	header->events = read_section_bounds(&fields);
 	header->data = read_section_bounds(&fields);
 	read_section_bounds(&fields); /* event types, long unused */
-	header->features = size >= PERF_FILE_HEADER_SIZE ? read_feature_bits(&fields) : 0;
+	if (size >= PERF_FILE_HEADER_SIZE)
+		read_feature_bits(&fields, header->features);
 	if (fields.failed)
 		return error_new("it ends before perf.data's header does");
 	if (size < HEADER_SIZE_WITHOUT_FEATURES || header->data.offset < size ||
 	    header->event_size < PERF_ATTR_SIZE_VER0 + PERF_SECTION_SIZE ||
 	    header->event_size > MAX_ATTR_SIZE)
 		return error_new("its perf.data header is malformed; copy or record it again");
-	for (uint64_t bits = header->features; bits; bits &= bits - 1)
-		TRY(perf_feature_refusal(__builtin_ctzll(bits)));
+	for (unsigned feature = 0; feature < PERF_FEATURE_BITS; feature++) {
+		if (has_feature(header->features, feature))
+			TRY(perf_feature_refusal(feature));
+	}
 	return NULL;
 }
 

@@ -7,7 +7,7 @@
 struct perf_header {
 	struct perf_section events;
 	struct perf_section data; /* an unfinished file's reaches to its end */
-	uint64_t event_size, features;
+	uint64_t event_size, features[PERF_FEATURE_BITS / 64];
 	struct error *damage; /* why the file is not whole, or NULL; the caller frees it */
 };
 

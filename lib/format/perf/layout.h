@@ -18,6 +18,7 @@ struct perf_sample_storage {
 	uint64_t registers[64];
 	uint64_t addresses[ABI_RECORD_MAX_SIZE / sizeof(uint64_t)];
 	ARRAY(struct perf_counter) counters; /* without their events */
+	struct perf_details details;
 };
 
 /* `body` follows the record's header, and fails if the sample is malformed. */

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "description.h"
+#include "hybrid.h"
 #include "model/generic_events.h"
 
 #define KERNEL_DEFAULT_MAX_STACK 127
@@ -51,7 +52,11 @@ static const char *event_name(const struct perf_description *description,
 			      const struct perf_described_event *event)
 {
 	struct recording *recording = description->recording;
+	const char *noted = simpleperf_event_name(&description->simpleperf, &recording->strings,
+						  event->attr.type, event->attr.config);
 
+	if (noted)
+		return noted;
 	if (!event->name) {
 		AUTO_FREE char *name = name_from_attr(&event->attr);
 
@@ -67,10 +72,7 @@ static const char *event_name(const struct perf_description *description,
 		string_pool_add_span(&recording->strings, event->name, added - event->name);
 
 	if (strchr(added, 'u') && event->attr.exclude_kernel)
-		warnings_add(&recording->warnings, WARNING_USER_ONLY,
-			     "perf sampled %s in user code only; record as root, or with "
-			     "kernel.perf_event_paranoid at 1, to see time in the kernel",
-			     name);
+		WARN(&recording->warnings, perf_sampled_user_code, FIGURE(event, name));
 	return name;
 }
 
@@ -160,7 +162,7 @@ static void describe_call_graph(const struct perf_described_event *event, struct
 	}
 }
 
-struct error *perf_description_publish(const struct perf_description *description, uint32_t run,
+struct error *perf_description_publish(struct perf_description *description, uint32_t run,
 				       const struct record *first, uint32_t *indexes)
 {
 	struct run *described = &description->recording->runs.items[run];
@@ -177,22 +179,32 @@ struct error *perf_description_publish(const struct perf_description *descriptio
 					       : infer_arch(description, first);
 	described->call_graph = CALL_GRAPH_NONE;
 	described->max_stack = 1;
-	array_for_each(event, &description->events) {
+	perf_join_core_types(description);
+	for (uint32_t i = 0; i < description->events.count; i++) {
+		const struct perf_described_event *event = &description->events.items[i];
+
+		indexes[i] = PERF_NOT_AN_EVENT;
 		if (is_bookkeeping(&event->attr))
 			continue;
 		describe_call_graph(event, described);
-		events[count++] = make_event(description, event);
+		if (event->first_part == i) {
+			indexes[i] = count;
+			events[count++] = make_event(description, event);
+		} else {
+			indexes[i] = indexes[event->first_part];
+		}
 	}
 	if (!count)
 		return error_new("it describes no event that takes samples");
-	if (described->call_graph == CALL_GRAPH_FP && description->version &&
-	    text_starts_with(description->version, PERF_OWN_VERSION)) {
+	if (described->call_graph == CALL_GRAPH_FP &&
+	    (perf_is_own_export(description) || perf_simpleperf_unwinds(description))) {
 		described->call_graph = CALL_GRAPH_AUTO;
 		described->max_stack = LIMIT_STACK_DEPTH;
 	}
 	recording_add_events(description->recording, events, count, added);
-	count = 0;
-	array_for_each(event, &description->events)
-		*indexes++ = is_bookkeeping(&event->attr) ? PERF_NOT_AN_EVENT : added[count++];
+	for (size_t i = 0; i < description->events.count; i++) {
+		if (indexes[i] != PERF_NOT_AN_EVENT)
+			indexes[i] = added[indexes[i]];
+	}
 	return NULL;
 }

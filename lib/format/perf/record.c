@@ -133,6 +133,11 @@ size_t perf_decoder_counters(const struct perf_decoder *decoder,
 	return decoder->storage.counters.count;
 }
 
+const struct perf_details *perf_decoder_details(const struct perf_decoder *decoder)
+{
+	return &decoder->storage.details;
+}
+
 static struct error *decode_sample(struct perf_decoder *decoder, uint16_t misc, struct cursor *body)
 {
 	const struct perf_layout *layout = decoder->layouts.items;
@@ -204,7 +209,7 @@ static void read_file_identity(uint16_t misc, struct cursor *body, struct raw_ma
 }
 
 static bool decode_mapping(const struct perf_event_header *header, struct cursor *body,
-			   struct record *record)
+			   struct record *record, uint32_t *protection)
 {
 	struct raw_mapping *mapping = &record->mapping;
 	unsigned mode = header->misc & PERF_RECORD_MISC_CPUMODE_MASK;
@@ -217,7 +222,8 @@ static bool decode_mapping(const struct perf_event_header *header, struct cursor
 	mapping->file_offset = cursor_u64(body);
 	if (header->type == PERF_RECORD_MMAP2) {
 		read_file_identity(header->misc, body, mapping);
-		cursor_u64(body); /* protection and flags */
+		*protection = cursor_u32(body);
+		cursor_u32(body); /* flags */
 	}
 	mapping->path = cursor_string(body);
 	mapping->executable = !(header->misc & PERF_RECORD_MISC_MMAP_DATA);
@@ -271,7 +277,7 @@ static bool decode_other(struct perf_decoder *decoder, const struct perf_event_h
 	switch (header->type) {
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:
-		useful = decode_mapping(header, body, record);
+		useful = decode_mapping(header, body, record, &decoder->storage.details.protection);
 		break;
 	case PERF_RECORD_COMM:
 		useful = decode_comm(header->misc, body, record);
@@ -321,6 +327,7 @@ struct error *perf_decode(struct perf_decoder *decoder, const void *bytes, size_
 	decoder->record.pid = decoder->record.tid = UINT32_MAX;
 	decoder->record.cpu = NO_CPU;
 	decoder->storage.counters.count = 0;
+	decoder->storage.details = (struct perf_details){0};
 	if (header.type == PERF_RECORD_SAMPLE)
 		TRY(decode_sample(decoder, header.misc, &body));
 	else

@@ -1,5 +1,7 @@
 /* PERF_RECORD_SAMPLE. The fields after the stack copy are of no use here, and are not read. */
+#include "file.h"
 #include "layout.h"
+#include "model/stack.h"
 
 static void skip_words(struct cursor *body, uint64_t count)
 {
@@ -12,11 +14,11 @@ static uint64_t optional_u64(struct cursor *body, uint64_t present)
 }
 
 static void read_fixed_fields(const struct perf_layout *layout, struct cursor *body,
-			      struct record *record)
+			      struct record *record, uint64_t *id)
 {
 	uint64_t type = layout->sample_type;
 
-	optional_u64(body, type & PERF_SAMPLE_IDENTIFIER);
+	*id = optional_u64(body, type & PERF_SAMPLE_IDENTIFIER);
 	record->sample.ip = optional_u64(body, type & PERF_SAMPLE_IP);
 	if (type & PERF_SAMPLE_TID) {
 		record->pid = cursor_u32(body);
@@ -24,7 +26,7 @@ static void read_fixed_fields(const struct perf_layout *layout, struct cursor *b
 	}
 	record->time = optional_u64(body, type & PERF_SAMPLE_TIME);
 	record->sample.data_address = optional_u64(body, type & PERF_SAMPLE_ADDR);
-	optional_u64(body, type & PERF_SAMPLE_ID);
+	*id |= optional_u64(body, type & PERF_SAMPLE_ID);
 	optional_u64(body, type & PERF_SAMPLE_STREAM_ID);
 	if (type & PERF_SAMPLE_CPU) {
 		record->cpu = cursor_u32(body);
@@ -63,8 +65,10 @@ static struct chain *chain_for_context(uint64_t marker, struct raw_sample *sampl
 	return chain && !chain->count ? chain : NULL;
 }
 
-static void read_chains(struct cursor *body, uint64_t *addresses, struct raw_sample *sample)
+static void read_chains(struct cursor *body, struct perf_sample_storage *storage,
+			struct raw_sample *sample)
 {
+	uint64_t *addresses = storage->addresses;
 	struct chain *chain = sample->in_kernel ? &sample->kernel_chain : &sample->user_chain;
 	uint64_t count = cursor_u64(body);
 
@@ -75,7 +79,14 @@ static void read_chains(struct cursor *body, uint64_t *addresses, struct raw_sam
 	while (count--) {
 		uint64_t address = cursor_u64(body);
 
-		if (address >= (uint64_t)PERF_CONTEXT_MAX) {
+		if (address == ABI_CONTEXT_USER_DEFERRED && count) {
+			storage->details.cookie = cursor_u64(body);
+			count--;
+		} else if (!count && chain != &sample->user_chain &&
+			   address - PERF_OWN_CUT_MARK < STACK_END_COUNT) {
+			sample->has_chain_end = true;
+			sample->chain_end = address - PERF_OWN_CUT_MARK;
+		} else if (address >= (uint64_t)PERF_CONTEXT_MAX) {
 			chain = chain_for_context(address, sample);
 		} else if (chain) {
 			if (!chain->count++)
@@ -137,11 +148,11 @@ void perf_sample_decode(const struct perf_layout *layout, uint16_t misc, struct 
 	record->type = RECORD_SAMPLE;
 	sample->in_kernel =
 		mode != PERF_RECORD_MISC_USER && mode != PERF_RECORD_MISC_CPUMODE_UNKNOWN;
-	read_fixed_fields(layout, body, record);
+	read_fixed_fields(layout, body, record, &storage->details.id);
 	if (type & PERF_SAMPLE_READ)
 		read_counters(layout->read_format, body, storage);
 	if (type & PERF_SAMPLE_CALLCHAIN)
-		read_chains(body, storage->addresses, sample);
+		read_chains(body, storage, sample);
 	if (type & PERF_SAMPLE_RAW)
 		cursor_take(body, cursor_u32(body));
 	if (type & PERF_SAMPLE_BRANCH_STACK)

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "encode.h"
 
+#define VERSION PERF_OWN_VERSION ARMPROF_VERSION PERF_OWN_MARKS_CUTS
 #define ROUND_SIZE (256U << 10)
 #define FILE_ATTR_SIZE (PERF_WRITTEN_ATTR_SIZE + PERF_SECTION_SIZE)
 
@@ -9,6 +10,7 @@ struct perf_writer {
 	FILE *out; /* NULL while only measuring */
 	struct buffer pending;
 	uint64_t size;
+	bool has_named_cut_mark;
 };
 
 static const enum perf_feature written_features[] = {
@@ -35,6 +37,11 @@ static void finish_round(struct perf_writer *writer)
 
 void perf_writer_put(struct perf_writer *writer, const struct record *record)
 {
+	if (record->type == RECORD_SAMPLE && !writer->has_named_cut_mark &&
+	    perf_chain_is_cut(&record->sample)) {
+		perf_encode_cut_mark(writer->summary, record->time, &writer->pending);
+		writer->has_named_cut_mark = true;
+	}
 	perf_encode_record(writer->summary, record, &writer->pending);
 	if (writer->pending.size >= ROUND_SIZE)
 		finish_round(writer);
@@ -99,7 +106,7 @@ static void put_feature(const struct perf_summary *summary, enum perf_feature fe
 		put_string(out, summary->run->kernel_release);
 		break;
 	case FEATURE_VERSION:
-		put_string(out, PERF_OWN_VERSION ARMPROF_VERSION);
+		put_string(out, summary->is_damaged ? VERSION PERF_OWN_DAMAGED : VERSION);
 		break;
 	case FEATURE_ARCH:
 		put_string(out, arch_id_name(summary->run->arch));
@@ -208,7 +215,10 @@ static void put_pipe_header(const struct perf_summary *summary, struct buffer *o
 static void write_records(struct perf_writer *writer, struct perf_source source)
 {
 	flush(writer);
+	writer->has_named_cut_mark = false;
 	source.produce(source.context, writer);
+	if (writer->summary->is_damaged)
+		perf_encode_damage(writer->summary, &writer->pending);
 	finish_round(writer);
 }
 

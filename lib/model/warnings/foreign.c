@@ -12,6 +12,11 @@ WARNING_KIND(perf_data_damaged, WARNING_DAMAGED_RECORDING, SERIOUS, "{path:file}
 	     "{path}: {damage}; {samples:count} samples were read{by_path?, with binaries matched "
 	     "by path alone}; copy or record it again");
 
+WARNING_KIND(export_of_damaged_recording, WARNING_DAMAGED_RECORDING, SERIOUS,
+	     "{path:file} is from a damaged recording",
+	     "{path} was exported from a recording that was unfinished or damaged, so it lacks "
+	     "samples; record again");
+
 WARNING_KIND(export_lacks_file, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} is not at hand",
 	     "{path} is not at hand, so readers of the export cannot name its functions; give "
 	     "--sysroot or --debug-dir");

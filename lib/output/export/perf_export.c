@@ -120,6 +120,8 @@ static void fill_chains(struct exporter *exporter, struct record *record, uint32
 		else
 			array_push(&exporter->user_chain, address);
 	}
+	sample->has_chain_end = stack_end_is_truncated(stack);
+	sample->chain_end = stack;
 	sample->kernel_chain =
 		(struct chain){exporter->kernel_chain.items, exporter->kernel_chain.count};
 	sample->user_chain = (struct chain){exporter->user_chain.items, exporter->user_chain.count};
@@ -147,14 +149,20 @@ static void put_sample(struct exporter *exporter, const struct sample *sample)
 static void put_losses(struct exporter *exporter)
 {
 	for (uint32_t event = 0; event < exporter->summary.events.count; event++) {
+		const struct event_totals *totals = &exporter->summary.events.items[event].totals;
 		struct record record = {
 			.type = RECORD_LOST,
 			.time = exporter->summary.last_time,
 			.event = event,
-			.lost = exporter->summary.events.items[event].totals.lost,
+			.lost = totals->lost,
 		};
 
 		if (record.lost)
+			perf_writer_put(exporter->writer, &record);
+		record.type = RECORD_THROTTLE;
+		/* A record for each, but never more than there are samples. */
+		for (size_t i = 0; i < MIN(totals->throttles, exporter->profile->samples.count);
+		     i++)
 			perf_writer_put(exporter->writer, &record);
 	}
 }
@@ -179,6 +187,7 @@ static void summarize(struct exporter *exporter)
 	struct perf_summary *summary = &exporter->summary;
 
 	summary->run = recording->runs.items;
+	summary->is_damaged = recording_is_damaged(recording);
 	array_for_each(run, &recording->runs)
 		summary->has_chains |= run->call_graph != CALL_GRAPH_NONE;
 	for (size_t i = 0; i < recording->events.count; i++) {

@@ -5,6 +5,7 @@
 #include "base/compress.h"
 #include "base/text.h"
 #include "lib/output/module_role.h"
+#include "object/file_offset.h"
 #include "pprof_fields.h"
 #include "profile/quality.h"
 
@@ -262,18 +263,43 @@ static void reserve_main_mapping(struct pprof *pprof)
 		intern(&pprof->mappings, &best);
 }
 
-/* A file is described as if mapped at 0, so that its locations keep their ELF addresses. */
+/*
+ * Locations in a file keep their ELF addresses, so it is described as if loaded without a bias.
+ * Where its segment is not known, a mapping that fills all memory tells pprof the same.
+ */
+static struct loaded_segment mapped_range(const struct pprof *pprof, const struct mapping *mapping)
+{
+	const struct module *module = recording_module(pprof->profile->recording, mapping->module);
+	struct loaded_segment segment = {mapping->lowest, mapping->highest + 1 - mapping->lowest,
+					 0};
+
+	if (module->kind != MODULE_FILE)
+		return segment;
+
+	struct object *object = object_store_get(pprof->profile->store, mapping->module);
+
+	if (!object && module->has_file_offsets)
+		return (struct loaded_segment){.size = mapping->highest + 1};
+	if (object && object_has_code(object) &&
+	    object_find_segment(object, mapping->lowest, &segment) &&
+	    mapping->highest - segment.elf_vaddr < segment.size)
+		return segment;
+	return (struct loaded_segment){.size = UINT64_MAX};
+}
+
 static void put_mapping(struct pprof *pprof, uint32_t index)
 {
 	const struct mapping *mapping = intern_item(&pprof->mappings, index);
 	const struct module *module = recording_module(pprof->profile->recording, mapping->module);
 	const struct build_id *build_id = &module->identity.build_id;
 	bool is_file = module->kind == MODULE_FILE;
+	struct loaded_segment range = mapped_range(pprof, mapping);
 	AUTO_BUFFER struct buffer message = {0};
 
 	put_number(&message, MAPPING_ID, index + 1);
-	put_number(&message, MAPPING_START, is_file ? 0 : mapping->lowest);
-	put_number(&message, MAPPING_LIMIT, mapping->highest + 1);
+	put_number(&message, MAPPING_START, range.elf_vaddr);
+	put_number(&message, MAPPING_LIMIT, range.elf_vaddr + range.size);
+	put_number(&message, MAPPING_OFFSET, range.file_offset);
 	put_number(&message, MAPPING_FILE,
 		   string_index(pprof, is_file ? module->path : module->name));
 	put_number(&message, MAPPING_BUILD_ID,
