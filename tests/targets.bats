@@ -98,7 +98,7 @@ start_churn() {
 	run armprof record -e page-faults -c 1 --call-graph none -D -1 --control fifo:ctl,ack bash -c '
 		tell() { echo "$1" >ctl; read -r answer <ack; echo "$1 $answer"; }
 		"$WORK" 0 1000; tell enable; "$WORK" 0 200; tell disable; "$WORK" 0 1000
-		tell enabel; echo stop >ctl; exec sleep 60'
+		tell enabel'
 	assert_success
 	assert_line 'enable ack'
 	assert_line 'enabel unknown'
@@ -108,7 +108,7 @@ start_churn() {
 
 @test "the answer to stop waits for a script that opens the FIFO late" {
 	mkfifo ctl ack
-	start_target armprof stat -o counts --control fifo:ctl,ack sleep 60
+	start_target armprof stat -o counts --control fifo:ctl,ack -e page-faults:u -p $$ sleep 60
 	echo stop >ctl
 	sleep 0.1
 	run timeout 5 head -n1 ack

@@ -6,6 +6,8 @@
 #include "base/clock.h"
 #include "base/limits.h"
 
+#define BLANKS " \t\n"
+
 enum {
 	OPTION_DURATION = 0x4000,
 	OPTION_CONTROL,
@@ -18,11 +20,12 @@ static const struct argp_option option_table[] = {
 	 "Events: NAME, rHEX, PMU/TERM=N/, NAME/period=N/, NAME/freq=N/, groups {A,B}; with :u, "
 	 ":k, :p or :P. See `armprof list`",
 	 0},
-	{"pid", 'p', "PID,...", 0, "Attach to running processes", 0},
+	{"pid", 'p', "PID|NAME,...", 0, "Attach to running processes and their descendants", 0},
 	{"tid", 't', "TID,...", 0, "Attach to running threads", 0},
 	{"all-cpus", 'a', NULL, 0, "Everything on every CPU", 0},
 	{"cpu", 'C', "CPUS", 0, "Everything on these CPUs, such as 0-3,6", 0},
-	{"no-inherit", 'i', NULL, 0, "Leave out later threads and children", 0},
+	{"cgroup", 'G', "CGROUP", 0, "Everything in a service, a container or another cgroup", 0},
+	{"no-inherit", 'i', NULL, 0, "Leave out children, and later threads", 0},
 	{"strict", OPTION_STRICT, NULL, 0,
 	 "Fail if an event falls back, goes uncounted or is narrowed to user code", 0},
 	{.doc = "When to measure:"},
@@ -35,11 +38,43 @@ static const struct argp_option option_table[] = {
 
 static struct error *parse_ids(const char *text, uint32_t min, uint32_t max, struct id_list *ids)
 {
-	if (!text[strspn(text, ", \t\n")])
+	if (!text[strspn(text, "," BLANKS)])
 		return error_new("the list is empty");
 	TRY(parse_id_list(text, max, ids));
 	return ids->items[0] < min ? error_new("%" PRIu32 " is no task's number", ids->items[0])
 				   : NULL;
+}
+
+/* Commas part the names, which may hold spaces. `text` is cut up and kept. */
+static struct error *parse_processes(char *text, struct target_options *target)
+{
+	for (char *word; (word = strsep(&text, ","));) {
+		AUTO_ARRAY struct id_list ids = {0};
+		struct error *as_ids = parse_id_list(word, INT32_MAX, &ids);
+		size_t length = strlen(word += strspn(word, BLANKS));
+
+		while (length && strchr(BLANKS, word[length - 1]))
+			word[--length] = '\0';
+		if (as_ids && word[strspn(word, "0123456789-" BLANKS)])
+			array_push(&target->names, word);
+		else if (length)
+			TRY(error_first(parse_ids(word, 1, INT32_MAX, &target->pids),
+					TAKE(as_ids)));
+		error_free(as_ids);
+	}
+	if (target->pids.count + target->names.count)
+		return NULL;
+	return error_new("the list is empty");
+}
+
+static struct error *set_cgroup(const char *name, struct target_options *target)
+{
+	if (!*name)
+		return error_new("the name is empty");
+	if (target->cgroup || strchr(name, ','))
+		return error_new("takes one cgroup, which includes those inside it");
+	target->cgroup = name;
+	return NULL;
 }
 
 static struct error *parse_delay(const char *text, struct schedule_options *schedule)
@@ -59,9 +94,11 @@ struct error *measure_parse_span(const char *text, uint64_t bare_unit_ns, uint64
 static struct error *check_target(const struct target_options *target)
 {
 	if (!target->command && !target_is_attached(target))
-		return error_new("nothing to measure; give a command, or one of -p, -t, -a and -C");
-	if (target_is_cpus(target) && (target->pids.count || target->tids.count))
-		return error_new("-p and -t measure tasks, -a and -C whole CPUs; give one kind");
+		return error_new(
+			"nothing to measure; give a command, or one of -p, -t, -a, -C and -G");
+	if (target_is_cpus(target) && target_is_tasks(target))
+		return error_new(
+			"-p and -t measure tasks, -a, -C and -G whole CPUs; give one kind");
 	return NULL;
 }
 
@@ -76,7 +113,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		array_push(&options->events, value);
 		break;
 	case 'p':
-		command_check_option("-p", parse_ids(value, 1, INT32_MAX, &target->pids));
+		command_check_option("-p", parse_processes(value, target));
+		break;
+	case 'G':
+		command_check_option("-G", set_cgroup(value, target));
 		break;
 	case 't':
 		command_check_option("-t", parse_ids(value, 1, INT32_MAX, &target->tids));
@@ -147,6 +187,7 @@ void measure_options_free(struct capture_options *options)
 {
 	array_free(&options->events);
 	array_free(&options->target.pids);
+	array_free(&options->target.names);
 	array_free(&options->target.tids);
 	array_free(&options->target.cpus);
 }

@@ -10,9 +10,11 @@ enum count_split {
 	SPLIT_BY_THREAD
 };
 
-/* With any of the first four, `command` only sets how long to measure. */
+/* Where target_is_attached(), `command` only sets how long to measure. */
 struct target_options {
 	struct id_list pids, tids, cpus;
+	struct string_list names; /* of processes */
+	const char *cgroup;
 	bool all_cpus;
 	char **command; /* as for execvp(), or NULL */
 	bool no_inherit;
@@ -39,10 +41,15 @@ struct capture_options {
 
 static inline bool target_is_cpus(const struct target_options *target)
 {
-	return target->all_cpus || target->cpus.count;
+	return target->all_cpus || target->cpus.count || target->cgroup;
+}
+
+static inline bool target_is_tasks(const struct target_options *target)
+{
+	return target->pids.count || target->names.count || target->tids.count;
 }
 
 static inline bool target_is_attached(const struct target_options *target)
 {
-	return target->pids.count || target->tids.count || target_is_cpus(target);
+	return target_is_tasks(target) || target_is_cpus(target);
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/procfs.h"
+#include "events/cgroup_event.h"
 #include "private.h"
 
 /* Where a set of events is opened. */
@@ -16,20 +17,34 @@ struct slot {
 
 static struct error *open_error(int code, const struct slot *slot, const char *event)
 {
-	if ((code == EACCES || code == EPERM) && slot->tid)
-		return error_new("not permitted to measure task %" PRIu32 ", which is another "
-				 "user's or has changed its privileges; run as root or with "
-				 "CAP_PERFMON and CAP_SYS_PTRACE",
-				 slot->tid);
-	return error_wrap(kernel_open_error(code), "cannot open %s", event);
+	if ((code != EACCES && code != EPERM) || !slot->tid)
+		return error_wrap(kernel_open_error(code), "cannot open %s", event);
+
+	struct error *error =
+		error_new("not permitted to measure task %" PRIu32 ", which is another "
+			  "user's or has changed its privileges; run as root or with "
+			  "CAP_PERFMON and CAP_SYS_PTRACE",
+			  slot->tid);
+
+	error->code = EACCES;
+	return error;
 }
 
 static struct error *open_counter(struct capture *capture, const struct slot *slot,
 				  const struct perf_event_attr *attr, struct counter counter,
 				  int leader)
 {
-	counter.fd = kernel_open(&capture->kernel, attr, slot->tid ? (pid_t)slot->tid : -1,
-				 slot->cpu, leader);
+	const struct target *target = &capture->target;
+	/* A task may map its code before it joins the cgroup, so trackers see every task. */
+	bool in_cgroup = target->cgroup && counter.selector != TRACKER;
+
+	counter.fd = in_cgroup ? kernel_open_in_cgroup(&capture->kernel, attr, target->cgroup_fd,
+						       slot->cpu, leader)
+			       : kernel_open(&capture->kernel, attr,
+					     slot->tid ? (pid_t)slot->tid : -1, slot->cpu, leader);
+	if (in_cgroup && counter.fd == -EINVAL)
+		return error_new(
+			"-G: this kernel was built without CONFIG_CGROUP_PERF; use -p or -a");
 	if (counter.fd < 0)
 		return open_error(-counter.fd, slot,
 				  counter.selector == TRACKER
@@ -64,7 +79,7 @@ static bool needs_tracker(const struct capture *capture)
 
 	return counts_lost_reports(capture) || options->schedule.delay_ns ||
 	       options->schedule.start_disabled || options->schedule.control ||
-	       options->target.no_inherit;
+	       options->target.no_inherit || options->target.cgroup;
 }
 
 static struct error *open_events(struct capture *capture, const struct slot *slot, bool *tracked)

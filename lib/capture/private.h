@@ -7,6 +7,7 @@
 #include "lib/capture/ring/cpu_context.h"
 #include "lib/capture/target/control.h"
 #include "lib/capture/target/target.h"
+#include "lib/capture/target/witness.h"
 #include "lib/capture/target/workload.h"
 
 #define TRACKER UINT32_MAX
@@ -37,6 +38,8 @@ struct supervision {
 	int signal_fd;
 	struct control control;
 	bool enabled, saw_all; /* the events have been on since exec */
+	bool is_stopped;       /* by --control, for good; the command is waited for */
+	struct witness witness;
 	uint64_t enable_time, end_time, kill_time, give_up_time;
 	uint64_t enabled_since;
 	struct cpu_time cpu_time_then;
@@ -94,7 +97,8 @@ struct error *rings_create(struct capture *capture);
 /* rings.c: once the counters are open. */
 struct error *rings_prepare_reading(struct capture *capture);
 
-/* counters.c. A `tid` of 0 means whole CPUs. The error's code is ESRCH if the task is gone. */
+/* counters.c. A `tid` of 0 means whole CPUs. The error's code is ESRCH if the task is gone,
+ * and EACCES if it may not be measured. */
 struct error *counters_open(struct capture *capture, uint32_t tid, bool track_only);
 void counters_close_from(struct capture *capture, size_t first);
 void counters_switch(struct capture *capture, bool trackers, bool on);

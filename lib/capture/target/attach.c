@@ -1,5 +1,5 @@
 /*
- * Opens the events on every thread of running processes, once each.
+ * Opens the events on every thread of running processes and their descendants, once each.
  *
  * A thread that appears meanwhile has inherited the events if its creator already had them, and
  * else has none; /proc does not say which. So where threads appear, each thread is also given a
@@ -22,7 +22,9 @@
 struct attachment {
 	struct capture *capture;
 	struct map visited;
-	struct task_log *log;	   /* or NULL */
+	unsigned long newest_at_search; /* when descendants were last looked for */
+	struct error *refusal;		/* the first for a process that may be left out */
+	struct task_log *log;		/* or NULL */
 	struct map newest_at_open; /* for each followed thread, the system's newest task then */
 	size_t uninherited;	   /* threads of this scan that were found without events */
 };
@@ -90,24 +92,54 @@ static struct error *visit(struct attachment *attachment, uint32_t tid, bool tra
 	return unless_gone(open_followed(attachment, tid));
 }
 
-/* The threads of whole processes that have not been visited. */
-static void find_new_threads(const struct attachment *attachment, struct id_list *fresh)
-{
-	AUTO_ARRAY struct id_list tids = {0};
+struct found_thread {
+	uint32_t tid;
+	size_t task; /* its process's index */
+};
 
-	array_for_each(task, &attachment->capture->target.tasks)
-		if (!task->tid)
-			read_threads(task->pid, &tids);
+struct found_threads {
+	struct found_thread *items;
+	size_t count, capacity;
+};
+
+/* The threads of whole processes that have not been visited. */
+static void find_new_threads(struct attachment *attachment, struct found_threads *fresh)
+{
+	struct tasks *tasks = &attachment->capture->target.tasks;
+	unsigned long newest = newest_task();
+
+	if (!newest || newest != attachment->newest_at_search)
+		tasks_add_descendants(tasks);
+	attachment->newest_at_search = newest;
 	fresh->count = 0;
-	array_for_each(tid, &tids)
-		if (!map_get(&attachment->visited, *tid))
-			array_push(fresh, *tid);
+	for (size_t i = 0; i < tasks->count; i++) {
+		AUTO_ARRAY struct id_list tids = {0};
+
+		if (!tasks->items[i].tid && !tasks->items[i].is_refused)
+			read_threads(tasks->items[i].pid, &tids);
+		array_for_each(tid, &tids)
+			if (!map_get(&attachment->visited, *tid))
+				array_push(fresh, (struct found_thread){*tid, i});
+	}
+}
+
+/* Only a process that was given by its number must be measured. */
+static struct error *visit_found(struct attachment *attachment, const struct found_thread *thread)
+{
+	struct watched_task *task = &attachment->capture->target.tasks.items[thread->task];
+	struct error *error = task->is_refused ? NULL : visit(attachment, thread->tid, false);
+
+	if (!error || error->code != EACCES || task->origin == TASK_NUMBERED)
+		return error;
+	task->is_refused = true;
+	attachment->refusal = error_first(attachment->refusal, error);
+	return NULL;
 }
 
 /* `*settled` says that no thread was left to visit. */
 static struct error *visit_processes(struct attachment *attachment, int scans, bool *settled)
 {
-	AUTO_ARRAY struct id_list fresh = {0};
+	AUTO_ARRAY struct found_threads fresh = {0};
 
 	for (find_new_threads(attachment, &fresh); fresh.count && scans--;
 	     find_new_threads(attachment, &fresh)) {
@@ -116,8 +148,8 @@ static struct error *visit_processes(struct attachment *attachment, int scans, b
 			usleep(START_REPORT_US);
 		attachment->uninherited = 0;
 
-		array_for_each(tid, &fresh)
-			TRY(visit(attachment, *tid, false));
+		array_for_each(thread, &fresh)
+			TRY(visit_found(attachment, thread));
 		/* All had inherited, so their own children will; or the log can no longer tell. */
 		if (attachment->log &&
 		    (!attachment->uninherited || task_log_has_gaps(attachment->log))) {
@@ -182,12 +214,27 @@ static struct error *attach_threads(struct attachment *attachment)
 		TRY(visit(attachment, task->tid, false));
 		read_threads(task->pid, &siblings);
 	}
+	if (!capture->counters.count && attachment->refusal)
+		return TAKE(attachment->refusal);
 	if (!capture->counters.count)
 		return error_new("%s has already exited", capture->info.command);
 	/* Any thread may map code that the measured ones then run. */
 	for (size_t i = 0; capture->sampling && i < siblings.count; i++)
 		TRY(visit(attachment, siblings.items[i], true));
 	return NULL;
+}
+
+static void warn_of_refusals(struct capture *capture)
+{
+	const struct watched_task *first = NULL;
+	uint64_t count = 0;
+
+	array_for_each(task, &capture->target.tasks)
+		if (task->is_refused && !count++)
+			first = task;
+	if (first)
+		WARN(capture->warnings, processes_refused, FIGURE(count, count),
+		     FIGURE(pid, first->pid));
 }
 
 struct error *attach_to_tasks(struct capture *capture)
@@ -197,6 +244,8 @@ struct error *attach_to_tasks(struct capture *capture)
 
 	if (!error)
 		error = attach_threads(&attachment);
+	warn_of_refusals(capture);
+	error_free(attachment.refusal);
 	map_free(&attachment.visited, NULL);
 	map_free(&attachment.newest_at_open, NULL);
 	return error;

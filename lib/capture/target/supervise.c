@@ -26,13 +26,15 @@ static bool is_attached(const struct capture *capture)
 	return target_is_attached(&capture->options->target);
 }
 
-static struct cpu_time cpu_time(struct capture *capture)
+static bool read_cpu_time(struct capture *capture, struct cpu_time *time)
 {
 	const struct workload *workload = &capture->workload;
 
-	if (workload->has_exited && !is_attached(capture))
-		return (struct cpu_time){workload->user_ns, workload->system_ns};
-	return target_cpu_time(&capture->target);
+	*time = (struct cpu_time){0};
+	if (!workload->has_exited || is_attached(capture))
+		return target_cpu_time(&capture->target, time);
+	*time = (struct cpu_time){workload->user_ns, workload->system_ns};
+	return true;
 }
 
 static void note_enabled(struct capture *capture)
@@ -53,7 +55,7 @@ static void enable(struct capture *capture)
 {
 	if (capture->supervision.enabled)
 		return;
-	capture->supervision.cpu_time_then = cpu_time(capture);
+	read_cpu_time(capture, &capture->supervision.cpu_time_then);
 	note_enabled(capture);
 	counters_switch(capture, false, true);
 }
@@ -73,11 +75,13 @@ static void disable(struct capture *capture)
 	state->enabled = false;
 	state->outcome.duration_ns += now() - state->enabled_since;
 
-	struct cpu_time time = cpu_time(capture);
+	struct cpu_time time;
 
+	state->outcome.has_cpu_time = read_cpu_time(capture, &time);
+	if (!state->outcome.has_cpu_time)
+		return;
 	state->outcome.user_ns += growth(state->cpu_time_then.user_ns, time.user_ns);
 	state->outcome.system_ns += growth(state->cpu_time_then.system_ns, time.system_ns);
-	state->outcome.has_cpu_time = true;
 }
 
 /*
@@ -104,6 +108,7 @@ static void stop_measuring(struct capture *capture, enum phase next)
 		state->outcome.has_cpu_time && is_comparable(capture);
 	state->enable_time = state->end_time = state->give_up_time = 0;
 	state->phase = next;
+	witness_stop(&state->witness);
 }
 
 void capture_end_early(struct capture *capture)
@@ -121,8 +126,12 @@ struct error *capture_start(struct capture *capture)
 	struct supervision *state = &capture->supervision;
 
 	state->phase = PHASE_MEASURING;
-	if (is_attached(capture))
+	if (is_attached(capture)) {
 		counters_switch(capture, true, true);
+		target_note_start(&capture->target);
+	} else {
+		witness_start(&state->witness);
+	}
 	if (enables_on_exec(capture->options)) {
 		state->saw_all = true;
 		note_enabled(capture);
@@ -141,6 +150,15 @@ struct error *capture_start(struct capture *capture)
 	return error;
 }
 
+/* Whether the command has had it: as the sender, or as one of this process group. */
+static bool has_reached_command(struct capture *capture, const struct signalfd_siginfo *info)
+{
+	pid_t command = capture->workload.pid;
+	bool to_group = witness_saw(&capture->supervision.witness, (int)info->ssi_signo);
+
+	return info->ssi_pid == (uint32_t)command || (to_group && getpgid(command) == getpgrp());
+}
+
 /*
  * A started command decides for itself what a signal means, as it would on its own. It has had the
  * terminal's already, but for the hang-up, which goes to a session's leader alone.
@@ -150,13 +168,14 @@ static void handle_signal(struct capture *capture, const struct signalfd_siginfo
 	struct supervision *state = &capture->supervision;
 	int number = (int)info->ssi_signo;
 	bool from_terminal = info->ssi_code == SI_KERNEL, ignored = process_ignored_signal(number);
+	bool has_reached = number != SIGCHLD && has_reached_command(capture, info);
 
 	if (number == SIGCHLD || (ignored && (from_terminal || number == SIGHUP)))
 		return;
 	if (number == SIGUSR1 || number == SIGUSR2) {
 		if (is_attached(capture) && !ignored)
 			capture_end_early(capture);
-		else if (!is_attached(capture) && info->ssi_pid != (uint32_t)capture->workload.pid)
+		else if (!is_attached(capture) && !has_reached)
 			workload_signal(&capture->workload, number);
 		return;
 	}
@@ -165,7 +184,7 @@ static void handle_signal(struct capture *capture, const struct signalfd_siginfo
 	if (is_attached(capture) || ignored) {
 		capture_end_early(capture);
 	} else if (!from_terminal || (number == SIGHUP && getsid(0) == getpid())) {
-		if (info->ssi_pid != (uint32_t)capture->workload.pid)
+		if (!has_reached)
 			workload_signal(&capture->workload, number);
 		if (!state->give_up_time && state->phase == PHASE_MEASURING)
 			state->give_up_time = now() + GRACE_NS;
@@ -187,14 +206,19 @@ static void serve_control(struct capture *capture)
 
 	if (command == CONTROL_NONE)
 		return;
-	if (command == CONTROL_STOP) {
+	if (command == CONTROL_STOP && is_attached(capture)) {
 		capture_end_early(capture);
-	} else if (command == CONTROL_ENABLE && state->phase == PHASE_MEASURING) {
-		enable(capture);
-	} else if (command == CONTROL_DISABLE) {
+	} else if (command == CONTROL_ENABLE) {
+		if (state->phase == PHASE_MEASURING && !state->is_stopped)
+			enable(capture);
+	} else if (command == CONTROL_DISABLE || command == CONTROL_STOP) {
 		disable(capture);
 		state->saw_all = false;
 		state->enable_time = 0;
+	}
+	if (command == CONTROL_STOP) {
+		counters_switch(capture, true, false);
+		state->is_stopped = true;
 	}
 	control_acknowledge(&state->control, command);
 }

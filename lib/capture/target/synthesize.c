@@ -101,9 +101,8 @@ struct error *capture_synthesize(struct capture *capture, const struct drain_sin
 		TRY(send_name(0, 0, "swapper", sink));
 		read_numbered_entries("/proc", &pids);
 	}
-	array_for_each(task, &capture->target.tasks)
-		if (!pids.count || *array_last(&pids) != task->pid)
-			array_push(&pids, task->pid);
+	array_for_each(pid, &capture->target.started_pids)
+		array_push(&pids, *pid);
 	array_for_each(pid, &pids)
 		TRY(send_process(*pid, capture->sampling->data_addresses, sink));
 	return NULL;

@@ -1,24 +1,15 @@
 #include "target.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/procfs.h"
 #include "base/text.h"
-
-/* Fields of /proc/PID/stat, counted from the one after the state. */
-enum {
-	STAT_USER = 10,
-	STAT_SYSTEM,
-	STAT_CHILDREN_USER,
-	STAT_CHILDREN_SYSTEM,
-	STAT_THREADS = 16,
-	STAT_FIELDS
-};
+#include "cgroup.h"
+#include "processes.h"
 
 /* Fields of a CPU's line in /proc/stat. */
 enum {
@@ -30,62 +21,6 @@ enum {
 	CPU_SOFT_IRQ,
 	CPU_FIELDS
 };
-
-static void read_numbers(const char *text, uint64_t *numbers, size_t count)
-{
-	for (size_t i = 0; i < count; i++) {
-		char *end;
-
-		numbers[i] = strtoull(text, &end, 10);
-		text = end;
-	}
-}
-
-static uint64_t ticks_ns(uint64_t ticks)
-{
-	return ticks * (NS_PER_S / (uint64_t)sysconf(_SC_CLK_TCK));
-}
-
-static void refresh_task(struct watched_task *task, bool with_children)
-{
-	char text[1024] = "";
-	uint64_t fields[STAT_FIELDS];
-
-	if (task->stat_fd < 0)
-		return;
-
-	/* The name before the state may hold anything. */
-	const char *name_end =
-		pread(task->stat_fd, text, sizeof(text) - 1, 0) > 0 ? strrchr(text, ')') : NULL;
-
-	if (name_end && strlen(name_end) > 3) {
-		read_numbers(name_end + 3, fields, STAT_FIELDS);
-		task->time.user_ns =
-			ticks_ns(fields[STAT_USER] + with_children * fields[STAT_CHILDREN_USER]);
-		task->time.system_ns = ticks_ns(fields[STAT_SYSTEM] +
-						with_children * fields[STAT_CHILDREN_SYSTEM]);
-		/* A process outlives its first thread. */
-		if (!strchr("ZX", name_end[2]) || (!task->tid && fields[STAT_THREADS] > 1))
-			return;
-	}
-	close(task->stat_fd);
-	task->stat_fd = -1;
-}
-
-static struct error *watch(struct target *target, uint32_t pid, uint32_t tid)
-{
-	AUTO_FREE char *path =
-		tid ? must_asprintf("/proc/%" PRIu32 "/task/%" PRIu32 "/stat", pid, tid)
-		    : must_asprintf("/proc/%" PRIu32 "/stat", pid);
-	struct watched_task task = {pid, tid, .stat_fd = -1};
-
-	array_for_each(known, &target->tasks)
-		if (known->pid == pid && (!known->tid || known->tid == tid))
-			return NULL;
-	TRY(file_open_regular(path, 0, &task.stat_fd, NULL));
-	array_push(&target->tasks, task);
-	return NULL;
-}
 
 static void put_ids(struct buffer *text, const char *kind, const struct id_list *ids)
 {
@@ -112,7 +47,8 @@ static struct error *find_tasks(struct target *target, const struct id_list *ids
 		long pid = read_task_status(*id, "Tgid");
 
 		if (pid > 0)
-			TRY(watch(target, (uint32_t)pid, are_threads ? *id : 0));
+			TRY(tasks_add(&target->tasks, (uint32_t)pid, are_threads ? *id : 0,
+				      TASK_NUMBERED));
 		else
 			array_push(&gone, *id);
 	}
@@ -125,6 +61,38 @@ static struct error *find_tasks(struct target *target, const struct id_list *ids
 	/* In a list, one may have ended since it was looked up. */
 	WARN(warnings, tasks_gone, FIGURE(tasks, buffer_text(&text)));
 	return NULL;
+}
+
+static struct error *find_named(struct target *target, const struct string_list *names)
+{
+	AUTO_ARRAY struct process_list processes = {0};
+
+	if (names->count)
+		process_list_read(&processes);
+	array_for_each(name, names) {
+		AUTO_ARRAY struct id_list pids = {0};
+
+		process_list_named(&processes, *name, &pids);
+		if (!pids.count)
+			return error_new("no process is called '%s'; look it up with `ps -e`",
+					 *name);
+		array_for_each(pid, &pids) {
+			struct error *error = tasks_add(&target->tasks, *pid, 0, TASK_NAMED);
+
+			/* It may have ended just now. */
+			if (error && error->code != ENOENT && error->code != ESRCH)
+				return error;
+			error_free(error);
+		}
+	}
+	return NULL;
+}
+
+static struct error *open_cgroup(struct target *target, const char *name)
+{
+	TRY(cgroup_find(name, &target->cgroup));
+	target->cgroup_fd = open(target->cgroup, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return target->cgroup_fd < 0 ? error_errno(errno, "%s", target->cgroup) : NULL;
 }
 
 static struct error *find_cpus(struct target *target, const struct id_list *wanted)
@@ -153,27 +121,34 @@ struct error *target_find(const struct target_options *options, struct warnings 
 			  struct target *target)
 {
 	target->whole_cpus = target_is_cpus(options);
+	target->tasks.follows_descendants = target->tasks.with_children = !options->no_inherit;
 	TRY(find_cpus(target, &options->cpus));
+	if (options->cgroup)
+		TRY(error_wrap(open_cgroup(target, options->cgroup), "-G"));
+	TRY(find_named(target, &options->names));
 	TRY(find_tasks(target, &options->pids, false, warnings));
 	return find_tasks(target, &options->tids, true, warnings);
 }
 
 void target_add_workload(struct target *target, uint32_t pid)
 {
-	target->with_children = true;
+	target->tasks.with_children = true;
 	/* A command can be measured without /proc. */
-	error_free(watch(target, pid, 0));
+	error_free(tasks_add(&target->tasks, pid, 0, TASK_NUMBERED));
+}
+
+void target_note_start(struct target *target)
+{
+	if (target->tasks.count)
+		tasks_add_descendants(&target->tasks);
+	array_for_each(task, &target->tasks)
+		if (!target->started_pids.count || *array_last(&target->started_pids) != task->pid)
+			array_push(&target->started_pids, task->pid);
 }
 
 bool target_is_alive(struct target *target)
 {
-	bool alive = target->whole_cpus;
-
-	array_for_each(task, &target->tasks) {
-		refresh_task(task, target->with_children);
-		alive |= task->stat_fd >= 0;
-	}
-	return alive;
+	return target->whole_cpus || tasks_are_alive(&target->tasks);
 }
 
 static struct cpu_time cpus_time(struct target *target)
@@ -202,18 +177,13 @@ static struct cpu_time cpus_time(struct target *target)
 	return sum;
 }
 
-struct cpu_time target_cpu_time(struct target *target)
+bool target_cpu_time(struct target *target, struct cpu_time *time)
 {
-	struct cpu_time time = {0};
-
-	if (target->whole_cpus)
-		return cpus_time(target);
-	array_for_each(task, &target->tasks) {
-		refresh_task(task, target->with_children);
-		time.user_ns += task->time.user_ns;
-		time.system_ns += task->time.system_ns;
-	}
-	return time;
+	if (target->cgroup)
+		return target->cpus.count == target->online.count &&
+		       cgroup_cpu_time(target->cgroup, time);
+	*time = target->whole_cpus ? cpus_time(target) : tasks_cpu_time(&target->tasks);
+	return true;
 }
 
 char *target_describe(const struct target_options *options)
@@ -222,6 +192,11 @@ char *target_describe(const struct target_options *options)
 
 	if (!target_is_attached(options))
 		return text_join_command(options->command);
+	if (options->cgroup)
+		buffer_printf(&text, "cgroup %s", options->cgroup);
+	array_for_each(name, &options->names)
+		buffer_printf(&text, "%s%s", name == options->names.items ? "process " : ",",
+			      *name);
 	put_ids(&text, "pid", &options->pids);
 	put_ids(&text, "tid", &options->tids);
 	put_ids(&text, "CPU", &options->cpus);
@@ -230,9 +205,11 @@ char *target_describe(const struct target_options *options)
 
 void target_free(struct target *target)
 {
-	array_for_each(task, &target->tasks)
-		close_at_scope_end(&task->stat_fd);
-	array_free(&target->tasks);
+	if (target->cgroup)
+		close_at_scope_end(&target->cgroup_fd);
+	free(target->cgroup);
+	tasks_free(&target->tasks);
+	array_free(&target->started_pids);
 	array_free(&target->cpu_times);
 	array_free(&target->online);
 	array_free(&target->cpus);

@@ -7,3 +7,7 @@ WARNING_KIND(threads_missed_at_attach, WARNING_LOW_COVERAGE, SERIOUS, "new threa
 
 WARNING_KIND(tasks_gone, WARNING_LOW_COVERAGE, SERIOUS, "{tasks}",
 	     "{tasks}; the others are measured");
+
+WARNING_KIND(processes_refused, WARNING_LOW_COVERAGE, SERIOUS, "some processes are left out",
+	     "not permitted to measure {count} of the processes, such as pid {pid}, which is "
+	     "another user's or has changed its privileges; run as root to have them all");
