@@ -34,7 +34,13 @@ _armprof_value() {
 		_armprof_offer "$("${words[0]}" list --format json 2>/dev/null |
 			grep -oE '"name": *"[[:alnum:]_./-]+"' | cut -d '"' -f 4)"
 		;;
-	record,-p,* | record,--pid,* | stat,-p,* | stat,--pid,*) _armprof_offer "$(cd /proc && echo [0-9]*)" ;;
+	*,PID\|NAME*)
+		_armprof_offer "$(cd /proc && echo [0-9]* && grep -hsxE '[[:alnum:]_.-]+' [0-9]*/comm)"
+		;;
+	*,CGROUP)
+		_armprof_offer "$(find /sys/fs/cgroup -mindepth 1 -type d 2>/dev/null |
+			grep -oE '/[[:alnum:]_.@-]+$' | tr -d /)"
+		;;
 	*,DIR) _filedir -d ;;
 	*,FILE* | *,PATH | *,OLD | *,VMLINUX) _filedir ;;
 	*) _armprof_offer "$(_armprof_choices "$command" "$option")" ;;
