@@ -15,7 +15,7 @@ struct list_options {
 
 static const struct argp_option option_table[] = {
 	{"core", OPTION_CORE, "NAME", 0,
-	 "The table of a core instead: xscale, xscale1, armv7, cortex-a9 or armv8", 0},
+	 "The table of a core instead, such as xscale, cortex-a53 or neoverse-n2", 0},
 	{"format", OPTION_FORMAT, "FORMAT", 0, "text or json", 0},
 	{0},
 };
@@ -65,6 +65,11 @@ static struct error *print_catalog(const struct event_catalog *catalog,
 
 	if (options->format == FORMAT_JSON) {
 		event_list_print_json(stdout, catalog);
+		return NULL;
+	}
+	if (!catalog->entries.count && catalog->tracepoints_refusal) {
+		command_note("no event matches '%s', but tracepoints were not searched: %s",
+			     options->pattern, catalog->tracepoints_refusal);
 		return NULL;
 	}
 	if (!catalog->entries.count) {

@@ -19,15 +19,17 @@ struct listed_event {
 /* Zeroed is empty. The entries of a PMU are together. */
 struct event_catalog {
 	ARRAY(struct listed_event) entries;
-	const char *cpu_name;	     /* may be NULL */
-	const char *core;	     /* the table that was asked for, or NULL */
-	const char *narrowed_remedy; /* set if this user is confined to user code */
+	const char *cpu_name;		 /* may be NULL */
+	const char *core;		 /* the table that was asked for, or NULL */
+	const char *narrowed_remedy;	 /* set if this user is confined to user code */
+	const char *tracepoints_refusal; /* why they could not be searched */
 	struct arena arena;
 };
 
 /*
  * Tries each event whose name or PMU holds `pattern`, or matches it as a glob. With `core`, the
- * events are those of that core's table. Either may be NULL.
+ * events are those of that core's table. Either may be NULL. Without a pattern, the
+ * thousands of tracepoints are left out.
  */
 struct error *event_catalog_read(const char *core, const char *pattern,
 				 struct event_catalog *catalog);

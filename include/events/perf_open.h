@@ -47,6 +47,12 @@ struct error *kernel_read(int fd, struct readout *reading);
 /* Names the cause and the remedy for an errno of kernel_open() that any event can meet. */
 struct error *kernel_open_error(int code);
 
+/* The one that lifts perf_event_paranoid here. */
+const char *kernel_capability(void);
+
+/* How to get that capability, and `also` unless it is NULL. The caller frees it. */
+char *kernel_privilege_remedy(const char *also);
+
 /* Why the kernel refuses what `paranoid_needed` allows, and what to do. The caller frees it. */
 char *kernel_permission_remedy(int paranoid_needed);
 

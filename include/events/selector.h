@@ -6,7 +6,7 @@
 #include "events/pmu.h"
 #include "events/sampling.h"
 
-#define MAX_CORE_TYPES 8
+#define MODIFIER_ADVICE "use :u, :k, :p to :ppp, or :P"
 
 /* The event on one PMU. */
 struct encoding {
@@ -14,6 +14,7 @@ struct encoding {
 	uint32_t type;
 	uint64_t config[CONFIG_WORDS];
 	unsigned precise;
+	bool excludes_guest; /* Apple's PMU insists on it, and others refuse it */
 };
 
 struct term {
@@ -34,8 +35,12 @@ struct selector {
 
 	/* From selector_resolve(). */
 	const char *canonical;
-	struct encoding encodings[MAX_CORE_TYPES];
+	struct encoding *encodings; /* one for each PMU; the first can always be read */
 	size_t encoding_count;
+	bool names_pmu;
+	const char *unit; /* of the count times `scale`; NULL if sysfs gives neither */
+	double scale;
+	const char *fields;    /* a tracepoint's format, as tracefs has it */
 	bool misses_core_type; /* it counts on some of the cores only */
 
 	/* From there, and from probe_selector(). */
@@ -65,6 +70,13 @@ bool selector_is_kernel_only(const struct selector *selector);
 
 /* It takes one of a PMU's counters. */
 bool selector_is_hardware(const struct selector *selector);
+
+/* It is counted by the cores' own PMUs. */
+bool selector_is_on_core(const struct selector *selector);
+
+/* An event of the whole machine can be on several PMUs that one CPU reads. NULL past the last. */
+const struct encoding *selector_nth_encoding(const struct selector *selector, uint32_t cpu,
+					     size_t nth);
 
 /* NULL if it cannot count on that CPU. With NO_CPU, its first. */
 const struct encoding *selector_encoding(const struct selector *selector, uint32_t cpu);

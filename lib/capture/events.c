@@ -1,6 +1,7 @@
 /* Decides what is measured: defaults, rates, the fallback, and what --strict refuses. */
 #include <inttypes.h>
 
+#include "base/buffer.h"
 #include "base/clock.h"
 #include "base/procfs.h"
 #include "base/text.h"
@@ -93,9 +94,38 @@ static struct error *probe_with_rate(struct capture *capture, const struct probe
 	return error;
 }
 
+/* "0,4": the measured CPUs that have the event. The caller frees it. */
+static char *name_covered_cpus(const struct capture *capture, const struct selector *selector)
+{
+	AUTO_BUFFER struct buffer list = {0};
+
+	array_for_each(cpu, &capture->target.cpus)
+		if (selector_encoding(selector, *cpu))
+			buffer_printf(&list, "%s%" PRIu32, list.size ? "," : "", *cpu);
+	return must_strdup(buffer_text(&list));
+}
+
+/* Why the event misses some CPUs, and how to keep to the others. */
+static const char *explain_missing_cpus(struct capture *capture, const struct selector *selector)
+{
+	AUTO_FREE char *cpus = name_covered_cpus(capture, selector);
+
+	return arena_printf(
+		&capture->arena, "only CPU %s can count it; to measure just there, %s %s", cpus,
+		capture->target.whole_cpus ? "give -C" : "pin the workload with taskset -c", cpus);
+}
+
 static struct error *fall_back(struct capture *capture, const struct probe *probe)
 {
-	const char *reason = capture->selectors.items[0].reason;
+	const struct selector *cycles = &capture->selectors.items[0];
+
+	/* A profile of only some CPUs would pass for the whole. */
+	if (cycles->status == COUNT_OK && !cycles->misses_core_type)
+		return NULL;
+
+	const char *reason = cycles->reason
+				     ?: arena_printf(&capture->arena, "%s and give -e cycles",
+						     explain_missing_cpus(capture, cycles));
 
 	if (capture->options->strict)
 		return error_new("--strict: cycles would fall back to cpu-clock: %s", reason);
@@ -156,13 +186,10 @@ static struct error *note_narrowing(struct capture *capture, const struct select
 /* An event that the user tied to one PMU is where it was meant to be. */
 static struct error *note_missing_cores(struct capture *capture, const struct selector *selector)
 {
-	const struct pmu *pmu = selector->encodings[0].pmu;
-
-	if (!selector->misses_core_type || !pmu->is_core || names_match(pmu->name, selector->head))
+	if (!selector->misses_core_type || selector->names_pmu)
 		return NULL;
 
-	const char *reason =
-		selector->reason ?: "they do not have the event; pin the workload with taskset";
+	const char *reason = explain_missing_cpus(capture, selector);
 
 	if (capture->options->strict)
 		return error_new("--strict: %s sees nothing of what runs on some cores: %s",
@@ -194,8 +221,7 @@ struct error *events_choose(struct capture *capture)
 	TRY(kernel_probe(target->whole_cpus ? target->cpus.items[0] : NO_CPU, &capture->kernel));
 	array_for_each(selector, &capture->selectors)
 		TRY(probe_with_rate(capture, &probe, selector));
-	if (capture->sampling && !capture->options->events.count &&
-	    capture->selectors.items[0].status != COUNT_OK)
+	if (capture->sampling && !capture->options->events.count)
 		TRY(fall_back(capture, &probe));
 	TRY(check_usable(capture));
 	TRY(check_groups(capture, &probe));

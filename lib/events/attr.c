@@ -76,6 +76,7 @@ struct perf_event_attr attr_for_event(const struct kernel *kernel, const struct 
 	attr.exclude_user = scope == SCOPE_KERNEL;
 	attr.exclude_kernel = scope == SCOPE_USER;
 	attr.exclude_hv = scope != SCOPE_ALL;
+	attr.exclude_guest = encoding->excludes_guest;
 	if (!sampling)
 		return attr;
 	attr.precise_ip = encoding->precise;

@@ -3,11 +3,11 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/procfs.h"
-#include "model/generic_events.h"
 #include "events/probe.h"
 #include "events/sampling.h"
+#include "events/tracefs.h"
+#include "model/generic_events.h"
 
 struct survey {
 	struct event_catalog *catalog;
@@ -81,7 +81,8 @@ static struct error *add_entry(struct survey *survey, struct listed_event entry,
 		entry.reason = error ? keep(survey, error->message) : survey->refusal;
 		error_free(error);
 	}
-	if (selector.encoding_count && selector.encodings[0].type >= PERF_TYPE_RAW)
+	if (selector.encoding_count &&
+	    (selector.encodings[0].type >= PERF_TYPE_RAW || selector.fields))
 		entry.code = selector.encodings[0].config[0];
 	if (!entry.reason)
 		TRY(try_event(survey, selector, &entry));
@@ -107,9 +108,9 @@ static struct error *add_generic_events(struct survey *survey)
 static struct error *add_table(struct survey *survey, const struct core_table *table,
 			       const struct pmu *pmu, const char *reason)
 {
-	const struct core_event *event;
+	struct core_event_position position = {0};
 
-	for (size_t i = 0; table && (event = core_table_event(table, i)); i++) {
+	for (const struct core_event *event; (event = core_table_next(table, &position));) {
 		struct listed_event entry = {
 			.name = event->name,
 			.pmu = pmu && !survey->catalog->core ? pmu->name : table->name,
@@ -129,9 +130,43 @@ static struct error *add_pmu(struct survey *survey, struct pmu *pmu)
 	const struct string_list *events = pmu_events(&survey->pmus, pmu);
 
 	TRY(add_table(survey, table, pmu, NULL));
-	array_for_each(name, events)
-		if (!core_table_find(table, *name))
-			TRY(add_entry(survey, (struct listed_event){*name, .pmu = pmu->name}, pmu));
+	array_for_each(name, events) {
+		const struct core_event *known =
+			pmu->is_core ? architected_event_named(*name) : NULL;
+		struct listed_event entry = {*name, .pmu = pmu->name,
+					     .description = known ? known->description : NULL};
+
+		if (!core_table_find(table, *name) && pmu_lists_truly(&survey->pmus, pmu))
+			TRY(add_entry(survey, entry, pmu));
+	}
+	return NULL;
+}
+
+/* Closing a tracepoint takes the kernel long, and all are alike, so only the first is tried. */
+static struct error *add_tracepoints(struct survey *survey)
+{
+	struct event_catalog *catalog = survey->catalog;
+	AUTO_ARRAY struct string_list names = {0};
+	struct error *error = tracepoints_list(&catalog->arena, &names);
+	size_t first = catalog->entries.count;
+
+	if (error)
+		catalog->tracepoints_refusal = keep(survey, error->message);
+	error_free(error);
+	array_for_each(name, &names) {
+		struct listed_event entry = {*name, .pmu = "tracepoint"};
+		struct tracepoint tracepoint;
+
+		if (catalog->entries.count == first) {
+			TRY(add_entry(survey, entry, NULL));
+		} else if (is_wanted(survey, &entry) &&
+			   tracepoint_find(*name, &survey->pmus.arena, &tracepoint)) {
+			entry = catalog->entries.items[first];
+			entry.name = *name;
+			entry.code = tracepoint.id;
+			array_push(&catalog->entries, entry);
+		}
+	}
 	return NULL;
 }
 
@@ -142,20 +177,14 @@ static struct error *add_machine(struct survey *survey)
 		TRY(add_table(survey, pmus_table(&survey->pmus, NULL), NULL, NULL));
 	array_for_each(pmu, &survey->pmus.all)
 		TRY(add_pmu(survey, pmu));
-	return NULL;
+	return *survey->pattern ? add_tracepoints(survey) : NULL;
 }
 
 static struct error *add_core(struct survey *survey, const char *name)
 {
-	const struct core_table *table = core_table_named(name);
-	AUTO_BUFFER struct buffer names = {0};
+	const struct core_table *table;
 
-	if (!table) {
-		for (const struct core_table *const *known = core_tables; *known; known++)
-			buffer_printf(&names, "%s%s", names.size ? ", " : "", (*known)->name);
-		return error_new("--core: '%s' has no table; there are %s", name,
-				 buffer_text(&names));
-	}
+	TRY(core_option_parse(name, &table));
 	survey->catalog->core = table->title;
 	array_for_each(pmu, &survey->pmus.all)
 		if (pmus_table(&survey->pmus, pmu) == table)

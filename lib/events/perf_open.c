@@ -11,6 +11,8 @@
 #include "base/clock.h"
 #include "base/procfs.h"
 
+#define CAPABILITY_PERFMON 38 /* since Linux 5.8 */
+
 int kernel_open(const struct kernel *kernel, const struct perf_event_attr *attr, pid_t pid,
 		uint32_t cpu, int leader)
 {
@@ -50,17 +52,37 @@ static long paranoid_level(void)
 	return kernel_setting("perf_event_paranoid", 2);
 }
 
+const char *kernel_capability(void)
+{
+	/* Levels above 2 are Debian's and Ubuntu's own, and their check is older than CAP_PERFMON.
+	 */
+	bool knows_perfmon = kernel_setting("cap_last_cap", 0) >= CAPABILITY_PERFMON;
+
+	return knows_perfmon && paranoid_level() <= 2 ? "CAP_PERFMON" : "CAP_SYS_ADMIN";
+}
+
+char *kernel_privilege_remedy(const char *also)
+{
+	const char *capability = kernel_capability();
+
+	if (geteuid())
+		return must_asprintf("run as root or with %s%s%s", capability, also ? " and " : "",
+				     also ?: "");
+	return must_asprintf("give this root %s%s%s, as a container's --cap-add does", capability,
+			     also ? " and " : "", also ?: "");
+}
+
 char *kernel_permission_remedy(int paranoid_needed)
 {
 	long level = paranoid_level();
+	AUTO_FREE char *privilege = kernel_privilege_remedy(NULL);
 
 	if (level > paranoid_needed)
 		return must_asprintf("perf_event_paranoid is %ld; allow it with `sudo sysctl "
-				     "kernel.perf_event_paranoid=%d`, or run as root or with "
-				     "CAP_PERFMON",
-				     level, paranoid_needed);
+				     "kernel.perf_event_paranoid=%d`, or %s",
+				     level, paranoid_needed, privilege);
 	return must_asprintf("perf_event_paranoid is %ld and allows it, so a security policy "
-			     "forbids it; run with CAP_PERFMON, or check SELinux and lockdown",
+			     "forbids it; check SELinux and lockdown",
 			     level);
 }
 
@@ -85,8 +107,8 @@ static struct error *refusal(int code, bool whole_cpu)
 	if (code == EPERM || (code == ENOSYS && is_filtered))
 		return error_new("perf_event_open is blocked, most likely by a container's seccomp "
 				 "filter (perf_event_paranoid is %ld); start the container with "
-				 "`--cap-add CAP_PERFMON`, or before Linux 5.8 with CAP_SYS_ADMIN",
-				 paranoid_level());
+				 "`--cap-add %s`",
+				 paranoid_level(), kernel_capability());
 	if (code == ENOSYS)
 		return error_new("this system has no perf_event_open; use a kernel built with "
 				 "CONFIG_PERF_EVENTS, and no user-mode emulator");

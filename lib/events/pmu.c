@@ -1,26 +1,27 @@
 #include "events/pmu.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/procfs.h"
 #include "base/text.h"
+#include "model/recording.h"
 
-static const char *const config_names[CONFIG_WORDS] = {"config", "config1", "config2"};
+#define MOST_SLOTS 64
 
-static char *read_pmu_file(const struct pmu *pmu, const char *prefix, const char *name)
+char *pmu_read(const struct pmu *pmu, const char *format, ...)
 {
-	AUTO_FREE char *path = must_asprintf("%s/%s%s", pmu->folder, prefix, name);
+	AUTO_FREE char *name = FORMAT_ARGUMENTS(format);
+	AUTO_FREE char *path = must_asprintf("%s/%s", pmu->folder, name);
 
 	return file_read_text(path);
 }
 
 static bool read_cpus(struct pmu *pmu, const char *file)
 {
-	AUTO_FREE char *text = read_pmu_file(pmu, "", file);
+	AUTO_FREE char *text = pmu_read(pmu, "%s", file);
 
 	if (text)
 		error_free(parse_id_list(text, LIMIT_CPUS - 1, &pmu->cpus));
@@ -30,20 +31,81 @@ static bool read_cpus(struct pmu *pmu, const char *file)
 	return text != NULL;
 }
 
+static const char *stem_of(const char *name, struct arena *arena)
+{
+	const char *end = strrchr(name, '_');
+	/* Some are numbered by their address. */
+	bool is_numbered =
+		end && strpbrk(end, "0123456789") && !end[1 + strspn(end + 1, "0123456789abcdef")];
+
+	return is_numbered ? arena_string(arena, name, (size_t)(end - name)) : name;
+}
+
+static struct pmu *part_for_table(struct pmus *pmus, size_t first, const struct pmu *whole,
+				  const struct core_table *table)
+{
+	for (size_t i = first; i < pmus->all.count; i++)
+		if (pmus->all.items[i].table == table)
+			return &pmus->all.items[i];
+	array_push(&pmus->all, *whole);
+
+	struct pmu *part = array_last(&pmus->all);
+
+	part->name = arena_printf(&pmus->arena, "%s_%s", whole->name, table->name);
+	part->table = table;
+	part->cpus = (struct id_list){0};
+	return part;
+}
+
+/* Many device trees describe one PMU for big and little cores, whose events differ. */
+static void add_core_pmu(struct pmus *pmus, struct pmu pmu)
+{
+	const struct cpu_info *info = pmus_cpu(pmus);
+	size_t first = pmus->all.count;
+
+	pmu.table = core_table_for_pmu(pmu.name);
+	for (uint32_t cpu = 0; cpu < info->midr_count; cpu++) {
+		const struct core_table *table = cpu_info_table(info, cpu);
+
+		if (!table || !pmu_has_cpu(&pmu, cpu))
+			continue;
+
+		struct pmu *part = part_for_table(pmus, first, &pmu, table);
+
+		array_push(&part->cpus, cpu);
+	}
+	if (pmus->all.count > first + 1) {
+		array_free(&pmu.cpus);
+		return;
+	}
+	if (pmus->all.count > first) {
+		struct pmu *only = &pmus->all.items[--pmus->all.count];
+
+		/* One ID for all CPUs may be another cluster's. */
+		if (!info->has_one_id || !pmu.table || !pmu.table->id)
+			pmu.table = only->table;
+		array_free(&only->cpus);
+	}
+	array_push(&pmus->all, pmu);
+}
+
 static void add_pmu(struct pmus *pmus, const char *name)
 {
 	struct pmu pmu = {name, .folder = arena_printf(&pmus->arena, "%s/%s", pmus->folder, name)};
-	AUTO_FREE char *type = read_pmu_file(&pmu, "", "type");
+	AUTO_FREE char *type = pmu_read(&pmu, "type");
 
 	if (!type || !isdigit((unsigned char)*type))
 		return;
 	pmu.type = (uint32_t)strtoul(type, NULL, 10);
 	/* Before Linux 4.8 an ARM core's PMU had no list of CPUs. */
 	pmu.is_core = read_cpus(&pmu, "cpus") || !strcmp(name, "cpu") ||
-		      !strncasecmp(name, "armv", 4) || core_table_for_pmu(name);
+		      !strncasecmp(name, "armv", 4) || text_starts_with(name, "xscale");
 	pmu.is_uncore = !pmu.is_core && read_cpus(&pmu, "cpumask");
-	pmus->core_count += pmu.is_core;
-	array_push(&pmus->all, pmu);
+	pmu.stem = pmu.is_core ? name : stem_of(name, &pmus->arena);
+	if (pmu.is_core)
+		add_core_pmu(pmus, pmu);
+	else
+		array_push(&pmus->all, pmu);
 }
 
 static int compare_pmus(const void *left, const void *right)
@@ -64,15 +126,41 @@ void pmus_scan(struct pmus *pmus)
 	array_for_each(name, &names)
 		add_pmu(pmus, *name);
 	array_sort(&pmus->all, compare_pmus);
+	array_for_each(pmu, &pmus->all)
+		pmus->core_count += pmu->is_core && pmus->core_count < MAX_CORE_TYPES;
 }
 
-struct pmu *pmus_find(struct pmus *pmus, const char *name)
+void pmus_find(struct pmus *pmus, const char *name, struct pmu_list *found)
 {
+	const char *uncore_name = arena_printf(&pmus->arena, "uncore_%s", name);
+	size_t before = found->count;
+
 	pmus_scan(pmus);
 	array_for_each(pmu, &pmus->all)
 		if (names_match(pmu->name, name))
-			return pmu;
-	return NULL;
+			array_push(found, pmu);
+	if (found->count > before)
+		return;
+	array_for_each(pmu, &pmus->all)
+		if (names_match(pmu->stem, name) || names_match(pmu->stem, uncore_name))
+			array_push(found, pmu);
+}
+
+void pmus_cores(struct pmus *pmus, struct pmu_list *cores)
+{
+	pmus_scan(pmus);
+	for (size_t i = 0; i < MAX(pmus->core_count, 1); i++)
+		array_push(cores, pmus->core_count ? &pmus->all.items[i] : NULL);
+}
+
+bool pmus_are_siblings(const struct pmu *a, const struct pmu *b)
+{
+	for (const char *left = a->stem, *right = b->stem;; left++, right++) {
+		left += strspn(left, "0123456789");
+		right += strspn(right, "0123456789");
+		if (*left != *right || !*left)
+			return *left == *right;
+	}
 }
 
 const struct cpu_info *pmus_cpu(struct pmus *pmus)
@@ -85,9 +173,19 @@ const struct cpu_info *pmus_cpu(struct pmus *pmus)
 
 const struct core_table *pmus_table(struct pmus *pmus, const struct pmu *pmu)
 {
-	const struct core_table *table = pmu ? core_table_for_pmu(pmu->name) : NULL;
+	return pmu ? pmu->table : cpu_info_table(pmus_cpu(pmus), NO_CPU);
+}
 
-	return table || (pmu && !pmu->is_core) ? table : pmus_cpu(pmus)->table;
+unsigned pmus_slots(struct pmus *pmus, const struct pmu *pmu)
+{
+	const struct core_table *table = pmus_table(pmus, pmu);
+	/* A driver of several kinds of core gives one kind's. */
+	AUTO_FREE char *text = pmu && pmu->name == pmu->stem ? pmu_read(pmu, "caps/slots") : NULL;
+	unsigned long slots = text ? strtoul(text, NULL, 0) : 0;
+
+	if (slots && slots <= MOST_SLOTS)
+		return (unsigned)slots;
+	return table ? table->slots.count : 0;
 }
 
 const struct string_list *pmu_events(struct pmus *pmus, struct pmu *pmu)
@@ -104,6 +202,13 @@ const struct string_list *pmu_events(struct pmus *pmus, struct pmu *pmu)
 	return &pmu->events;
 }
 
+bool pmu_lists_truly(struct pmus *pmus, struct pmu *pmu)
+{
+	/* The ARMv7 driver lists the same events for every core. */
+	return pmu && pmu_events(pmus, pmu)->count &&
+	       !(pmu->table && pmu->table->id && !strncasecmp(pmu->name, "armv7", 5));
+}
+
 const char *pmu_find_event(struct pmus *pmus, struct pmu *pmu, const char *name)
 {
 	const struct string_list *events = pmu_events(pmus, pmu);
@@ -111,95 +216,6 @@ const char *pmu_find_event(struct pmus *pmus, struct pmu *pmu, const char *name)
 	array_for_each(event, events)
 		if (names_match(*event, name))
 			return *event;
-	return NULL;
-}
-
-/* CONFIG_WORDS if it is none. */
-static size_t config_word(const char *name, size_t length)
-{
-	size_t word = 0;
-
-	while (word < CONFIG_WORDS && (strlen(config_names[word]) != length ||
-				       strncasecmp(config_names[word], name, length) != 0))
-		word++;
-	return word;
-}
-
-struct error *pmu_place_bits(const char *format, uint64_t value, uint64_t config[CONFIG_WORDS])
-{
-	size_t length = strcspn(format, ":"), word = config_word(format, length);
-	AUTO_ARRAY struct id_list bits = {0};
-
-	if (word == CONFIG_WORDS || !format[length])
-		return error_new("its format '%s' is not supported", format);
-	TRY(error_wrap(parse_id_list(format + length + 1, 63, &bits), "its format '%s'", format));
-	if (bits.count < 64 && value >> bits.count)
-		return error_new("0x%" PRIx64 " does not fit in its %zu bits", value, bits.count);
-	array_for_each(bit, &bits) {
-		config[word] = (config[word] & ~(UINT64_C(1) << *bit)) | (value & 1) << *bit;
-		value >>= 1;
-	}
-	return NULL;
-}
-
-static struct error *encode_format_term(const struct pmu *pmu, const char *term, uint64_t value,
-					uint64_t config[CONFIG_WORDS], struct arena *arena)
-{
-	AUTO_ARRAY struct string_list terms = {0};
-	AUTO_BUFFER struct buffer known = {0};
-
-	read_entries(arena_printf(arena, "%s/format", pmu->folder), arena, &terms);
-	array_for_each(name, &terms) {
-		buffer_printf(&known, "%s, ", *name);
-		if (!names_match(*name, term))
-			continue;
-
-		AUTO_FREE char *format = read_pmu_file(pmu, "format/", *name);
-
-		return error_wrap(pmu_place_bits(format ? format : "", value, config), "term '%s'",
-				  term);
-	}
-	/* XScale's driver, like all of old kernels, describes no format. */
-	if (!terms.count && names_match(term, "event"))
-		return pmu_place_bits("config:0-63", value, config);
-	return error_new("%s has no event or term '%s'; its terms are %sconfig, period and freq",
-			 pmu->name, term, buffer_text(&known));
-}
-
-struct error *pmu_encode_term(const struct pmu *pmu, const char *term, const char *value,
-			      uint64_t config[CONFIG_WORDS])
-{
-	size_t word = config_word(term, strlen(term));
-	struct arena arena = {0};
-	uint64_t number = 1;
-
-	if (value)
-		TRY(error_wrap(parse_count(value, 0, UINT64_MAX, &number), "term '%s'", term));
-	if (word < CONFIG_WORDS) {
-		config[word] = number;
-		return NULL;
-	}
-
-	struct error *error = encode_format_term(pmu, term, number, config, &arena);
-
-	arena_free(&arena);
-	return error;
-}
-
-struct error *pmu_encode_event(const struct pmu *pmu, const char *name,
-			       uint64_t config[CONFIG_WORDS])
-{
-	AUTO_FREE char *text = read_pmu_file(pmu, "events/", name);
-
-	if (!text || !*text)
-		return error_new("cannot read %s/events/%s", pmu->folder, name);
-	for (char *rest = text, *value; (value = strsep(&rest, ","));) {
-		const char *term = strsep(&value, "=");
-
-		/* "?" is for the user to fill in, and a period is only the kernel's suggestion. */
-		if ((!value || strcmp(value, "?") != 0) && strcmp(term, "period") != 0)
-			TRY(pmu_encode_term(pmu, term, value, config));
-	}
 	return NULL;
 }
 

@@ -43,10 +43,25 @@ bool selector_is_hardware(const struct selector *selector)
 	return type != PERF_TYPE_SOFTWARE && type != PERF_TYPE_TRACEPOINT;
 }
 
-const struct encoding *selector_encoding(const struct selector *selector, uint32_t cpu)
+bool selector_is_on_core(const struct selector *selector)
 {
-	for (size_t i = 0; selector->status == COUNT_OK && i < selector->encoding_count; i++)
-		if (cpu == NO_CPU || pmu_has_cpu(selector->encodings[i].pmu, cpu))
+	const struct pmu *pmu = selector->encodings[0].pmu;
+
+	return selector_is_hardware(selector) && (!pmu || pmu->is_core);
+}
+
+const struct encoding *selector_nth_encoding(const struct selector *selector, uint32_t cpu,
+					     size_t nth)
+{
+	if (selector->status != COUNT_OK || (nth && selector_is_on_core(selector)))
+		return NULL;
+	for (size_t i = 0; i < selector->encoding_count; i++)
+		if ((cpu == NO_CPU || pmu_has_cpu(selector->encodings[i].pmu, cpu)) && !nth--)
 			return &selector->encodings[i];
 	return NULL;
+}
+
+const struct encoding *selector_encoding(const struct selector *selector, uint32_t cpu)
+{
+	return selector_nth_encoding(selector, cpu, 0);
 }

@@ -37,7 +37,7 @@ static bool accept(struct parser *parser, char wanted)
 static struct error *apply_modifiers(struct selector *selector, const char *modifiers)
 {
 	if (!*modifiers || modifiers[strspn(modifiers, MODIFIERS)])
-		return error_new("':%s' is no modifier; use :u, :k, :p to :ppp, or :P", modifiers);
+		return error_new("':%s' is no modifier; " MODIFIER_ADVICE, modifiers);
 	for (const char *at = modifiers; *at; at++) {
 		selector->user |= *at == 'u';
 		selector->kernel |= *at == 'k';

@@ -1,27 +1,19 @@
 #include "events/selector.h"
 
 #include <linux/perf_event.h>
+#include <math.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "events/tracefs.h"
 #include "model/generic_events.h"
 
-/* The core PMUs that an event goes on. A machine that describes none has one, which is NULL. */
-struct cores {
-	struct pmu *pmus[MAX_CORE_TYPES];
-	size_t count;
-};
+/* Of the events that a core advertises: those that every kernel with a list knows, and all. */
+#define LAST_EVENT_ALWAYS_LISTED 0x30
+#define LAST_EVENT_LISTED 0x3f
 
-static struct cores all_cores(struct pmus *pmus)
+static struct encoding *make_encodings(struct pmus *pmus)
 {
-	struct cores cores = {.count = 1};
-
-	pmus_scan(pmus);
-	for (size_t i = 0; i < MIN(pmus->core_count, MAX_CORE_TYPES); i++) {
-		cores.pmus[i] = &pmus->all.items[i];
-		cores.count = i + 1;
-	}
-	return cores;
+	return arena_alloc(&pmus->arena, (pmus->all.count + 1) * sizeof(struct encoding));
 }
 
 static struct encoding *add_encoding(struct selector *selector, const struct pmu *pmu,
@@ -29,12 +21,12 @@ static struct encoding *add_encoding(struct selector *selector, const struct pmu
 {
 	struct encoding *encoding = &selector->encodings[selector->encoding_count++];
 
-	*encoding = (struct encoding){pmu, type, {config}, selector->precise};
+	*encoding = (struct encoding){pmu, type, {config}, .precise = selector->precise};
 	return encoding;
 }
 
-static bool resolve_generic(struct selector *selector, struct pmus *pmus, const struct cores *cores,
-			    const char *name)
+static bool resolve_generic(struct selector *selector, struct pmus *pmus,
+			    const struct pmu_list *cores, const char *name)
 {
 	struct generic_event event;
 
@@ -46,7 +38,7 @@ static bool resolve_generic(struct selector *selector, struct pmus *pmus, const 
 		return true;
 	}
 	for (size_t i = 0; i < cores->count; i++) {
-		const struct pmu *pmu = cores->pmus[i];
+		const struct pmu *pmu = cores->items[i];
 		/* Where there are several, the upper half of the number says which PMU is meant. */
 		uint64_t pmu_type = pmu && pmus->core_count > 1 ? pmu->type : 0;
 
@@ -58,15 +50,14 @@ static bool resolve_generic(struct selector *selector, struct pmus *pmus, const 
 static void name_by_code(struct selector *selector, struct pmus *pmus)
 {
 	const struct encoding *encoding = &selector->encodings[0];
-	const struct core_table *table = pmus_table(pmus, encoding->pmu);
-	const struct core_event *event;
+	const struct core_event *event =
+		core_table_find_code(pmus_table(pmus, encoding->pmu), encoding->config[0]);
 
-	for (size_t i = 0; table && (event = core_table_event(table, i)); i++)
-		if (event->code == encoding->config[0])
-			selector->canonical = event->name;
+	if (event)
+		selector->canonical = event->name;
 }
 
-static bool resolve_raw(struct selector *selector, struct pmus *pmus, const struct cores *cores,
+static bool resolve_raw(struct selector *selector, struct pmus *pmus, const struct pmu_list *cores,
 			const char *name)
 {
 	if (*name != 'r' && *name != 'R')
@@ -78,11 +69,63 @@ static bool resolve_raw(struct selector *selector, struct pmus *pmus, const stru
 	if (!length || length > 16 || digits[length])
 		return false;
 	for (size_t i = 0; i < cores->count; i++)
-		add_encoding(selector, cores->pmus[i],
-			     pmus->core_count > 1 ? cores->pmus[i]->type : PERF_TYPE_RAW,
+		add_encoding(selector, cores->items[i],
+			     pmus->core_count > 1 ? cores->items[i]->type : PERF_TYPE_RAW,
 			     strtoull(digits, NULL, 16));
 	name_by_code(selector, pmus);
 	return true;
+}
+
+/* Whether an event of the table is missing from the PMU's list because the core withholds it. */
+static bool is_withheld(struct pmus *pmus, struct pmu *pmu, const struct core_event *event)
+{
+	if (!pmu_lists_truly(pmus, pmu))
+		return false;
+	if (!pmu->table->id || event->code <= LAST_EVENT_ALWAYS_LISTED)
+		return true;
+
+	/* That file came with Linux 5.10, which knows the later events. */
+	AUTO_FREE char *slots = pmu_read(pmu, "caps/slots");
+
+	return slots && event->code <= LAST_EVENT_LISTED;
+}
+
+static void read_unit(struct selector *selector, struct pmus *pmus, const struct pmu *pmu,
+		      const char *event)
+{
+	AUTO_FREE char *scale = pmu_read(pmu, "events/%s.scale", event);
+	AUTO_FREE char *unit = pmu_read(pmu, "events/%s.unit", event);
+	double factor = scale ? strtod(scale, NULL) : 1;
+
+	if ((!scale && !unit) || !(factor > 0) || !isfinite(factor))
+		return;
+	selector->scale = factor;
+	selector->unit = arena_printf(&pmus->arena, "%s", unit && *unit ? unit : "count");
+}
+
+static void resolve_by_table(struct selector *selector, struct pmus *pmus, struct pmu *pmu,
+			     const struct core_event *event)
+{
+	uint64_t config[CONFIG_WORDS] = {event->code};
+	/* A driver that is older than its core would cut the number short. */
+	struct error *error =
+		pmu ? pmu_encode_term(pmu, "event", arena_printf(&pmus->arena, "%u", event->code),
+				      config)
+		    : NULL;
+
+	selector->canonical = event->name;
+	if (error)
+		selector->reason = arena_printf(
+			&pmus->arena,
+			"%s cannot take an event number this large; use a newer kernel", pmu->name);
+	else if (is_withheld(pmus, pmu, event))
+		selector->reason = arena_printf(&pmus->arena,
+						"%s does not implement this event; "
+						"`armprof list` shows those that it does",
+						pmu->name);
+	else
+		add_encoding(selector, pmu, pmu ? pmu->type : PERF_TYPE_RAW, config[0]);
+	error_free(error);
 }
 
 /* Adds the encoding if the PMU has the event, by its own list or by its core's table. */
@@ -91,43 +134,31 @@ static struct error *resolve_on_pmu(struct selector *selector, struct pmus *pmus
 {
 	const struct core_table *table = pmus_table(pmus, pmu);
 	const struct core_event *known = core_table_find(table, name);
-	const char *listed = pmu ? pmu_find_event(pmus, pmu, name) : NULL;
-	bool is_renumbered = known && table->base && known != core_table_find(table->base, name);
+	const char *listed = pmu_lists_truly(pmus, pmu) ? pmu_find_event(pmus, pmu, name) : NULL;
 
-	if (listed && !is_renumbered) {
-		selector->canonical = listed;
-		return pmu_encode_event(pmu, listed,
-					add_encoding(selector, pmu, pmu->type, 0)->config);
-	}
-	if (!known)
+	if (!listed && known)
+		resolve_by_table(selector, pmus, pmu, known);
+	else if (!listed && table && table->common && architected_event_named(name))
+		selector->reason = arena_printf(
+			&pmus->arena, "%s %s this event; `armprof list` shows those that it has",
+			table->id ? table->title : "this core",
+			table->id ? "does not have" : "does not advertise");
+	if (!listed)
 		return NULL;
-	selector->canonical = known->name;
-	if (is_renumbered || !pmu || !pmu->events.count)
-		add_encoding(selector, pmu, pmu ? pmu->type : PERF_TYPE_RAW, known->code);
-	else
-		selector->reason = arena_printf(&pmus->arena,
-						"%s does not implement this event; "
-						"`armprof list` shows those that it does",
-						pmu->name);
-	return NULL;
+	selector->canonical = listed;
+	read_unit(selector, pmus, pmu, listed);
+	return pmu_encode_event(pmu, listed, add_encoding(selector, pmu, pmu->type, 0)->config);
 }
 
-static bool resolve_tracepoint(struct selector *selector, const char *name)
+static void resolve_tracepoint(struct selector *selector, struct pmus *pmus)
 {
-	static const char *const folders[] = {"/sys/kernel/tracing", "/sys/kernel/debug/tracing"};
-	const char *colon = strchr(name, ':');
+	struct tracepoint found;
 
-	for (size_t i = 0; colon && i < COUNT_OF(folders); i++) {
-		AUTO_FREE char *path = must_asprintf("%s/events/%.*s/%s/id", folders[i],
-						     (int)(colon - name), name, colon + 1);
-		AUTO_FREE char *id = file_read_text(path);
-
-		if (id) {
-			add_encoding(selector, NULL, PERF_TYPE_TRACEPOINT, strtoull(id, NULL, 10));
-			return true;
-		}
-	}
-	return false;
+	if (!tracepoint_find(selector->head, &pmus->arena, &found))
+		return;
+	selector->canonical = found.name;
+	selector->fields = found.format;
+	add_encoding(selector, NULL, PERF_TYPE_TRACEPOINT, found.id);
 }
 
 static bool is_resolved(const struct selector *selector)
@@ -136,47 +167,67 @@ static bool is_resolved(const struct selector *selector)
 }
 
 static struct error *resolve_on_cores(struct selector *selector, struct pmus *pmus,
-				      const struct cores *cores, const char *name)
+				      const struct pmu_list *cores, const char *name)
 {
 	if (resolve_generic(selector, pmus, cores, name) ||
 	    resolve_raw(selector, pmus, cores, name))
 		return NULL;
 	for (size_t i = 0; i < cores->count; i++)
-		TRY(resolve_on_pmu(selector, pmus, cores->pmus[i], name));
+		TRY(resolve_on_pmu(selector, pmus, cores->items[i], name));
+	return NULL;
+}
+
+/* The instances of a unit share its work, so the event is their sum. */
+static struct error *resolve_beyond_cores(struct selector *selector, struct pmus *pmus)
+{
+	array_for_each(pmu, &pmus->all)
+		if (!pmu->is_core)
+			TRY(resolve_on_pmu(selector, pmus, pmu, selector->head));
+	for (size_t i = 1; i < selector->encoding_count; i++) {
+		const struct pmu *first = selector->encodings[0].pmu;
+		const struct pmu *other = selector->encodings[i].pmu;
+
+		if (!pmus_are_siblings(first, other))
+			return error_new("both %s and %s have it; say which, as in %s/%s/",
+					 first->stem, other->stem, first->stem, selector->head);
+	}
 	return NULL;
 }
 
 static struct error *resolve_name(struct selector *selector, struct pmus *pmus)
 {
-	struct cores cores = all_cores(pmus);
+	AUTO_ARRAY struct pmu_list cores = {0};
 
+	pmus_cores(pmus, &cores);
 	TRY(resolve_on_cores(selector, pmus, &cores, selector->head));
-	array_for_each(pmu, &pmus->all)
-		if (!pmu->is_core && !is_resolved(selector))
-			TRY(resolve_on_pmu(selector, pmus, pmu, selector->head));
 	if (!is_resolved(selector))
-		resolve_tracepoint(selector, selector->head);
+		TRY(resolve_beyond_cores(selector, pmus));
+	if (!is_resolved(selector))
+		resolve_tracepoint(selector, pmus);
 	return NULL;
 }
 
 /* The first term may name an event, and is then used up. */
-static struct error *resolve_pmu(struct selector *selector, struct pmus *pmus, struct pmu *pmu)
+static struct error *resolve_pmus(struct selector *selector, struct pmus *pmus,
+				  const struct pmu_list *named)
 {
-	struct cores cores = {{pmu}, 1};
 	const struct term *first = selector->terms;
+	bool is_core = named->items[0]->is_core;
 
 	if (!selector->term_count)
 		return error_new("%s is a PMU; name one of its events, as in %s/event=0x11/",
-				 pmu->name, pmu->name);
-	if (!first->value)
-		TRY(pmu->is_core ? resolve_on_cores(selector, pmus, &cores, first->key)
-				 : resolve_on_pmu(selector, pmus, pmu, first->key));
+				 selector->head, selector->head);
+	if (!first->value && is_core)
+		TRY(resolve_on_cores(selector, pmus, named, first->key));
+	for (size_t i = 0; !first->value && !is_core && i < named->count; i++)
+		TRY(resolve_on_pmu(selector, pmus, named->items[i], first->key));
 	if (is_resolved(selector)) {
 		selector->terms++;
 		selector->term_count--;
-	} else {
-		add_encoding(selector, pmu, pmu->type, 0);
+		return NULL;
 	}
+	array_for_each(pmu, named)
+		add_encoding(selector, *pmu, (*pmu)->type, 0);
 	return NULL;
 }
 
@@ -195,14 +246,32 @@ static struct error *apply_terms(struct selector *selector, struct encoding *enc
 	return NULL;
 }
 
+/* What follows a colon is a tracepoint's name, unless an event's stands before it. */
+static struct error *explain_unknown(struct pmus *pmus, const char *name)
+{
+	const char *colon = strchr(name, ':');
+	struct selector before = {.head = arena_string(&pmus->arena, name, strcspn(name, ":")),
+				  .encodings = make_encodings(pmus)};
+
+	if (colon)
+		error_free(resolve_name(&before, pmus));
+	if (is_resolved(&before))
+		return error_new("event '%s': '%s' is no modifier; " MODIFIER_ADVICE, name, colon);
+	return unknown_event_error(pmus, name);
+}
+
 struct error *selector_resolve(struct selector *selector, struct pmus *pmus)
 {
-	struct pmu *pmu = pmus_find(pmus, selector->head);
+	AUTO_ARRAY struct pmu_list named = {0};
 
-	TRY(error_wrap(pmu ? resolve_pmu(selector, pmus, pmu) : resolve_name(selector, pmus),
+	pmus_find(pmus, selector->head, &named);
+	selector->names_pmu = named.count;
+	selector->encodings = make_encodings(pmus);
+	TRY(error_wrap(named.count ? resolve_pmus(selector, pmus, &named)
+				   : resolve_name(selector, pmus),
 		       "event '%s'", selector->name));
 	if (!is_resolved(selector))
-		return unknown_event_error(pmus, selector->head);
+		return explain_unknown(pmus, selector->head);
 	if (!selector->encoding_count) {
 		selector->status = COUNT_NOT_SUPPORTED;
 		return NULL;
@@ -210,7 +279,7 @@ struct error *selector_resolve(struct selector *selector, struct pmus *pmus)
 	for (size_t i = 0; i < selector->encoding_count; i++)
 		TRY(error_wrap(apply_terms(selector, &selector->encodings[i]), "event '%s'",
 			       selector->name));
-	if (pmu && !selector->canonical)
+	if (named.count && !selector->canonical)
 		name_by_code(selector, pmus);
 	selector->reason = NULL;
 	return NULL;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "events/tracefs.h"
 #include "model/generic_events.h"
 
 #define LONGEST_NAME 63
@@ -48,9 +49,9 @@ static void consider(struct nearest *nearest, const char *name)
 
 static void consider_table(struct nearest *nearest, const struct core_table *table)
 {
-	const struct core_event *event;
+	struct core_event_position position = {0};
 
-	for (size_t i = 0; table && (event = core_table_event(table, i)); i++)
+	for (const struct core_event *event; (event = core_table_next(table, &position));)
 		consider(nearest, event->name);
 }
 
@@ -76,18 +77,14 @@ static struct nearest find_nearest(struct pmus *pmus, const char *name)
 	return nearest;
 }
 
-static struct error *colon_error(struct pmus *pmus, const char *name, const char *colon)
+static struct error *tracepoint_error(struct pmus *pmus, const char *name)
 {
-	struct selector before = {.head = arena_string(&pmus->arena, name, (size_t)(colon - name))};
+	const char *system = arena_string(&pmus->arena, name, strcspn(name, ":")), *folder;
 
-	before.name = before.head;
-	error_free(selector_resolve(&before, pmus));
-	if (before.encoding_count)
-		return error_new("event '%s': '%s' is no modifier; use :u, :k, :p to :ppp, or :P",
-				 name, colon);
-	return error_new("unknown event '%s'; a tracepoint must be readable under "
-			 "/sys/kernel/tracing/events, which usually takes root",
-			 name);
+	TRY(error_wrap(tracefs_find(&pmus->arena, &folder), "cannot look up tracepoint '%s'",
+		       name));
+	return error_new("unknown tracepoint '%s'; `armprof list %s` shows this kernel's", name,
+			 tracepoints_exist(system, &pmus->arena) ? system : "tracepoint");
 }
 
 struct error *unknown_event_error(struct pmus *pmus, const char *name)
@@ -96,12 +93,12 @@ struct error *unknown_event_error(struct pmus *pmus, const char *name)
 	const char *core = own ? own->title : pmus_cpu(pmus)->name;
 
 	if (strchr(name, ':'))
-		return colon_error(pmus, name, strchr(name, ':'));
-	for (const struct core_table *const *table = core_tables; *table; table++)
-		if (core_table_find(*table, name))
+		return tracepoint_error(pmus, name);
+	for (const struct core_table *table = core_tables; table->name; table++)
+		if (core_table_find(table, name))
 			return error_new("event '%s' belongs to %s cores, and this one is %s; "
 					 "`armprof list` shows its events",
-					 name, (*table)->title, core ? core : "of another kind");
+					 name, table->title, core ? core : "of another kind");
 
 	struct nearest nearest = find_nearest(pmus, name);
 

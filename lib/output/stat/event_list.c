@@ -94,7 +94,10 @@ void event_list_print_text(const struct terminal *terminal, const struct event_c
 		terminal_paragraph(terminal, STYLE_WARNING, "Only user code can be measured: %s",
 				   catalog->narrowed_remedy);
 	terminal_paragraph(terminal, STYLE_FAINT,
-			   "Give events to stat or record with -e NAME, -e rHEX or -e PMU/NAME/.");
+			   "Give events to stat or record with -e NAME, -e rHEX or -e PMU/NAME/.%s",
+			   in_full || catalog->core
+				   ? ""
+				   : " `armprof list tracepoint` shows the tracepoints.");
 }
 
 void event_list_print_json(FILE *out, const struct event_catalog *catalog)
