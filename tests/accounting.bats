@@ -1,4 +1,5 @@
 # Every sample is reported or counted as lost, and what went unseen is said.
+# threads: the recorder drains, works and syncs at once
 load helpers/record
 
 setup_file() {

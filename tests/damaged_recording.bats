@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Damaged recordings, and files that are not recordings.
+# sanitized: a bad read need not crash
 
 load helpers/common
 load helpers/bytes

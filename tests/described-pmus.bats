@@ -93,12 +93,11 @@ assert_opened() {
 
 @test "XScale: without a PMU in sysfs, the CPU ID picks the table" {
 	cpu_id 0x69 0x411 5TE
-	on pmu stat -o - --format json -e dcache-access,dcache-miss,cycles,data-stall,r7 "$WORK" 20 1
+	on 'pmu by-code' stat -o - --format json -e dcache-access,dcache-miss,cycles,data-stall,r7 "$WORK" 20 1
 	assert_success
 	assert_opened 'map([.type, .config]) == [[4, 10], [4, 11], [0, 0], [4, 2], [4, 7]]'
-	# One clock stands in for every event, so each ratio is about 1.
-	assert_json '.metrics | map([.name, pow(10; .value | log10 | round)]) ==
-		[["l1d-miss-rate", 100], ["data-stall-share", 100], ["instructions-per-cycle", 1]]'
+	assert_json '.metrics | map([.name, (.value * 100 | round / 100)]) ==
+		[["l1d-miss-rate", 109.09], ["data-stall-share", 300], ["instructions-per-cycle", 8]]'
 }
 
 @test "another core's event is refused as such, and a misspelt one gets the nearest" {

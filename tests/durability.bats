@@ -1,4 +1,5 @@
 # What is left when the recorder is interrupted, killed or cannot write.
+# threads: the recorder drains, works and syncs at once
 load helpers/record
 
 # Lets the workload end by itself, which it can only if it was neither killed nor stopped.

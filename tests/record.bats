@@ -1,4 +1,5 @@
 # record: its options, its summary and the file that it writes.
+# threads: the recorder drains, works and syncs at once
 load helpers/record
 
 setup_file() {

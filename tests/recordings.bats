@@ -1,5 +1,6 @@
 # Recordings that released versions made must read as they did then. Never replace one: for a new
 # format version, add a folder beside the others.
+# sanitized: it parses files that it did not write
 load helpers/common
 
 # Later releases may add fields, so the report must hold the expected JSON, not equal it.

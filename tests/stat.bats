@@ -73,10 +73,8 @@ stat_json() {
 
 @test "--per-thread and --per-cpu split the count" {
 	stat_json --per-thread -e page-faults "$WORK" 0 1000 2000 3000
-	# Some kernels do not report a thread's counts when it exits, which must then be said.
-	assert_json '(.events | sort_by(.count) | map([.comm, (.count / 1000 | floor)])) ==
-		if any(.warnings[]; .message | test("does not report")) then [["work", 6]]
-		else [["work", 1], ["worker", 2], ["worker", 3]] end'
+	assert_json '(.events | sort_by(.count) | map([.comm, (.count / 100 | floor)])) ==
+		[["work", 10], ["worker", 20], ["worker", 30]]'
 	stat_json --per-cpu -e page-faults taskset -c 0 "$WORK" 0 2000
 	assert_json 'all(.events[]; .status == "ok" and (.count > 2000) == (.cpu == 0))'
 }

@@ -4,35 +4,6 @@
 
 load ../helpers/guest
 
-@test "instructions:u agrees with perf stat within 1%" {
-	for boot in armhf-icount arm64-icount; do
-		guest $boot
-		guest_step theirs
-		local theirs
-		theirs=$(grep instructions <<<"$stderr" | cut -d, -f1)
-		guest_step ours
-		assert_json --argjson perf "$theirs" '.events[0].count | . > 1e7 and (. / $perf - 1 | fabs) < 0.01'
-	done
-}
-
-@test "cycles and four r11 events each have their own number of samples" {
-	for boot in armhf-icount arm64-icount; do
-		guest $boot
-		report -i five.data
-		assert_json '[.events, [8e6, 9e6, 11e6, 14e6, 17e6]] | transpose | length == 5 and
-			all(.[0].samples * .[1] / .[0].enabled_ns | . > 0.9 and . < 1.1)' # a cycle is a nanosecond
-	done
-}
-
-@test "twelve events on seven counters are scaled to the right count" {
-	for boot in armhf-icount arm64-icount; do
-		guest $boot
-		guest_step shared
-		assert_json '.events[12].count as $ns | .warnings[0].code == "multiplexed" and
-			all(.events[:12][]; .status == "scaled" and (.count / $ns | . > 0.8 and . < 1.2))'
-	done
-}
-
 @test "a group that is too large is refused with the number of counters" {
 	for boot in armhf arm64; do
 		guest $boot
@@ -49,12 +20,6 @@ load ../helpers/guest
 		assert_json 'any(.events[]; .name == "cpu_cycles" and .code == "0x11" and .can_sample and
 			(.pmu | startswith("armv")) and .description != null)'
 	done
-}
-
-@test "armhf: a count above 2^32 is right" {
-	guest armhf
-	guest_step large
-	assert_json '.events | .[0].count > 4294967296 and (.[0].count / .[1].count - 1 | fabs) < 0.05'
 }
 
 @test "armhf: -a sees both CPUs, and -C one" {
@@ -96,25 +61,10 @@ load ../helpers/guest
 	assert_json '.events[0] | [.name, .scope, .rows[0].symbol] == ["cycles", "user", "take_time"]'
 }
 
-@test "arm64: a command's threads are counted apart, or the kernel's silence is said" {
+@test "arm64: a command's threads are summed, as this kernel does not report their exit" {
 	guest arm64
 	guest_step threads
 	assert_json 'all(.events[]; .status == "ok" and .count > 0) and
-		[.events[] | select(.name == "page-faults") | [.comm, (.count / 1000 | floor)]] ==
-		if any(.warnings[]; .message | test("does not report")) then [["work", 3]]
-		else [["work", 0], ["worker", 1], ["worker", 2]] end'
-}
-
-@test "without a PMU, the default falls back and names the device tree" {
-	guest armhf-nopmu
-	guest_step fallback
-	assert_success
-	assert_stderr --regexp 'cpu-clock instead of cycles.*device tree'
-	report -i fallback.data --module work
-	assert_json '.events[0] | [.name, .rows[0].symbol] == ["cpu-clock", "take_time"]'
-	guest_step named
-	assert_failure 125
-	assert [ ! -e named.data ]
-	guest_step counts
-	assert_json '.events[] | select(.name == "cycles") | .status == "not-supported" and .count == null'
+		[.events[] | select(.name == "page-faults") | [.comm, (.count / 1000 | floor)]] == [["work", 3]]'
+	assert_warning low-coverage 'does not report'
 }

@@ -1,104 +1,21 @@
 load ../helpers/guest
+load ../helpers/arm_builds
 
-# Whole chains that the workloads' lists leave out: main's own instructions, and the C library as it
-# starts and ends a thread.
-drop_unlisted() {
-	awk '/;main [0-9]+$/ { next } /;(_start|main|worker|coroutine|spin|leaf|\[truncated\])[; ]/'
-}
-
-# assert_builds_true PERCENT PROGRAM...: PROGRAM is WORKLOAD.STYLE; see helpers/arm_builds.bash.
-assert_builds_true() {
-	local program folded options
-	for program in "${@:2}"; do
-		echo "$program"
-		guest_step "$program"
-		assert_success
-		assert_stderr --partial 'samples of cycles'
-		options=()
-		[[ $program != *-stripped ]] || options=(--debug-dir twins)
-		folded=$(armprof export --format folded --weight samples -i "$program.data" \
-			--time "$(time_at_work "$program.data" "${options[@]}")" "${options[@]}")
-		drop_unlisted <<<"$folded" |
-			"$ROOT/tests/tools/score-stacks" "$WORKLOADS/$(basename "${program%%.*}").c" "$1"
-	done
-}
-
-@test "frame records: APCS" {
+@test "armel: APCS records, ARM without tables, and stripped Thumb" {
 	guest armel
-	assert_builds_true 99 records/chain.gcc-armel-apcs
+	assert_builds_true 100 records/chain.gcc-armel-apcs
+	assert_builds_true 99.9 awkward.gcc-armel awkward.gcc-thumb-static-stripped
 }
 
-@test "frame records: gcc and clang, as ARM and as Thumb" {
+@test "armhf: Thumb's frame records, and exception tables" {
 	guest armhf
-	assert_builds_true 99 records/chain.{gcc,clang}-{arm,thumb}-fp
+	assert_builds_true 100 records/chain.gcc-thumb-fp chain.gcc-thumb-tables
 }
 
-@test "frame records: AArch64, also with signed return addresses" {
+@test "arm64: signed return addresses, no frame pointers, and a 32-bit program" {
 	guest arm64
-	assert_builds_true 99 records/chain.{gcc,clang}-a64-fp records/chain.gcc-a64-fp-pac
-}
-
-@test "armel: as ARM and as Thumb, without tables" {
-	guest armel
-	assert_builds_true 95 awkward.gcc-{armel,thumb1}
-}
-
-@test "armhf: with DWARF" {
-	guest armhf
-	assert_builds_true 99 chain.gcc-{arm,thumb}-g
-	assert_builds_true 95 awkward.gcc-{arm,thumb}-g awkward.clang-arm-g
-}
-
-@test "armhf: with exception tables alone" {
-	guest armhf
-	assert_builds_true 99 chain.gcc-{arm,thumb}-tables
-	assert_builds_true 95 awkward.gcc-{arm,thumb}-tables
-}
-
-@test "armhf: with no tables" {
-	guest armhf
-	assert_builds_true 99 chain.gcc-{arm,thumb}
-	assert_builds_true 95 awkward.gcc-{arm,thumb}
-}
-
-@test "armhf: recorded stripped, and named afterwards" {
-	guest armhf
-	assert_builds_true 99 chain.gcc-{arm,thumb}-g-stripped
-	assert_builds_true 95 awkward.gcc-{arm,thumb}-g-stripped awkward.clang-thumb-g-stripped \
-		awkward.gcc-thumb-tables-stripped
-}
-
-# Inside exec there is no xz yet, and that time does not go with the rest.
-@test "armhf: the distribution's xz reaches its first frame" {
-	guest armhf
-	guest_step xz
-	assert_success
-	run --separate-stderr armprof export --format folded --weight samples -i xz.data
-	assert_success
-	assert_output --partial ';lzma_code;'
-	assert_between "$(awk '/execve/ { next } { all += $NF } !/\[truncated\]/ { whole += $NF }
-		END { print (all < 200 ? 0 : 100 * whole / all) }' <<<"$output")" 95 100
-}
-
-@test "arm64: gcc and clang, with and without frame pointers" {
-	guest arm64
-	assert_builds_true 99 {chain,awkward}.{gcc,clang}-a64-{fp,nofp}
-}
-
-@test "arm64: 32-bit programs are unwound as 32-bit" {
-	guest arm64
-	assert_builds_true 99 chain.gcc-arm-static
-	assert_builds_true 95 awkward.gcc-thumb-static
-}
-
-# getcontext and setcontext keep their return address off the stack, so some chains are cut.
-@test "alloca, realignment, nested signals, threads and coroutines" {
-	guest armel
-	assert_builds_true 90 frames.gcc-armel-apcs
-	guest armhf
-	assert_builds_true 90 frames.{gcc-thumb-g-stripped,clang-arm-fp}
-	guest arm64
-	assert_builds_true 90 frames.gcc-a64-pac
+	assert_builds_true 100 records/chain.gcc-a64-fp-pac chain.gcc-arm-static
+	assert_builds_true 99.9 awkward.gcc-a64-nofp
 }
 
 # assert_kernel_joins_user BOOT PROGRAM ENTRY: page faults in take_faults() enter the kernel at ENTRY.

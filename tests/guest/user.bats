@@ -3,7 +3,7 @@ load ../helpers/guest
 load ../helpers/names
 
 setup() {
-	guest armhf-nopmu
+	guest armel
 }
 
 assert_never_started() {
@@ -15,7 +15,7 @@ assert_never_started() {
 @test "the recording says how much time was in the kernel" {
 	report -i dd.data
 	assert_json '.events[0].scope == "user"'
-	assert_warning user-only '([6-9][0-9]|100)% of the CPU time.*perf_event_paranoid'
+	assert_warning user-only '([89][0-9]|100)% of the CPU time.*perf_event_paranoid'
 }
 
 @test "an event that perf narrowed to user code is said to be" {

@@ -43,3 +43,18 @@ arm_build() {
 		arm-linux-gnueabihf-strip -o "$1.$style" "twins/$1.$style" || return
 	done
 }
+
+# assert_builds_true PERCENT PROGRAM...: a guest's step of each name recorded true stacks.
+assert_builds_true() {
+	local program options failed=0
+	for program in "${@:2}"; do
+		echo "$program"
+		guest_step "$program"
+		assert_success
+		options=()
+		[[ $program != *-stripped ]] || options=(--debug-dir twins)
+		assert_true_stacks "$program.data" "$(basename "${program%%.*}").c" "$1" "${options[@]}" ||
+			failed=1
+	done
+	return $failed
+}

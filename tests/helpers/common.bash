@@ -36,6 +36,7 @@ export SANITIZER_LOGS=${SANITIZER_LOGS:-$BATS_RUN_TMPDIR/sanitizer}
 [[ -d $SANITIZER_LOGS ]] || install -d -m 1777 "$SANITIZER_LOGS"
 export ASAN_OPTIONS=log_path=$SANITIZER_LOGS/report:exitcode=99:allocator_may_return_null=1
 export UBSAN_OPTIONS=log_path=$SANITIZER_LOGS/report:exitcode=99:print_stacktrace=1
+export TSAN_OPTIONS=log_path=$SANITIZER_LOGS/report:exitcode=99
 
 # Each test starts in its own empty folder. A suite may define its own setup and teardown.
 setup() {

@@ -55,7 +55,9 @@ load ../helpers/project
 	score() { printf '%b' "$1" | "$ROOT/tests/tools/score-stacks" "$WORKLOADS/chain.c" "$2"; }
 	run score "$true" 99
 	assert_success
-	run score "${true}c;main;outer;leaf 2\n" 90
+	run score "${true}c;main;outer;leaf 1\n" 90
+	assert_failure
+	run score "${true}c;_start;memcpy 1\n" 90
 	assert_failure
 	run score "${true}c;[truncated];leaf 10\n" 90
 	assert_success

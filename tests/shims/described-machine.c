@@ -12,6 +12,7 @@
  *	precise=N	it is this precise
  *	named-pmu	a generic event may name its PMU, as since Linux 6.6
  *	running=N	its events run for N percent of their time
+ *	by-code		stat finds that each of them counted its code plus one, in millions
  *	user		kernel mode is not permitted
  *	errno=N		nothing can be opened
  *	lacks-FEATURE	see lacks_feature()
@@ -37,6 +38,7 @@
 
 static struct {
 	bool is_hardware;
+	uint32_t code;
 	long counters_used; /* by its group */
 	bool cycles_used;
 } events[MOST_FDS];
@@ -166,7 +168,7 @@ static long open_event(const struct perf_event_attr *attr, int pid, int cpu, int
 		sent.config = sent.config1 = sent.config2 = sent.precise_ip = 0;
 	}
 	/* So that whoever runs the tests may open it. */
-	sent.exclude_kernel = 1;
+	sent.exclude_kernel = sent.exclude_callchain_kernel = 1;
 	sent.exclude_user = 0;
 
 	long fd = REAL(syscall)(SYS_perf_event_open, &sent, pid, cpu, leader, flags);
@@ -175,6 +177,7 @@ static long open_event(const struct perf_event_attr *attr, int pid, int cpu, int
 		return fd;
 	memset(&events[fd], 0, sizeof(events[fd]));
 	events[fd].is_hardware = attr->type != PERF_TYPE_SOFTWARE;
+	events[fd].code = (uint32_t)attr->config;
 	if (takes_cycle_counter(attr, leader))
 		events[leader < 0 ? fd : leader].cycles_used = true;
 	else
@@ -201,6 +204,8 @@ ssize_t read(int fd, void *bytes, size_t size)
 	ssize_t got = REAL(read)(fd, bytes, size);
 	const char *traits = getenv("TRAITS");
 
+	if (got > 0 && fd < MOST_FDS && events[fd].is_hardware && trait("by-code"))
+		*(uint64_t *)bytes = (events[fd].code + 1) * UINT64_C(1000000);
 	if (got > 0 && fd < MOST_FDS && events[fd].is_hardware && traits &&
 	    strstr(traits, "running=")) {
 		uint64_t *value = bytes, *running = value + 2;

@@ -11,6 +11,7 @@ declare -gA TRIPLETS=([armel]=arm-linux-gnueabi [armhf]=arm-linux-gnueabihf [arm
 boot_settings() {
 	local word
 	[[ $1 != armhf ]] || echo ARM_VM_CPUS=2
+	[[ $1 != armel ]] || echo ARM_VM_ICOUNT=1
 	for word in ${1//-/ }; do
 		case $word in
 		armel | armhf | arm64) ;;

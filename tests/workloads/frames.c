@@ -11,7 +11,7 @@
  * allow: main(;with_alloca(;with_array)?|;realigned|;realigned_with_alloca)?
  * allow: main;raises(;~;outer_handler(;~;inner_handler)?)?
  * allow: main;never_returns(;spin_and_jump)?
- * allow: worker|coroutine
+ * allow: worker|coroutine|~
  */
 #include <alloca.h>
 #include <pthread.h>

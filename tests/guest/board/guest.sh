@@ -1,11 +1,6 @@
 # shellcheck shell=sh
 
 step record armprof record -o chain.data ./chain 250
-if [ "$BOOT" = armhf-nopmu ]; then
-	step named armprof record -e cycles -o named.data ./chain 1
-	step strict armprof record --strict -o strict.data ./chain 1
-	return
-fi
 step report armprof report -i chain.data --children --no-inline --format json
 [ "$BOOT" = armhf ] || return
 

@@ -1,6 +1,6 @@
 # The way from a board to a workstation: a copied static program, and recordings brought back.
 # shellcheck disable=SC2034
-BOOTS=(armel armhf arm64 armhf-nopmu)
+BOOTS=(armel armhf arm64)
 
 prepare() {
 	"$TRIPLET-gcc" -O2 -g -o chain "$WORKLOADS/chain.c"

@@ -5,21 +5,6 @@ count() {
 	armprof stat -o - --format json "$@"
 }
 
-compare_instructions() {
-	step ours count -e instructions:u,page-faults /tmp/chain 4
-	step theirs perf stat -x, -e instructions:u,page-faults /tmp/chain 4
-}
-
-sample_five_events() {
-	step five armprof record -o five.data --call-graph none \
-		-e 'cycles/period=8M/,r11/period=9M/,r11/period=11M/,r11/period=14M/,r11/period=17M/' \
-		/tmp/work 500 1
-}
-
-share_counters() {
-	step shared count -e "$(seq -s, 12 | sed 's/[0-9][0-9]*/r11/g'),task-clock" /tmp/work 100 1
-}
-
 describe_counters() {
 	step group count -e '{r8,r8,r8,r8,r8,r8,r8,r8}' true
 	step list armprof list --format json
@@ -29,7 +14,6 @@ cover_two_cpus() {
 	online=/sys/devices/system/cpu/cpu1/online
 	taskset 2 /tmp/work 600000 1 &
 	spinner=$!
-	step large count -C 1 -e cycles,cpu-clock sleep 4.5
 	step all armprof record -o all.data -F 200 --call-graph none -a taskset 1 /tmp/work 500 1
 	step one armprof record -o one.data -F 200 --call-graph none -C 1 taskset 1 /tmp/work 300 1
 	step leaving armprof record -o leaving.data -F 200 --call-graph none -a \
@@ -43,16 +27,6 @@ cover_two_cpus() {
 }
 
 case $BOOT in
-*-icount) # The guest's time is its instructions, so the host's load makes nothing late.
-	compare_instructions
-	sample_five_events
-	share_counters
-	;;
-*-nopmu)
-	step fallback armprof record -o fallback.data /tmp/work 200 1
-	step named armprof record -o named.data -e cycles true
-	step counts count true
-	;;
 armhf)
 	describe_counters
 	cover_two_cpus

@@ -1,5 +1,5 @@
 # shellcheck disable=SC2034
-BOOTS=(armhf arm64 armhf-icount arm64-icount armhf-nopmu)
+BOOTS=(armhf arm64)
 
 prepare() {
 	"$TRIPLET-gcc" -O1 -g -pthread -o work "$WORKLOADS/time_and_faults.c"

@@ -9,11 +9,15 @@ record() {
 	*awkward.*) rounds=150 ;; # tiny() gets one sample in ten rounds
 	*) rounds=15 ;;
 	esac
-	step "$program" armprof record -o "$program.data" "$@" "./$program" "$rounds"
+	# Where time is instructions, a fixed period samples the same places in every run.
+	case $BOOT in
+	armel | *-icount) set -- "$@" -e instructions:u -c 999983 ;;
+	esac
+	step "$program" armprof record -o "$program.data" -m 16M "$@" "./$program" "$rounds"
 }
 
 for program in records/chain.*; do
-	record "$program" -e cycles --call-graph fp
+	record "$program" --call-graph fp
 done
 for program in chain.* awkward.* frames.*; do
 	[ ! -x "$program" ] || record "$program"
@@ -23,7 +27,7 @@ for program in time_and_faults.*; do
 	[ ! -x "$program" ] || step "$program" armprof record -o "$program.data" "./$program" 0 2000
 done
 
-if [ "$BOOT" = armhf ]; then
-	head -c 120000 /tmp/bin/armprof >/tmp/input
+if [ "$BOOT" = armhf-icount ]; then
+	head -c 400000 /usr/bin/perf >/tmp/input
 	step xz armprof record -o xz.data xz -k /tmp/input
 fi

@@ -1,40 +1,28 @@
-# Sampled stacks of each kind of build. Those in records/ are walked by frame records alone.
+# Sampled stacks of a few kinds of build; tests/long/arm_stacks has them all.
+# Those in records/ are walked by frame records alone.
 # shellcheck disable=SC2034
 BOOTS=(armel armhf arm64)
 
 # shellcheck source=tests/helpers/arm_builds.bash
 source "$ROOT/tests/helpers/arm_builds.bash"
 
-prepare_armel() {
-	(cd records && arm_build chain gcc-armel-apcs)
-	arm_build awkward gcc-armel gcc-thumb1
-	arm_build frames gcc-armel-apcs
-}
-
-prepare_armhf() {
-	local workload
-	(cd records && arm_build chain {gcc,clang}-{arm,thumb}-fp)
-	for workload in chain awkward; do
-		arm_build "$workload" gcc-{arm,thumb}{-g,-tables,,-g-stripped}
-	done
-	arm_build awkward clang-arm-g clang-thumb-g-stripped gcc-thumb-tables-stripped
-	arm_build frames gcc-thumb-g-stripped clang-arm-fp
-	arm_build time_and_faults gcc-thumb
-}
-
-prepare_arm64() {
-	local workload
-	(cd records && arm_build chain {gcc,clang}-a64-fp gcc-a64-fp-pac)
-	for workload in chain awkward; do
-		arm_build "$workload" {gcc,clang}-a64-{fp,nofp}
-	done
-	arm_build awkward gcc-thumb-static
-	arm_build chain gcc-arm-static
-	arm_build frames gcc-a64-pac
-	arm_build time_and_faults gcc-a64 gcc-thumb-static
-}
-
 prepare() {
 	mkdir records
-	"prepare_$BOOT"
+	case $ARCH in
+	armel)
+		(cd records && arm_build chain gcc-armel-apcs)
+		arm_build awkward gcc-armel gcc-thumb-static-stripped
+		;;
+	armhf)
+		(cd records && arm_build chain gcc-thumb-fp)
+		arm_build chain gcc-thumb-tables
+		arm_build time_and_faults gcc-thumb
+		;;
+	arm64)
+		(cd records && arm_build chain gcc-a64-fp-pac)
+		arm_build awkward gcc-a64-nofp
+		arm_build chain gcc-arm-static
+		arm_build time_and_faults gcc-a64 gcc-thumb-static
+		;;
+	esac
 }

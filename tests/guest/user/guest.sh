@@ -17,7 +17,7 @@ step other as_user armprof stat -p 1 true
 cp work unreadable
 chmod 711 unreadable
 for command in record stat; do
-	step "unreadable-$command" as_user armprof "$command" -e task-clock ./unreadable 1000 1
+	step "unreadable-$command" as_user armprof "$command" -e task-clock ./unreadable 300 1
 done
 
 mkdir -m 1777 common

@@ -1,5 +1,5 @@
 # shellcheck disable=SC2034
-BOOTS=(armhf-nopmu)
+BOOTS=(armel)
 prepare() {
 	"$TRIPLET-gcc" -O1 -g -pthread -o work "$WORKLOADS/time_and_faults.c"
 	"$TRIPLET-gcc" -o steps "$WORKLOADS/names/steps.c"

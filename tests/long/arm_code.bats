@@ -1,7 +1,7 @@
 # The reading of ARM and AArch64 instructions, against what compilers say of their own output.
 
-load helpers/common
-load helpers/arm_builds
+load ../helpers/common
+load ../helpers/arm_builds
 
 # Code of many shapes, with no tie to the profiled workloads.
 build_library() {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bats
 # The chain at every instruction, against a shadow stack; the instruction reader against CFI.
 
-load helpers/common
-load helpers/stacks
+load ../helpers/common
+load ../helpers/stacks
 
 setup() {
 	require_x86_64
@@ -19,13 +19,13 @@ steps_are_true() {
 
 @test "awkward.c, with the loader and the C library" {
 	build_workload program awkward.c gcc -O2
-	steps_are_true 99.9 --expect spin,compare,tiny,handler,recurse,big_frame "$PROGRAM" 1
+	steps_are_true 100 --expect spin,compare,tiny,handler,recurse,big_frame "$PROGRAM" 1
 }
 
 @test "errands.c, static and stripped, with no tables for its own code" {
 	build_workload twin errands.c clang -O2 -static -fno-asynchronous-unwind-tables
 	strip -o "$PROGRAM" "$BATS_FILE_TMPDIR/twin"
-	steps_are_true 95 --names "$BATS_FILE_TMPDIR/twin" --expect calculate,is_odd,by_name "$PROGRAM"
+	steps_are_true 99.8 --names "$BATS_FILE_TMPDIR/twin" --expect calculate,is_odd,by_name "$PROGRAM"
 }
 
 @test "fp: errands.c's own code from gcc and clang" {
@@ -33,14 +33,14 @@ steps_are_true() {
 	own+=,aligned_checksum,calculate,index_items,churn_memory,recovers,give_up
 	for compiler in gcc clang; do
 		build_workload program errands.c $compiler -O2 -static -fno-omit-frame-pointer
-		steps_are_true 99 --in-main --fp --only $own --expect $own "$PROGRAM"
+		steps_are_true 100 --in-main --fp --only $own --expect $own "$PROGRAM"
 	done
 }
 
 @test "i386: chain.c by tables and by instructions" {
 	build_workload program chain.c gcc -O2 -m32 -static -nostdlib -I"$WORKLOADS/i386" "$WORKLOADS/i386/start.c"
-	steps_are_true 99 --in-main --expect leaf,heavy "$PROGRAM" 1
-	steps_are_true 99 --in-main --fp --expect leaf,heavy "$PROGRAM" 1
+	steps_are_true 100 --in-main --expect leaf,heavy "$PROGRAM" 1
+	steps_are_true 100 --in-main --fp --expect leaf,heavy "$PROGRAM" 1
 }
 
 @test "a table that skips a frame is caught" {

@@ -1,0 +1,1 @@
+../../guest/stacks/guest.sh
