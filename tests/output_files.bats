@@ -41,14 +41,14 @@ write() {
 	assert [ ! -e started ]
 }
 
-@test "a result replaces an earlier one, and a perf.data is kept as .old" {
-	for writer in stat stat "${VIEWS[@]:0:3}" "${VIEWS[@]}"; do
+@test "a result replaces an earlier one, but not what perf recorded" {
+	for writer in stat stat "${VIEWS[@]}" "${VIEWS[@]}" stat; do
 		write "$writer" out
 	done
-	cp out first
-	run ! write stat out
-	write 'export --format perf' out
-	cmp first out.old
+	assert [ ! -e out.old ]
+	cp "$ROOT/tests/fuzz/corpus/perf_data/file" perf.data
+	run -2 write 'export --format perf' perf.data
+	assert_output --partial 'it is a recording'
 }
 
 @test "record replaces nothing but a recording, as FILE or as FILE.old" {

@@ -8,6 +8,10 @@
 #define PERF_SWAPPED_MAGIC "2ELIFREP"
 #define PERF_OBSOLETE_MAGIC "PERFFILE"
 
+/* In a perf.data that armprof has exported, between the header and what that refers to. */
+#define PERF_EXPORT_MARK "\211ARMEXPT"
+#define PERF_EXPORT_MARK_OFFSET 104
+
 /* No more than this is looked at. */
 #define CONTENT_PEEK_SIZE 64
 

@@ -14,9 +14,8 @@
 #include "base/memory.h"
 
 enum output_kind {
-	OUTPUT_RESULT,	  /* replaces text or a pprof profile */
-	OUTPUT_PERF_DATA, /* those, or a perf.data, which is kept as FILE.old */
-	OUTPUT_RECORDING  /* a recording alone, which is kept likewise; locked until destroyed */
+	OUTPUT_RESULT,	 /* replaces text or an export */
+	OUTPUT_RECORDING /* replaces a recording, which is kept as FILE.old; is locked while open */
 };
 
 /* For `shared`: as the umask has it, or the file that is replaced. */

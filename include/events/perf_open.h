@@ -38,6 +38,10 @@ struct error *kernel_probe(uint32_t cpu, struct kernel *kernel);
 int kernel_open(const struct kernel *kernel, const struct perf_event_attr *attr, pid_t pid,
 		uint32_t cpu, int leader);
 
+/* The same, for the tasks of the cgroup whose folder is open. */
+int kernel_open_in_cgroup(const struct kernel *kernel, const struct perf_event_attr *attr,
+			  int cgroup_fd, uint32_t cpu, int leader);
+
 /* 0 if that would succeed, else the errno. */
 int kernel_try(const struct kernel *kernel, const struct perf_event_attr *attr, pid_t pid,
 	       uint32_t cpu);

@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/procfs.h"
-#include "events/cgroup_event.h"
 #include "private.h"
 
 /* Where a set of events is opened. */

@@ -13,20 +13,32 @@
 
 #define CAPABILITY_PERFMON 38 /* since Linux 5.8 */
 
-int kernel_open(const struct kernel *kernel, const struct perf_event_attr *attr, pid_t pid,
-		uint32_t cpu, int leader)
+static int open_event(const struct kernel *kernel, const struct perf_event_attr *attr, int subject,
+		      uint32_t cpu, int leader, unsigned long kind)
 {
 	/* The kernel writes to the attributes when it finds them too large. */
 	struct perf_event_attr sent = *attr;
 	unsigned long flags = kernel->features & FEATURE_CLOSE_ON_EXEC ? PERF_FLAG_FD_CLOEXEC : 0;
-	int fd = (int)syscall(SYS_perf_event_open, &sent, pid, cpu == NO_CPU ? -1 : (int)cpu,
-			      leader, flags);
+	int fd = (int)syscall(SYS_perf_event_open, &sent, subject, cpu == NO_CPU ? -1 : (int)cpu,
+			      leader, flags | kind);
 
 	if (fd < 0)
 		return -errno;
 	if (!flags)
 		fcntl(fd, F_SETFD, FD_CLOEXEC);
 	return fd;
+}
+
+int kernel_open(const struct kernel *kernel, const struct perf_event_attr *attr, pid_t pid,
+		uint32_t cpu, int leader)
+{
+	return open_event(kernel, attr, pid, cpu, leader, 0);
+}
+
+int kernel_open_in_cgroup(const struct kernel *kernel, const struct perf_event_attr *attr,
+			  int cgroup_fd, uint32_t cpu, int leader)
+{
+	return open_event(kernel, attr, cgroup_fd, cpu, leader, PERF_FLAG_PID_CGROUP);
 }
 
 int kernel_try(const struct kernel *kernel, const struct perf_event_attr *attr, pid_t pid,

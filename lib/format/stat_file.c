@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/content.h"
 #include "base/limits.h"
 #include "base/text.h"
 
 #define SCHEMA 1
-#define DETECTED_SIZE 64
 #define LARGEST_COUNT 0x1p64
 
 /* The parser takes about 1 KiB for an object, so their number needs a limit of its own. */
@@ -21,8 +21,8 @@ struct error *stat_file_detect(struct input *input, bool *is_text)
 	const uint8_t *bytes;
 	size_t size;
 
-	TRY(input_peek(input, DETECTED_SIZE, &bytes, &size));
-	*is_text = size && !memchr(bytes, '\0', MIN(size, DETECTED_SIZE));
+	TRY(input_peek(input, CONTENT_PEEK_SIZE, &bytes, &size));
+	*is_text = content_detect(bytes, size) == CONTENT_TEXT;
 	return NULL;
 }
 

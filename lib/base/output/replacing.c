@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -17,6 +18,12 @@ enum {
 static bool is_recording(enum content content)
 {
 	return content == CONTENT_RECORDING || content == CONTENT_PERF_DATA;
+}
+
+static bool is_perf_export(const uint8_t *head, size_t size)
+{
+	return size >= PERF_EXPORT_MARK_OFFSET + strlen(PERF_EXPORT_MARK) &&
+	       !memcmp(head + PERF_EXPORT_MARK_OFFSET, PERF_EXPORT_MARK, strlen(PERF_EXPORT_MARK));
 }
 
 static bool unpacks_to_recording(const uint8_t *head, size_t head_size)
@@ -44,7 +51,8 @@ static struct error *check_content(int fd, enum output_kind kind, enum content *
 	*content = content_detect(head, size);
 	if (*content == CONTENT_RECORDING && flock(fd, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK)
 		return error_new("another armprof is recording to it");
-	if (*content == CONTENT_EMPTY || (*content == CONTENT_PERF_DATA && kind != OUTPUT_RESULT))
+	if (*content == CONTENT_EMPTY ||
+	    (*content == CONTENT_PERF_DATA && is_perf_export(head, size)))
 		return NULL;
 	if (kind == OUTPUT_RECORDING)
 		return is_recording(*content) ? NULL : error_new("it is not a recording");
@@ -98,7 +106,7 @@ struct error *replacing_check(const struct output_path *path, const struct outpu
 
 	*backup = NULL;
 	TRY(check_name(path->folder, path->name, options, &content));
-	if (!is_recording(content) || options->no_backup)
+	if (options->kind != OUTPUT_RECORDING || content == CONTENT_EMPTY || options->no_backup)
 		return NULL;
 
 	AUTO_FREE char *name = must_asprintf("%s.old", path->name);

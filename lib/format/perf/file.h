@@ -2,8 +2,8 @@
 #pragma once
 
 #include "abi.h"
+#include "base/content.h"
 
-#define PERF_MAGIC "PERFILE2" /* as a little-endian machine writes it */
 #define PERF_MAGIC_SIZE 8
 #define PERF_PIPE_HEADER_SIZE 16
 #define PERF_FILE_HEADER_SIZE 104

@@ -6,14 +6,9 @@
 #include "header.h"
 #include "stream.h"
 
-#define SWAPPED_MAGIC "2ELIFREP"
-#define OBSOLETE_MAGIC "PERFFILE"
-
 bool perf_data_detect(const uint8_t *bytes, size_t size)
 {
-	return size >= PERF_MAGIC_SIZE && (memcmp(bytes, PERF_MAGIC, PERF_MAGIC_SIZE) == 0 ||
-					   memcmp(bytes, SWAPPED_MAGIC, PERF_MAGIC_SIZE) == 0 ||
-					   memcmp(bytes, OBSOLETE_MAGIC, PERF_MAGIC_SIZE) == 0);
+	return content_detect(bytes, size) == CONTENT_PERF_DATA;
 }
 
 static struct error *report_trace(const struct perf_stream *stream, const char *path)
@@ -104,10 +99,10 @@ static struct error *read_any_mode(struct perf_stream *stream, struct recording 
 
 	const uint8_t *magic = cursor_take(&bytes, PERF_MAGIC_SIZE);
 
-	if (memcmp(magic, OBSOLETE_MAGIC, PERF_MAGIC_SIZE) == 0)
+	if (memcmp(magic, PERF_OBSOLETE_MAGIC, PERF_MAGIC_SIZE) == 0)
 		return error_new("it is in the format of perf before Linux 3.4; record it again "
 				 "with a later perf");
-	bytes.big_endian = memcmp(magic, SWAPPED_MAGIC, PERF_MAGIC_SIZE) == 0;
+	bytes.big_endian = memcmp(magic, PERF_SWAPPED_MAGIC, PERF_MAGIC_SIZE) == 0;
 	perf_description_init(&stream->description, recording, bytes.big_endian);
 	if (cursor_u64(&bytes) == PERF_PIPE_HEADER_SIZE)
 		return read_from(stream, PERF_PIPE_HEADER_SIZE, NULL, stream->input);

@@ -139,12 +139,13 @@ static void put_section(struct buffer *out, uint64_t offset, uint64_t size)
 	buffer_put_u64(out, size);
 }
 
-/* The header, each event's one id, and the events. */
+/* The header, the mark that lets -o replace the file, each event's one id, and the events. */
 static void put_file_header(const struct perf_summary *summary, uint64_t data_size,
 			    struct buffer *out)
 {
 	size_t count = summary->events.count;
-	uint64_t attrs = PERF_FILE_HEADER_SIZE + count * sizeof(uint64_t), features = 0;
+	uint64_t ids = PERF_EXPORT_MARK_OFFSET + strlen(PERF_EXPORT_MARK);
+	uint64_t attrs = ids + count * sizeof(uint64_t), features = 0;
 
 	buffer_put(out, PERF_MAGIC, PERF_MAGIC_SIZE);
 	buffer_put_u64(out, PERF_FILE_HEADER_SIZE);
@@ -156,11 +157,12 @@ static void put_file_header(const struct perf_summary *summary, uint64_t data_si
 		features |= UINT64_C(1) << written_features[i];
 	for (unsigned bit = 0; bit < PERF_FEATURE_BITS; bit += 64)
 		buffer_put_u64(out, bit ? 0 : features);
+	buffer_put(out, PERF_EXPORT_MARK, strlen(PERF_EXPORT_MARK));
 	for (uint32_t i = 0; i < count; i++)
 		buffer_put_u64(out, perf_written_id(i));
 	for (uint32_t i = 0; i < count; i++) {
 		perf_encode_attr(summary, &summary->events.items[i], out);
-		put_section(out, PERF_FILE_HEADER_SIZE + i * sizeof(uint64_t), sizeof(uint64_t));
+		put_section(out, ids + i * sizeof(uint64_t), sizeof(uint64_t));
 	}
 }
 

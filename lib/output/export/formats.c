@@ -18,11 +18,10 @@ static struct error *write_folded_counts(struct profile *profile, FILE *out)
 }
 
 static const struct export_format formats[] = {
-	{"folded", .holds_one_event = true,
-	 .output = {.kind = OUTPUT_RESULT, .allows_terminal = true}, .write = write_folded,
+	{"folded", .holds_one_event = true, .output.allows_terminal = true, .write = write_folded,
 	 .write_counts = write_folded_counts},
-	{"pprof", .output.kind = OUTPUT_RESULT, .write = export_pprof},
-	{"perf", .needs_samples = true, .output.kind = OUTPUT_PERF_DATA, .write = export_perf},
+	{"pprof", .write = export_pprof},
+	{"perf", .needs_samples = true, .write = export_perf},
 };
 
 struct error *export_format_find(const char *name, const struct export_format **format)
