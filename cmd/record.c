@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cmd/options/record.h"
 #include "output/progress.h"
+#include "pipeline/archiver.h"
 
 #define POLL_INTERVAL (200 * NS_PER_MS)
 
@@ -111,9 +112,10 @@ static int check_strict(const struct job *job, int status)
 static int record_capture(struct job *job, struct capture *capture, struct recording_file *file)
 {
 	const struct record_options *options = &job->options;
+	AUTO(archiver) *archiver = archiver_create(file, options->max_size);
 	AUTO(recorder) *recorder = NULL;
-	struct error *error =
-		recorder_create(capture, file, &options->recorder, &job->warnings, &recorder);
+	struct error *error = recorder_create(capture, archiver_sink(archiver), &options->recorder,
+					      &job->warnings, &recorder);
 
 	if (error)
 		return command_fail(error);

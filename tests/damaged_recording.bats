@@ -81,7 +81,7 @@ forge() {
 	forge newer 0 16 8 77
 	run -2 armprof report -i newer
 	assert_output --regexp 'version 77.*newer armprof'
-	forge newer 0 16 8 $((9 << 16 | 1))
+	forge newer 0 16 8 $((9 << 16 | 2))
 	run -0 armprof report -i newer
 }
 

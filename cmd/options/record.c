@@ -126,7 +126,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		break;
 	case OPTION_MAX_SIZE:
 		command_check_option("--max-size", parse_size(value, SMALLEST_MAX_SIZE, UINT64_MAX,
-							      &options->recorder.max_size));
+							      &options->max_size));
 		break;
 	case 'q':
 		options->quiet = true;
@@ -169,5 +169,6 @@ void record_parse_options(int argc, char **argv, struct record_options *options)
 		command_check_option(NULL,
 				     error_new("-F and -c both set how often to sample; give "
 					       "one, or use EVENT/freq=N/ and EVENT/period=N/"));
+	options->recorder.reads_arguments = !target_is_attached(&options->capture.target);
 	options->capture.target.output_to_stderr = strcmp(options->output, "-") == 0;
 }

@@ -9,6 +9,7 @@ struct record_options {
 	struct sampling_options sampling;
 	struct recorder_options recorder;
 	const char *output;
+	uint64_t max_size; /* 0 for no limit */
 	bool no_backup, quiet;
 };
 

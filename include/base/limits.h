@@ -6,6 +6,7 @@
 #define LIMIT_STACK_DEPTH 65536
 #define LIMIT_STACK_COPY 65528 /* the kernel's */
 #define LIMIT_STRING (64U << 10)
+#define LIMIT_ARGUMENTS 4096
 #define LIMIT_MODULE_IMAGE (1U << 20)
 #define LIMIT_CHUNK (16U << 20)
 #define LIMIT_SECTION_ENTRIES (1U << 20)

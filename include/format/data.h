@@ -1,28 +1,32 @@
-/* Writes and reads armprof.data, as docs/format.md describes it. */
+/*
+ * Writes and reads armprof.data, as docs/format.md describes it. A file is the bytes of
+ * data_start_file(), of one or more consecutive segments, and of data_writer_end_file().
+ */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/input.h"
-#include "model/mapping.h"
 #include "model/recording.h"
 
-/* What a sample needs to be unwound later. Its own stack then ends at the user pc. */
-struct deferred_stack {
-	const struct address_space *space;
-	const struct raw_sample *raw; /* but for its period, data address and kernel chain */
-};
+/* `part` numbers the files of a run that has several, from 1; else it is 0. */
+struct error *data_start_file(struct buffer *out, uint32_t part);
 
 struct data_writer;
 
-/*
- * Writes the file header, with the recording's one run and its events. Errors from the writer say
- * only the cause. After one, what was written still reads, and nothing more may be written.
+/* For the recording's one run. Errors say only the cause. After one, nothing more may be written.
  */
-struct error *data_writer_create(int fd, const struct recording *recording,
-				 struct data_writer **writer);
+struct error *data_writer_create(const struct recording *recording, struct data_writer **writer);
 
-/* `deferred` may be NULL. Nothing is written until the next flush. */
-void data_writer_add_sample(struct data_writer *writer, const struct sample *sample,
-			    const struct deferred_stack *deferred);
+/*
+ * Starts a segment at `time` on the samples' clock, or 0 for the first. Nothing may be pending. It
+ * needs nothing of earlier segments, so the recording may forget its tables until the next row.
+ */
+struct error *data_writer_start_segment(struct data_writer *writer, uint64_t time,
+					struct buffer *out);
+
+/* Nothing is written until the next flush. */
+void data_writer_add_sample(struct data_writer *writer, const struct sample *sample);
+void data_writer_add_task(struct data_writer *writer, const struct task_event *event);
 
 /* Notes that a location has got a function. */
 void data_writer_add_name(struct data_writer *writer, uint32_t location);
@@ -30,33 +34,20 @@ void data_writer_add_name(struct data_writer *writer, uint32_t location);
 /* About how many bytes the next flush has to compress; 0 if there is no news but the totals. */
 size_t data_writer_pending(const struct data_writer *writer);
 
-/* Writes one chunk: the samples added, all that is new in the recording, and its totals. */
-struct error *data_writer_flush(struct data_writer *writer);
+/* Appends a chunk: what was added, the entries that it is first to use, and the totals. */
+struct error *data_writer_flush(struct data_writer *writer, struct buffer *out);
 
-/* Writes the chunk that marks the recording as finished. Only flushed samples count. */
-struct error *data_writer_finish(struct data_writer *writer);
+/* Appends the chunk that finishes a file here. Nothing may be pending, and more can follow. */
+struct error *data_writer_end_file(const struct data_writer *writer, struct buffer *out);
 
-uint64_t data_writer_size(const struct data_writer *writer);
 uint64_t data_writer_samples(const struct data_writer *writer, uint32_t event);
 
 void data_writer_destroy(struct data_writer *writer);
 DEFINE_AUTO(data_writer)
 
-#define DATA_MAGIC_SIZE 8
-
-/* By the magic number. */
-bool data_detect(const uint8_t *bytes, size_t size);
-
-struct stored_sample_sink {
-	/* `deferred` is NULL for a sample that was unwound while recording. */
-	struct error *(*take)(void *context, const struct sample *sample,
-			      const struct deferred_stack *deferred);
-	void *context;
-};
-
 /*
- * Reads all of `input` into run number `run`, which has only its path so far. Damage marks the run
+ * Reads all of `input` as one more run, or into the run of which it is a part. Damage marks the run
  * and adds a warning; it is an error only if no sample is left.
  */
-struct error *data_read(struct input *input, struct recording *recording, uint32_t run,
-			struct stored_sample_sink sink);
+struct error *data_read(struct input *input, const char *path, struct recording *recording,
+			struct sample_sink sink);

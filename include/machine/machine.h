@@ -2,19 +2,14 @@
 #pragma once
 
 #include "machine/address_space.h"
+#include "machine/host.h"
 #include "object/store.h"
-
-struct machine_options {
-	enum arch_id arch; /* the kernel's */
-	bool is_live;	   /* the processes run here and now, so their own files can be opened */
-	uint64_t clock_offset; /* added to a live record's time, gives the time since 1970; or 0 */
-};
 
 struct machine;
 
-/* It adds modules and threads to the recording. */
+/* It adds modules and threads to the recording. `arch` is the kernel's. */
 struct machine *machine_create(struct recording *recording, struct object_store *store,
-			       const struct machine_options *options);
+			       struct host *host, enum arch_id arch);
 
 /* Opens the file of a mapping ahead of its turn, before it can be deleted or its process ends. */
 void machine_prepare(struct machine *machine, struct record *record);
@@ -35,12 +30,25 @@ struct task_state {
 /* Valid until the next record. A task that was never announced has no name and no mappings. */
 struct task_state machine_task(struct machine *machine, uint32_t pid, uint32_t tid);
 
+/* The task's thread alone. */
+uint32_t machine_thread(struct machine *machine, uint32_t pid, uint32_t tid);
+
 /* The kernel's mappings, where records have told of them. */
 const struct address_space *machine_kernel_space(const struct machine *machine);
 
 /* The location of a data address in a process. */
 uint32_t machine_locate_data(struct machine *machine, const struct address_space *space,
 			     uint64_t runtime_addr);
+
+/* After recording_forget_stacks(). */
+void machine_forget_threads(struct machine *machine);
+
+/* Drops the tasks that ended before `time`, and sets `keep` for each module that is still mapped.
+ */
+void machine_mark_modules(struct machine *machine, uint64_t time, bool *keep);
+
+/* With recording_forget(). */
+void machine_forget_modules(struct machine *machine, const bool *keep);
 
 void machine_destroy(struct machine *machine);
 DEFINE_AUTO(machine)

@@ -27,6 +27,9 @@ struct event {
 	uint32_t type;		    /* as in perf_event_attr */
 	uint64_t config;	    /* likewise */
 	uint64_t period, frequency; /* one of them is 0 */
+	const char *pmu;	    /* as sysfs names it; NULL if unknown */
+	const char *unit;	    /* likewise; NULL for a plain count or a time */
+	double scale;		    /* turns a count into that unit; 0 if there is none */
 	struct event_totals totals;
 };
 

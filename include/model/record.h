@@ -72,6 +72,7 @@ enum record_type {
 	RECORD_COMM,
 	RECORD_FORK,
 	RECORD_EXIT,
+	RECORD_SWITCH,
 	RECORD_LOST,
 	RECORD_THROTTLE,
 	RECORD_GAP, /* live only: reports of mappings and tasks may be missing here */
@@ -94,6 +95,9 @@ struct record {
 		struct {
 			uint32_t parent_pid, parent_tid;
 		} fork;
+		struct {
+			bool is_out, is_runnable;
+		} switched;
 		uint64_t lost; /* records */
 		bool gap_is_certain;
 	};

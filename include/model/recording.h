@@ -2,7 +2,7 @@
  * Everything in a recording but its samples, which stream past and refer to it by id. Several
  * inputs can be read into one: equal modules, locations, stacks and events then share their ids.
  * Id 0 of modules, functions, locations and threads is the unknown one. Strings are copied in,
- * last as long as the recording, and are equal only if their pointers are.
+ * last until the recording ends or forgets, and are equal only if their pointers are.
  */
 #pragma once
 
@@ -10,41 +10,10 @@
 #include "base/string_pool.h"
 #include "model/event.h"
 #include "model/module.h"
+#include "model/run.h"
 #include "model/stack.h"
+#include "model/stream.h"
 #include "model/warning.h"
-
-/* Recordings store these numbers. */
-enum call_graph {
-	CALL_GRAPH_NONE,
-	CALL_GRAPH_FP,
-	CALL_GRAPH_AUTO,
-	CALL_GRAPH_DWARF
-};
-
-#define NO_EXIT_STATUS (-1)
-
-/* One input: a run of a recorder. Strings are NULL where unknown. */
-struct run {
-	const char *path; /* of the input; not stored */
-	const char *command, *kernel_release, *cpu_name;
-	enum arch_id arch; /* the kernel's */
-	bool big_endian;
-	enum call_graph call_graph;
-	uint32_t stack_copy_size, max_stack;
-	uint64_t start_time; /* on the samples' clock */
-	uint64_t wall_time;  /* the same moment, since 1970 */
-	uint64_t duration_ns;
-	uint64_t user_ns, system_ns; /* CPU time that the target used; both 0 if unknown */
-	int exit_status;	     /* the workload's, 128+N for signal N, or NO_EXIT_STATUS */
-	bool damaged;		     /* or unfinished; not stored */
-	bool from_perf;		     /* a perf.data; not stored */
-};
-
-/* CPUs of one core type on a hybrid system. */
-struct core_type {
-	uint32_t cpu;
-	const char *name;
-};
 
 /* A function, or for data addresses a variable. Addresses are as in the module's locations. */
 struct function {
@@ -72,19 +41,8 @@ struct location {
 struct thread {
 	const char *comm; /* NULL if unknown */
 	uint32_t pid, tid;
-};
-
-struct sample {
-	uint64_t time, period;
-	uint32_t run, event, thread, cpu;
-	uint32_t stack;	       /* never empty; its innermost location is the pc */
-	uint32_t data;	       /* the location of `data_address`, or 0 */
-	uint64_t data_address; /* at run time */
-};
-
-struct sample_sink {
-	struct error *(*take)(void *context, const struct sample *sample);
-	void *context;
+	/* Its process's, as one would type them, or NULL. Pages and exports leave them out. */
+	const char *arguments;
 };
 
 struct recording {
@@ -93,10 +51,16 @@ struct recording {
 	ARRAY(struct core_type) core_types; /* empty unless there are several types */
 	ARRAY(struct module *) modules;
 	struct intern_table functions, locations, stacks, threads;
+	/* The starts, execs and ends that pipeline_read() has met, each input's in time order. */
+	ARRAY(struct task_event) task_events;
 	struct warnings warnings;
 	struct string_pool strings;
+	struct string_pool lasting_strings; /* of runs, events and CPUs: never forgotten */
 	struct map modules_by_key;
-	uint32_t first_module_of_run;
+	ARRAY(uint32_t) free_module_ids;
+	uint32_t current_run; /* the one that modules are added for */
+	uint64_t jit_serials;
+	struct map segments_read; /* of runs that come in parts, which can overlap */
 };
 
 struct recording *recording_create(void);
@@ -107,7 +71,8 @@ const char *recording_string(struct recording *recording, const char *text);
 
 /*
  * Each returns the id or index of a copy, or of the equal entry that was there. A module equals an
- * earlier run's of the same identity, whatever its path; a JIT module equals none.
+ * earlier run's of the same identity, whatever its path; a JIT module only one of its own run
+ * and serial number.
  */
 uint32_t recording_add_run(struct recording *recording, const struct run *run);
 uint32_t recording_add_module(struct recording *recording, const struct module *module);
@@ -117,7 +82,21 @@ uint32_t recording_add_location(struct recording *recording, uint32_t module, ui
 uint32_t recording_add_stack(struct recording *recording, uint32_t caller, uint32_t location);
 uint32_t recording_add_thread(struct recording *recording, uint32_t pid, uint32_t tid,
 			      const char *comm);
+uint32_t recording_add_thread_copy(struct recording *recording, const struct thread *thread);
 void recording_add_core_type(struct recording *recording, uint32_t cpu, const char *name);
+
+/* Gives a run a copy of `cpus`, and adds the core types among them. */
+void recording_set_cpus(struct recording *recording, struct run *run, const struct core_type *cpus,
+			size_t count);
+
+/* Voids the ids of all stacks and threads, so that a recorder's tables stay small. */
+void recording_forget_stacks(struct recording *recording);
+
+/*
+ * Also voids locations, functions, strings, and the modules for which `keep` is false. The other
+ * modules keep their ids, and new ones take those that are free.
+ */
+void recording_forget(struct recording *recording, const bool *keep);
 
 /*
  * Adds one run's events, and gives the index of each. One joins an earlier run's event of the same
@@ -162,5 +141,9 @@ static inline uint64_t location_lookup_address(const struct location *location)
 
 /* NULL unless the system has several core types. */
 const char *recording_core_type(const struct recording *recording, uint32_t cpu);
+
+/* The last run that uses the module and brought no names for it, or NULL. */
+const struct run *recording_unnamed_run(const struct recording *recording,
+					const struct module *module);
 
 bool recording_is_damaged(const struct recording *recording);

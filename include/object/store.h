@@ -34,9 +34,6 @@ struct object *object_store_get(struct object_store *store, uint32_t module);
 bool object_store_elf_vaddr(struct object_store *store, uint32_t module, uint64_t address,
 			    uint64_t *elf_vaddr);
 
-/* The last run that perf recorded, or NULL. Such a run holds no names, so this machine is asked. */
-const struct run *object_store_perf_run(const struct object_store *store);
-
 /* What the search for a module's files ran into. */
 struct search_outcome {
 	const char *refusals; /* "PATH is another build (...); ...", or NULL */
@@ -45,6 +42,9 @@ struct search_outcome {
 };
 
 struct search_outcome object_store_outcome(struct object_store *store, uint32_t module);
+
+/* With recording_forget(): closes the files of the modules that are not kept. */
+void object_store_forget(struct object_store *store, const bool *keep);
 
 void object_store_destroy(struct object_store *store);
 DEFINE_AUTO(object_store)

@@ -1,5 +1,5 @@
 /*
- * Drives a capture's records through the pipeline into a recording file. One thread drains the
+ * Drives a capture's records through the pipeline into a sink. One thread drains the
  * rings and another unwinds and writes, so the caller's stays free to supervise the target:
  *
  *	create, (capture_start), start, poll until the capture has ended, finish, destroy
@@ -7,12 +7,12 @@
 #pragma once
 
 #include "capture/capture.h"
-#include "pipeline/recording_file.h"
+#include "pipeline/recorder_sink.h"
 
 struct recorder_options {
 	const struct sampling_options *sampling;
 	uint32_t max_stack;
-	uint64_t max_size; /* 0 for no limit */
+	bool reads_arguments; /* only if the target is a started command */
 };
 
 struct recorder_progress {
@@ -24,7 +24,7 @@ struct recorder_progress {
 struct recorder;
 
 /* `warnings` is the capture's list: the recording keeps those, and at the end adds its own. */
-struct error *recorder_create(struct capture *capture, struct recording_file *file,
+struct error *recorder_create(struct capture *capture, struct recorder_sink sink,
 			      const struct recorder_options *options, struct warnings *warnings,
 			      struct recorder **recorder);
 
@@ -35,6 +35,6 @@ struct error *recorder_poll(struct recorder *recorder, struct recorder_progress 
 
 struct error *recorder_finish(struct recorder *recorder, struct recorder_progress *progress);
 
-/* Before the capture and the file. */
+/* Before the capture and the sink. */
 void recorder_destroy(struct recorder *recorder);
 DEFINE_AUTO(recorder)

@@ -71,7 +71,7 @@ static void describe_core_types(struct capture *capture)
 			if (!pmu->is_core || !id_list_has(&pmu->cpus, *cpu))
 				continue;
 			types[capture->info.core_type_count++] =
-				(struct core_type){*cpu, pmu->name};
+				(struct core_type){*cpu, .name = pmu->name};
 			break;
 		}
 	}

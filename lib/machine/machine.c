@@ -1,17 +1,15 @@
 #include "machine/machine.h"
 
-#include "mapped_modules.h"
+#include "data_address.h"
 
-enum {
-	/* A task is still sampled for a moment after its exit, so the last few are kept. */
-	LINGERING_EXITS = 256,
-	LARGEST_STACK_GROWTH = 8 << 20,
-};
+/* A task is still sampled for a moment after its exit, so the last few are kept. */
+#define LINGERING_EXITS 256
 
 struct process {
 	struct address_space space;
 	enum arch_id arch;
 	uint32_t pid, jit_module;
+	char *arguments; /* or NULL */
 	size_t task_count;
 	uint64_t gaps_seen;
 	bool is_in_doubt; /* since a gap, and nobody has been told */
@@ -19,40 +17,49 @@ struct process {
 
 struct task {
 	struct process *process;
-	const char *comm;
-	uint32_t thread;      /* 0 until it is sampled under this name */
-	uint64_t exit_number; /* 0 while it lives */
+	char *comm;
+	uint32_t thread; /* 0 until it is asked for under this name */
+	uint64_t thread_epoch;
+	uint64_t exit_number, exit_time; /* 0 while it lives */
 	uint64_t gaps_seen;
 };
 
 struct machine {
 	struct recording *recording;
+	struct host *host;
 	struct mapped_modules modules;
 	struct map processes, tasks; /* by pid and by tid */
 	struct address_space kernel;
 	uint32_t exited_tids[LINGERING_EXITS];
-	uint64_t exit_count;
+	uint64_t exit_count, thread_epoch;
 	uint64_t gap_count, last_certain_gap; /* gaps are numbered from 1 */
 };
 
 struct machine *machine_create(struct recording *recording, struct object_store *store,
-			       const struct machine_options *options)
+			       struct host *host, enum arch_id arch)
 {
 	struct machine *machine = NEW(struct machine);
 
 	machine->recording = recording;
+	machine->host = host;
 	machine->modules = (struct mapped_modules){
-		.recording = recording, .store = store, .options = *options};
+		.recording = recording, .store = store, .host = host, .arch = arch};
 	return machine;
+}
+
+static void start_jit(struct machine *machine, struct process *process)
+{
+	struct module jit = {.kind = MODULE_JIT, .arch = process->arch, .pid = process->pid};
+
+	process->jit_module = recording_add_module(machine->recording, &jit);
+	if (machine->host->notice_jit)
+		machine->host->notice_jit(machine->host, process->jit_module);
 }
 
 static void add_mapping(struct machine *machine, struct process *process, struct mapping mapping)
 {
 	if (!mapping.module && !process->jit_module)
-		process->jit_module = recording_add_module(machine->recording,
-							   &(struct module){.kind = MODULE_JIT,
-									    .arch = process->arch,
-									    .pid = process->pid});
+		start_jit(machine, process);
 	if (!mapping.module)
 		mapping.module = process->jit_module;
 	address_space_map(&process->space, &mapping);
@@ -63,6 +70,7 @@ static void start_image(struct process *process)
 	process->space.count = 0;
 	process->arch = ARCH_UNKNOWN;
 	process->jit_module = 0;
+	free(TAKE(process->arguments));
 }
 
 /* A 32-bit ARM kernel gives every user process this page, and tells of it in no record. */
@@ -95,12 +103,14 @@ static void release_process(struct process *process)
 	if (--process->task_count)
 		return;
 	address_space_free(&process->space);
+	free(process->arguments);
 	free(process);
 }
 
 static void destroy_task(void *task)
 {
 	release_process(((struct task *)task)->process);
+	free(((struct task *)task)->comm);
 	free(task);
 }
 
@@ -120,12 +130,18 @@ static void forget_task(struct machine *machine, uint32_t tid)
 	destroy_task(task);
 }
 
+static char *copy_of(const char *text)
+{
+	return text ? must_strdup(text) : NULL;
+}
+
 static struct task *new_task(struct machine *machine, struct process *process, uint32_t tid,
 			     const char *comm)
 {
 	struct task *task = NEW(struct task);
 
-	*task = (struct task){.process = process, .comm = comm, .gaps_seen = machine->gap_count};
+	*task = (struct task){
+		.process = process, .comm = copy_of(comm), .gaps_seen = machine->gap_count};
 	process->task_count++;
 	forget_task(machine, tid);
 	map_set_pointer(&machine->tasks, tid, task);
@@ -142,7 +158,7 @@ static struct task *catch_up(const struct machine *machine, struct task *task)
 	if (process->gaps_seen < machine->last_certain_gap)
 		start_image(process);
 	if (task->gaps_seen < machine->last_certain_gap) {
-		task->comm = NULL;
+		free(TAKE(task->comm));
 		task->thread = 0;
 	}
 	process->is_in_doubt |= process->gaps_seen < machine->gap_count;
@@ -157,7 +173,7 @@ static struct task *find_task(struct machine *machine, uint32_t pid, uint32_t ti
 
 	if (!task || task->process != process)
 		task = new_task(machine, process ? process : new_process(machine, pid), tid,
-				pid ? NULL : recording_string(machine->recording, "swapper"));
+				pid ? NULL : "swapper");
 	return catch_up(machine, task);
 }
 
@@ -166,6 +182,7 @@ static void inherit_mappings(struct machine *machine, const struct process *pare
 			     struct process *child)
 {
 	child->arch = parent->arch;
+	child->arguments = copy_of(parent->arguments);
 	child->is_in_doubt = parent->is_in_doubt || (machine->gap_count && !parent->space.count);
 	array_for_each(mapping, &parent->space) {
 		struct mapping copy = *mapping;
@@ -193,14 +210,17 @@ static void apply_comm(struct machine *machine, const struct record *record)
 {
 	struct task *task = find_task(machine, record->pid, record->tid);
 
+	free(task->comm);
 	/* A thread that calls exec takes the place of the leader, which has just exited. */
 	*task = (struct task){.process = task->process,
-			      .comm = recording_string(machine->recording, record->comm.name),
+			      .comm = must_strdup(record->comm.name),
 			      .gaps_seen = task->gaps_seen};
 	if (!record->comm.is_exec)
 		return;
 	start_image(task->process);
 	task->process->is_in_doubt = false;
+	if (machine->host->read_arguments)
+		task->process->arguments = machine->host->read_arguments(machine->host, record);
 }
 
 static void apply_exit(struct machine *machine, const struct record *record)
@@ -213,7 +233,11 @@ static void apply_exit(struct machine *machine, const struct record *record)
 	    oldest->exit_number + LINGERING_EXITS == machine->exit_count)
 		forget_task(machine, *slot);
 	*slot = record->tid;
-	find_task(machine, record->pid, record->tid)->exit_number = machine->exit_count;
+
+	struct task *task = find_task(machine, record->pid, record->tid);
+
+	task->exit_number = machine->exit_count;
+	task->exit_time = record->time;
 }
 
 static void apply_mapping(struct machine *machine, const struct record *record)
@@ -226,12 +250,11 @@ static void apply_mapping(struct machine *machine, const struct record *record)
 	}
 
 	struct process *process = find_task(machine, record->pid, record->tid)->process;
-	struct mapping mapping =
-		mapped_module(&machine->modules, record,
-			      process->arch ? process->arch : machine->modules.options.arch);
+	struct mapping mapping = mapped_module(
+		&machine->modules, record, process->arch ? process->arch : machine->modules.arch);
 	const struct module *module = recording_module(machine->recording, mapping.module);
 
-	if (!process->space.count && machine->modules.options.arch == ARCH_ARM)
+	if (!process->space.count && machine->modules.arch == ARCH_ARM)
 		add_vectors(machine, process);
 	if (!process->arch && module->kind == MODULE_FILE && mapping.executable)
 		process->arch = module->arch;
@@ -265,15 +288,31 @@ void machine_apply(struct machine *machine, const struct record *record)
 		apply_gap(machine, record);
 }
 
+static uint32_t thread_of(struct machine *machine, struct task *task, uint32_t tid)
+{
+	const struct process *process = task->process;
+
+	if (!task->thread || task->thread_epoch != machine->thread_epoch)
+		task->thread = recording_add_thread_copy(
+			machine->recording,
+			&(struct thread){task->comm, process->pid, tid, process->arguments});
+	task->thread_epoch = machine->thread_epoch;
+	return task->thread;
+}
+
+uint32_t machine_thread(struct machine *machine, uint32_t pid, uint32_t tid)
+{
+	return thread_of(machine, find_task(machine, pid, tid), tid);
+}
+
 struct task_state machine_task(struct machine *machine, uint32_t pid, uint32_t tid)
 {
 	struct task *task = find_task(machine, pid, tid);
 	bool is_in_doubt = task->process->is_in_doubt;
 
 	task->process->is_in_doubt = false;
-	if (!task->thread)
-		task->thread = recording_add_thread(machine->recording, pid, tid, task->comm);
-	return (struct task_state){task->thread, &task->process->space, is_in_doubt};
+	return (struct task_state){thread_of(machine, task, tid), &task->process->space,
+				   is_in_doubt};
 }
 
 const struct address_space *machine_kernel_space(const struct machine *machine)
@@ -281,54 +320,49 @@ const struct address_space *machine_kernel_space(const struct machine *machine)
 	return &machine->kernel;
 }
 
-static const struct module *module_of(const struct machine *machine, const struct mapping *mapping)
-{
-	return recording_module(machine->recording, mapping ? mapping->module : 0);
-}
-
-/* The zero-filled end of a data segment is an anonymous mapping just above the file's. */
-static const struct mapping *find_bss(struct machine *machine, const struct address_space *space,
-				      const struct mapping *anonymous, uint64_t runtime_addr)
-{
-	const struct mapping *below = address_space_find_below(space, anonymous->start);
-	const struct module *module = module_of(machine, below);
-
-	if (module->kind != MODULE_FILE || module->has_file_offsets)
-		return NULL;
-
-	const struct object *object = object_store_get(machine->modules.store, below->module);
-
-	return object && object_holds_address(object, runtime_addr - below->bias) ? below : NULL;
-}
-
-/* The fault that makes the stack grow is sampled before the larger mapping is announced. */
-static const struct mapping *find_growing_stack(const struct machine *machine,
-						const struct address_space *space,
-						uint64_t runtime_addr)
-{
-	const struct mapping *below = address_space_find_below(space, runtime_addr);
-	size_t next = below ? (size_t)(below - space->items) + 1 : 0;
-	const struct mapping *above = next < space->count ? &space->items[next] : NULL;
-
-	if (!above || above->start - runtime_addr > LARGEST_STACK_GROWTH)
-		return NULL;
-	return strcmp(module_of(machine, above)->name, "[stack]") == 0 ? above : NULL;
-}
-
 uint32_t machine_locate_data(struct machine *machine, const struct address_space *space,
 			     uint64_t runtime_addr)
 {
-	const struct mapping *mapping = address_space_find(space, runtime_addr);
+	return data_address_locate(&machine->modules, space, runtime_addr);
+}
 
-	if (!mapping) {
-		mapping = find_growing_stack(machine, space, runtime_addr);
-	} else if (module_of(machine, mapping)->kind == MODULE_MEMORY) {
-		const struct mapping *file = find_bss(machine, space, mapping, runtime_addr);
+void machine_forget_threads(struct machine *machine)
+{
+	machine->thread_epoch++;
+}
 
-		mapping = file ? file : mapping;
+static void mark_space(const struct address_space *space, bool *keep)
+{
+	array_for_each(mapping, space)
+		keep[mapping->module] = true;
+}
+
+void machine_mark_modules(struct machine *machine, uint64_t time, bool *keep)
+{
+	for (size_t i = 0; i < LINGERING_EXITS; i++) {
+		const struct task *task = map_get_pointer(&machine->tasks, machine->exited_tids[i]);
+
+		if (task && task->exit_number && task->exit_time < time)
+			forget_task(machine, machine->exited_tids[i]);
 	}
-	return recording_add_location(machine->recording, mapping ? mapping->module : 0,
-				      runtime_addr - (mapping ? mapping->bias : 0), LOCATION_DATA);
+	for (size_t i = 0; i < machine->tasks.capacity; i++) {
+		const struct map_slot *slot = &machine->tasks.slots[i];
+		const struct task *task =
+			slot->value ? map_get_pointer(&machine->tasks, slot->key) : NULL;
+
+		if (!task)
+			continue;
+		mark_space(&task->process->space, keep);
+		keep[task->process->jit_module] = true;
+	}
+	mark_space(&machine->kernel, keep);
+	mapped_modules_mark(&machine->modules, keep);
+}
+
+void machine_forget_modules(struct machine *machine, const bool *keep)
+{
+	mapped_modules_forget(&machine->modules, keep);
+	machine_forget_threads(machine);
 }
 
 void machine_destroy(struct machine *machine)

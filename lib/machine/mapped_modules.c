@@ -1,16 +1,9 @@
 #include "mapped_modules.h"
 
-#include <errno.h>
-
-#include "base/clock.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "image.h"
 
 #define KERNEL_PREFIX "[kernel.kallsyms]"
-
-/* Marks a cached file that is only shared memory. */
-#define NOT_A_FILE UINT32_MAX
 
 static bool is_anonymous(const char *path)
 {
@@ -50,103 +43,14 @@ static uint64_t file_key(const struct raw_mapping *mapping)
 	return hash_bytes(facts, sizeof(facts), key);
 }
 
-/* A file copied over in place keeps its inode, so only its time shows that it is another. */
-static bool was_rewritten_since(const struct mapped_modules *modules, const struct record *record)
-{
-	struct stat status;
-
-	if (!record->time || !modules->options.clock_offset || record->mapping.build_id.size ||
-	    stat(record->mapping.path, &status) || status.st_ino != record->mapping.inode)
-		return false;
-
-	uint64_t modified = status.st_mtim.tv_sec * NS_PER_S + status.st_mtim.tv_nsec;
-
-	/* A time in the future comes from another machine's clock, and proves nothing. */
-	return modified > record->time + modules->options.clock_offset &&
-	       modified <= clock_ns(CLOCK_REALTIME);
-}
-
-static struct error *open_live_file(struct mapped_modules *modules, const struct record *record,
-				    struct object **object)
-{
-	struct error *error = object_open_mapped(record->pid, &record->mapping, object);
-
-	/* The identity comes first: any rewrite after that is noticed by object_has_changed(). */
-	if (!error)
-		object_identity(*object);
-	if (!was_rewritten_since(modules, record))
-		return error;
-	error_free(error);
-	object_destroy(TAKE(*object));
-	return error_errno(ESTALE, "%s was rewritten before it could be read",
-			   record->mapping.path);
-}
-
-static uint32_t add_live_file(struct mapped_modules *modules, const struct record *record,
-			      struct module *module)
-{
-	struct object *object = NULL;
-	struct error *error = open_live_file(modules, record, &object);
-	uint64_t bias;
-
-	if (!error) {
-		module->arch = object_arch(object);
-		module->identity = *object_identity(object);
-		if (object_load_bias(object, &record->mapping, &bias))
-			module->load_address = bias;
-
-		uint32_t id = recording_add_module(modules->recording, module);
-
-		object_store_adopt(modules->store, id, object);
-		return id;
-	}
-	module->has_file_offsets = true;
-	module->unread_because = error->message;
-	module->was_replaced = error->code == ESTALE || error->code == ENOENT;
-
-	/* A JIT that keeps writing and executing apart maps shared memory twice. */
-	uint32_t id = text_starts_with(module->path, "/memfd:")
-			      ? NOT_A_FILE
-			      : recording_add_module(modules->recording, module);
-
-	error_free(error);
-	return id;
-}
-
-static uint32_t add_recorded_file(struct mapped_modules *modules, struct module *module)
-{
-	uint32_t id = recording_add_module(modules->recording, module);
-
-	if (object_store_get(modules->store, id))
-		return id;
-	if (text_starts_with(module->path, "/memfd:"))
-		return NOT_A_FILE;
-	module->has_file_offsets = true;
-	return recording_add_module(modules->recording, module);
-}
-
-static bool is_still_that_file(struct mapped_modules *modules, uint32_t id)
-{
-	if (!modules->options.is_live || id == NOT_A_FILE)
-		return true;
-	/* One process may have been gone too soon, and the next may give access. */
-	if (recording_module(modules->recording, id)->has_file_offsets)
-		return false;
-
-	struct object *object = object_store_get(modules->store, id);
-
-	return object && !object_has_changed(object);
-}
-
 uint32_t mapped_file(struct mapped_modules *modules, const struct record *record)
 {
 	const struct raw_mapping *raw = &record->mapping;
 	uint64_t key = file_key(raw);
 	uint32_t id = map_get(&modules->by_file, key);
-	/* Without an inode or a build ID, the same path can be another file each time. */
-	bool is_recognizable = raw->inode || raw->build_id.size || !modules->options.is_live;
+	struct host *host = modules->host;
 
-	if (!id || !is_recognizable || !is_still_that_file(modules, id)) {
+	if (!id || (host->is_another_file && host->is_another_file(host, raw, id))) {
 		size_t suffix =
 			text_ends_with(raw->path, DELETED_SUFFIX) ? strlen(DELETED_SUFFIX) : 0;
 		AUTO_FREE char *path = must_strndup(raw->path, strlen(raw->path) - suffix);
@@ -155,11 +59,10 @@ uint32_t mapped_file(struct mapped_modules *modules, const struct record *record
 					.identity.build_id = raw->build_id,
 					.load_address = raw->start - raw->file_offset};
 
-		id = modules->options.is_live ? add_live_file(modules, record, &module)
-					      : add_recorded_file(modules, &module);
+		id = host->add_file(host, record, &module);
 		map_set(&modules->by_file, key, id);
 	}
-	return id == NOT_A_FILE ? 0 : id;
+	return id == HOST_NOT_A_FILE ? 0 : id;
 }
 
 /* Where no segment accounts for the mapping, its addresses can only be offsets in the file. */
@@ -189,8 +92,8 @@ static uint32_t add_lent_code(struct mapped_modules *modules, const struct recor
 
 	if (*known)
 		return *known;
-	if (modules->options.is_live)
-		image_capture(record->pid, &record->mapping, &module, &image);
+	if (modules->host->read_image)
+		modules->host->read_image(record->pid, &record->mapping, &module, &image);
 
 	uint32_t id = recording_add_module(modules->recording, &module);
 
@@ -221,7 +124,7 @@ static void place_kernel(struct mapped_modules *modules, const struct raw_mappin
 	bool is_image = kind == MODULE_KERNEL;
 	AUTO_FREE char *name = is_image ? NULL : kernel_module_name(raw->path);
 	struct module module = {.kind = kind,
-				.arch = modules->options.arch,
+				.arch = modules->arch,
 				.path = name,
 				.loaded_at_stext = text_ends_with(raw->path, "_stext"),
 				.identity.build_id = raw->build_id,
@@ -269,6 +172,24 @@ struct mapping mapped_module(struct mapped_modules *modules, const struct record
 		mapping.module = add_memory(modules, raw->path);
 	}
 	return mapping;
+}
+
+void mapped_modules_mark(const struct mapped_modules *modules, bool *keep)
+{
+	for (size_t kind = 0; kind < MODULE_KIND_COUNT; kind++)
+		for (size_t arch = 0; arch < ARCH_COUNT; arch++)
+			keep[modules->with_image[kind][arch]] = true;
+}
+
+void mapped_modules_forget(struct mapped_modules *modules, const bool *keep)
+{
+	struct map all = modules->by_file;
+
+	modules->by_file = (struct map){0};
+	for (size_t i = 0; i < all.capacity; i++)
+		if (all.slots[i].value != HOST_NOT_A_FILE && keep[all.slots[i].value])
+			map_set(&modules->by_file, all.slots[i].key, all.slots[i].value);
+	map_free(&all, NULL);
 }
 
 void mapped_modules_free(struct mapped_modules *modules)

@@ -6,11 +6,12 @@
 #define VECTORS_ADDRESS 0xffff0000U
 #define VECTORS_SIZE 0x1000U
 
-/* Zeroed but for the first three. */
+/* Zeroed but for the first four. */
 struct mapped_modules {
 	struct recording *recording;
 	struct object_store *store;
-	struct machine_options options;
+	struct host *host;
+	enum arch_id arch; /* the kernel's */
 	struct map by_file;
 	uint32_t with_image[MODULE_KIND_COUNT][ARCH_COUNT];
 };
@@ -27,5 +28,9 @@ uint32_t mapped_file(struct mapped_modules *modules, const struct record *record
  */
 struct mapping mapped_module(struct mapped_modules *modules, const struct record *record,
 			     enum arch_id arch);
+
+/* As machine_mark_modules() and machine_forget_modules(). */
+void mapped_modules_mark(const struct mapped_modules *modules, bool *keep);
+void mapped_modules_forget(struct mapped_modules *modules, const bool *keep);
 
 void mapped_modules_free(struct mapped_modules *modules);

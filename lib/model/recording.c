@@ -2,7 +2,21 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "module_table.h"
+
+static void start_stacks(struct recording *recording)
+{
+	recording_add_thread(recording, UINT32_MAX, UINT32_MAX, NULL);
+	/* These hold the ids of the empty stacks, under keys that no real stack has. */
+	for (uint32_t end = 0; end < STACK_END_COUNT; end++)
+		recording_add_stack(recording, UINT32_MAX - end, 0);
+}
+
+static void start_locations(struct recording *recording)
+{
+	recording_add_function(recording, &(struct function){0});
+	recording_add_location(recording, 0, 0, LOCATION_PC);
+}
 
 struct recording *recording_create(void)
 {
@@ -15,13 +29,29 @@ struct recording *recording_create(void)
 	recording->threads = INTERN_TABLE(sizeof(struct thread), sizeof(struct thread));
 
 	recording_add_module(recording, &(struct module){.kind = MODULE_UNKNOWN});
-	recording_add_function(recording, &(struct function){0});
-	recording_add_location(recording, 0, 0, LOCATION_PC);
-	recording_add_thread(recording, UINT32_MAX, UINT32_MAX, NULL);
-	/* These hold the ids of the empty stacks, under keys that no real stack has. */
-	for (uint32_t end = 0; end < STACK_END_COUNT; end++)
-		recording_add_stack(recording, UINT32_MAX - end, 0);
+	start_locations(recording);
+	start_stacks(recording);
 	return recording;
+}
+
+void recording_forget_stacks(struct recording *recording)
+{
+	intern_free(&recording->stacks);
+	intern_free(&recording->threads);
+	start_stacks(recording);
+}
+
+void recording_forget(struct recording *recording, const bool *keep)
+{
+	struct string_pool old = recording->strings;
+
+	recording->strings = (struct string_pool){0};
+	module_table_forget(recording, keep);
+	string_pool_free(&old);
+	intern_free(&recording->functions);
+	intern_free(&recording->locations);
+	start_locations(recording);
+	recording_forget_stacks(recording);
 }
 
 void recording_destroy(struct recording *recording)
@@ -29,14 +59,16 @@ void recording_destroy(struct recording *recording)
 	array_free(&recording->runs);
 	array_free(&recording->events);
 	array_free(&recording->core_types);
-	array_free(&recording->modules);
+	array_free(&recording->task_events);
+	module_table_free(recording);
 	intern_free(&recording->functions);
 	intern_free(&recording->locations);
 	intern_free(&recording->stacks);
 	intern_free(&recording->threads);
 	warnings_free(&recording->warnings);
 	string_pool_free(&recording->strings);
-	map_free(&recording->modules_by_key, NULL);
+	string_pool_free(&recording->lasting_strings);
+	map_free(&recording->segments_read, NULL);
 	free(recording);
 }
 
@@ -45,89 +77,38 @@ const char *recording_string(struct recording *recording, const char *text)
 	return string_pool_add(&recording->strings, text);
 }
 
+static const char *lasting_string(struct recording *recording, const char *text)
+{
+	return string_pool_add(&recording->lasting_strings, text);
+}
+
 uint32_t recording_add_run(struct recording *recording, const struct run *run)
 {
 	struct run copy = *run;
 
-	copy.path = recording_string(recording, run->path);
-	copy.command = recording_string(recording, run->command);
-	copy.kernel_release = recording_string(recording, run->kernel_release);
-	copy.cpu_name = recording_string(recording, run->cpu_name);
+	copy.path = lasting_string(recording, run->path);
+	copy.command = lasting_string(recording, run->command);
+	copy.kernel_release = lasting_string(recording, run->kernel_release);
+	copy.cpu_name = lasting_string(recording, run->cpu_name);
+	recording_set_cpus(recording, &copy, run->cpus, run->cpu_count);
 	array_push(&recording->runs, copy);
-	recording->first_module_of_run = recording->modules.count;
-	return recording->runs.count - 1;
+	return recording->current_run = recording->runs.count - 1;
 }
 
-static const char *module_name(const struct module *module)
+void recording_set_cpus(struct recording *recording, struct run *run, const struct core_type *cpus,
+			size_t count)
 {
-	static const char *const fixed[MODULE_KIND_COUNT] = {
-		[MODULE_UNKNOWN] = "[unknown]", [MODULE_KERNEL] = "[kernel]",
-		[MODULE_VDSO] = "[vdso]",	[MODULE_VECTORS] = "[vectors]",
-		[MODULE_SIGPAGE] = "[sigpage]", [MODULE_JIT] = "[jit]",
-	};
+	struct core_type *copies =
+		count ? arena_copy(&recording->lasting_strings.arena, cpus, count * sizeof(*cpus))
+		      : NULL;
 
-	if (fixed[module->kind])
-		return fixed[module->kind];
-	return module->path ? path_base_name(module->path) : fixed[MODULE_UNKNOWN];
-}
-
-static uint64_t hash_text(const char *text, uint64_t seed)
-{
-	return hash_bytes(text, strlen(text), seed);
-}
-
-/* Equal for modules whose addresses mean the same, in whichever run. */
-static uint64_t content_key(const struct recording *recording, const struct module *module)
-{
-	const struct identity *identity = &module->identity;
-	uint64_t key = key_pair(module->kind, module->has_file_offsets);
-
-	if (identity->build_id.size)
-		return hash_bytes(identity->build_id.bytes, identity->build_id.size, key);
-	if (identity->code_hash)
-		return hash_u64(identity->code_hash ^ hash_u64(key));
-	if (module_is_kernel(module) || module->kind == MODULE_VDSO)
-		key ^= hash_u64(key_pair(recording->runs.count, module->arch));
-	return hash_text(module->path, key);
-}
-
-static uint32_t append_module(struct recording *recording, const struct module *module)
-{
-	struct arena *arena = &recording->strings.arena;
-	struct module *copy = arena_copy(arena, module, sizeof(*module));
-
-	copy->path = recording_string(recording, module->path);
-	copy->name = recording_string(recording, module->name);
-	copy->unread_because = recording_string(recording, module->unread_because);
-	copy->image = module->image ? arena_copy(arena, module->image, module->image_size) : NULL;
-	array_push(&recording->modules, copy);
-	return recording->modules.count - 1;
-}
-
-uint32_t recording_add_module(struct recording *recording, const struct module *module)
-{
-	struct module named = *module;
-
-	named.name = module_name(module);
-	named.path = module->path ? module->path : named.name;
-	if (module->kind == MODULE_UNKNOWN && recording->modules.count)
-		return 0;
-	if (module->kind == MODULE_UNKNOWN || module->kind == MODULE_JIT)
-		return append_module(recording, &named);
-
-	struct map *by_key = &recording->modules_by_key;
-	uint64_t content = content_key(recording, &named), exact = hash_text(named.name, content);
-	uint32_t id = map_get(by_key, exact), first = map_get(by_key, content);
-
-	if (id)
-		return id;
-	/* Within one run, two copies of a file keep their own names. */
-	if (first && first < recording->first_module_of_run)
-		return first;
-	id = append_module(recording, &named);
-	map_set(by_key, exact, id);
-	map_set(by_key, content, first ? first : id);
-	return id;
+	for (size_t i = 0; i < count; i++) {
+		copies[i].name = lasting_string(recording, cpus[i].name);
+		if (cpus[i].name)
+			recording_add_core_type(recording, cpus[i].cpu, cpus[i].name);
+	}
+	run->cpus = copies;
+	run->cpu_count = count;
 }
 
 uint32_t recording_add_function(struct recording *recording, const struct function *function)
@@ -168,15 +149,22 @@ uint32_t recording_add_stack(struct recording *recording, uint32_t caller, uint3
 uint32_t recording_add_thread(struct recording *recording, uint32_t pid, uint32_t tid,
 			      const char *comm)
 {
+	return recording_add_thread_copy(recording, &(struct thread){comm, pid, tid, NULL});
+}
+
+uint32_t recording_add_thread_copy(struct recording *recording, const struct thread *thread)
+{
 	return intern(&recording->threads,
-		      &(struct thread){recording_string(recording, comm), pid, tid});
+		      &(struct thread){recording_string(recording, thread->comm), thread->pid,
+				       thread->tid,
+				       recording_string(recording, thread->arguments)});
 }
 
 void recording_add_core_type(struct recording *recording, uint32_t cpu, const char *name)
 {
 	if (!recording_core_type(recording, cpu))
 		array_push(&recording->core_types,
-			   (struct core_type){cpu, recording_string(recording, name)});
+			   (struct core_type){cpu, .name = lasting_string(recording, name)});
 }
 
 static bool has_index(const uint32_t *indexes, size_t count, uint32_t index)
@@ -194,7 +182,9 @@ void recording_add_events(struct recording *recording, const struct event *event
 		struct event event = events[i];
 		uint32_t index = 0;
 
-		event.name = recording_string(recording, event.name);
+		event.name = lasting_string(recording, event.name);
+		event.pmu = lasting_string(recording, event.pmu);
+		event.unit = lasting_string(recording, event.unit);
 		array_for_each(known, &recording->events) {
 			if (known->name == event.name && known->scope == event.scope &&
 			    !has_index(indexes, i, index))

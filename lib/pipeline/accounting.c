@@ -43,7 +43,7 @@ static const struct warning_kind *explain_gap(const struct account *account,
 		return KIND_OF_WARNING(samples_end_at_exec);
 	/* Each task leaves up to a period unsampled, on each CPU that it ran on. */
 	if (!isfinite(missing_samples) ||
-	    4 * (double)resolver_exits(account->resolver) >= missing_samples)
+	    4 * (double)stages_exits(account->stages) >= missing_samples)
 		return KIND_OF_WARNING(short_tasks_unseen);
 	if (event->totals.throttles)
 		return KIND_OF_WARNING(pauses_unseen);
@@ -93,7 +93,7 @@ void account_for_run(const struct account *account)
 		WARN(warnings, never_enabled);
 	check_scope(account);
 	for (uint32_t i = 0; i < account->recording->events.count; i++) {
-		struct event_tally tally = resolver_tally(account->resolver, i);
+		struct event_tally tally = stages_tally(account->stages, i);
 
 		check_coverage(account, &account->recording->events.items[i], &tally);
 		dropped += tally.stacks_dropped;

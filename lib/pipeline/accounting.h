@@ -2,11 +2,11 @@
 #pragma once
 
 #include "capture/capture.h"
-#include "resolver.h"
+#include "stages.h"
 
 struct account {
 	struct recording *recording; /* with its final totals */
-	const struct resolver *resolver;
+	const struct stages *stages;
 	const struct capture_info *info;
 	struct capture_outcome outcome;
 	bool wants_data_addresses;

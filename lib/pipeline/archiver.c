@@ -1,107 +1,186 @@
-#include "archiver.h"
+#include "pipeline/archiver.h"
 
-#include "accounting.h"
+#include <errno.h>
+
 #include "base/clock.h"
+#include "base/file.h"
+#include "format/data.h"
 
-#define CHUNK_INTERVAL (400 * NS_PER_MS)
 /* An idle recorder still writes now and then, to notice that its reader has gone. */
 #define IDLE_INTERVAL (2 * NS_PER_S)
 #define LARGEST_PENDING (1U << 20)
 #define ROOM_TO_CLOSE 1024U
 
 struct archiver {
+	struct recording_file *file;
+	int fd;
 	struct recording *recording;
-	struct namer *namer;
 	struct data_writer *writer;
-	uint64_t size_limit, last_chunk_time, samples;
-	size_t locations_checked;
-	bool is_full;
+	struct buffer out;
+	uint64_t size_limit, last_write_time, latest_time, samples;
+	struct sink_progress progress;
 };
 
-struct error *archiver_create(int fd, struct recording *recording, struct namer *namer,
-			      uint64_t max_size, struct archiver **archiver)
+struct archiver *archiver_create(struct recording_file *file, uint64_t max_size)
 {
-	struct data_writer *writer;
+	struct archiver *archiver = NEW(struct archiver);
 
-	TRY(data_writer_create(fd, recording, &writer));
-	*archiver = NEW(struct archiver);
-	**archiver = (struct archiver){
-		.recording = recording,
-		.namer = namer,
-		.writer = writer,
-		.size_limit = max_size ? max_size - MIN(max_size / 4, ROOM_TO_CLOSE) : UINT64_MAX,
-		.last_chunk_time = clock_ns(CLOCK_MONOTONIC),
-	};
+	archiver->file = file;
+	archiver->size_limit = max_size ? max_size - MIN(max_size / 4, ROOM_TO_CLOSE) : UINT64_MAX;
+	return archiver;
+}
+
+static struct error *explain_write(const struct archiver *archiver, struct error *error)
+{
+	const char *remedy = "";
+
+	if (!error)
+		return NULL;
+	if (error->code == ENOSPC || error->code == EDQUOT)
+		remedy = "; free some space, or use -o or --max-size";
+	else if (error->code == EFBIG)
+		remedy = "; raise `ulimit -f`, or use --max-size";
+	else if (error->code == EPIPE)
+		remedy = "; its reader has gone away";
+	return error_first(error_new("cannot write to %s: %s%s",
+				     recording_file_name(archiver->file), error->message, remedy),
+			   error);
+}
+
+/* One write for a whole chunk, so that a killed recorder seldom leaves half of one. */
+static struct error *write_out(struct archiver *archiver, struct error *of_encoding)
+{
+	struct buffer *out = &archiver->out;
+
+	TRY(explain_write(archiver,
+			  of_encoding ?: file_write_all(archiver->fd, out->bytes, out->size)));
+	archiver->last_write_time = clock_ns(CLOCK_MONOTONIC);
+	archiver->progress.samples = archiver->samples;
+	archiver->progress.bytes += out->size;
+	out->size = 0;
 	return NULL;
 }
 
-static void note_name(void *writer, uint32_t location)
+static struct error *open_archive(void *context, struct recording *recording,
+				  struct object_store *store)
 {
-	data_writer_add_name(writer, location);
+	struct archiver *archiver = context;
+
+	(void)store;
+	archiver->recording = recording;
+	TRY(data_writer_create(recording, &archiver->writer));
+	TRY(recording_file_create(archiver->file, &archiver->fd));
+	TRY(data_start_file(&archiver->out, 0));
+	return write_out(archiver, data_writer_start_segment(archiver->writer, 0, &archiver->out));
 }
 
-static struct error *write_chunk(struct archiver *archiver, bool is_last)
+static struct error *start(void *context)
 {
-	struct data_writer *writer = archiver->writer;
-
-	archiver->last_chunk_time = clock_ns(CLOCK_MONOTONIC);
-	namer_run(archiver->namer, is_last, (struct naming_sink){note_name, writer});
-	account_for_unread_files(archiver->recording, archiver->locations_checked);
-	archiver->locations_checked = archiver->recording->locations.count;
-	/* What has been defined since belongs to samples that were passed over. */
-	if (archiver->is_full)
-		return NULL;
-	TRY(data_writer_flush(writer));
-	archiver->is_full = data_writer_size(writer) >= archiver->size_limit;
-	return NULL;
+	return recording_file_publish(((struct archiver *)context)->file);
 }
 
-struct error *archiver_add(struct archiver *archiver, const struct sample *sample,
-			   const struct deferred_stack *deferred)
+static struct error *take_sample(void *context, const struct sample *sample)
 {
-	if (archiver->is_full)
+	struct archiver *archiver = context;
+
+	if (archiver->progress.is_full)
 		return NULL;
-	data_writer_add_sample(archiver->writer, sample, deferred);
+	data_writer_add_sample(archiver->writer, sample);
+	archiver->latest_time = sample->time;
 	archiver->samples++;
+	return NULL;
+}
 
-	/* Chunks get smaller as the limit nears, so that the file ends just below it. */
-	uint64_t size = data_writer_size(archiver->writer);
-	uint64_t room = archiver->size_limit - MIN(size, archiver->size_limit);
+static struct error *take_task(void *context, const struct task_event *event)
+{
+	struct archiver *archiver = context;
 
-	if (data_writer_pending(archiver->writer) < MIN(room, LARGEST_PENDING))
+	if (!archiver->progress.is_full)
+		data_writer_add_task(archiver->writer, event);
+	return NULL;
+}
+
+static void note_name(void *context, uint32_t location)
+{
+	struct archiver *archiver = context;
+
+	if (!archiver->progress.is_full)
+		data_writer_add_name(archiver->writer, location);
+}
+
+/* Chunks get smaller as the limit nears, so that the file ends just below it. */
+static bool wants_flush(void *context)
+{
+	const struct archiver *archiver = context;
+
+	return !archiver->progress.is_full &&
+	       data_writer_pending(archiver->writer) >=
+		       MIN(archiver->size_limit -
+				   MIN(archiver->progress.bytes, archiver->size_limit),
+			   LARGEST_PENDING);
+}
+
+static struct error *flush(void *context)
+{
+	struct archiver *archiver = context;
+
+	if (archiver->progress.is_full ||
+	    (!data_writer_pending(archiver->writer) &&
+	     clock_ns(CLOCK_MONOTONIC) - archiver->last_write_time < IDLE_INTERVAL))
 		return NULL;
-	return write_chunk(archiver, false);
+	TRY(write_out(archiver, data_writer_flush(archiver->writer, &archiver->out)));
+	archiver->progress.is_full = archiver->progress.bytes >= archiver->size_limit;
+	return NULL;
 }
 
-struct error *archiver_tick(struct archiver *archiver)
+static struct error *forget(void *context)
 {
-	uint64_t age = clock_ns(CLOCK_MONOTONIC) - archiver->last_chunk_time;
-	uint64_t interval = data_writer_pending(archiver->writer) ? CHUNK_INTERVAL : IDLE_INTERVAL;
+	struct archiver *archiver = context;
 
-	return age >= interval && !archiver->is_full ? write_chunk(archiver, false) : NULL;
+	if (archiver->progress.is_full)
+		return NULL;
+	return write_out(
+		archiver,
+		data_writer_start_segment(archiver->writer, archiver->latest_time, &archiver->out));
 }
 
-struct error *archiver_finish(struct archiver *archiver)
+/* Then adds the warnings that the file's readers will. */
+static struct error *finish(void *context)
 {
+	struct archiver *archiver = context;
 	struct recording *recording = archiver->recording;
 
-	TRY(write_chunk(archiver, true));
-	TRY(data_writer_finish(archiver->writer));
+	TRY(flush(archiver));
+	TRY(write_out(archiver, data_writer_end_file(archiver->writer, &archiver->out)));
 	for (uint32_t i = 0; i < recording->events.count; i++)
 		event_warn_of_losses(&recording->events.items[i],
 				     data_writer_samples(archiver->writer, i),
 				     &recording->warnings);
-	return NULL;
+	return explain_write(archiver, recording_file_finish(archiver->file));
 }
 
-struct archived archiver_progress(const struct archiver *archiver)
+static struct sink_progress progress(void *context)
 {
-	return (struct archived){archiver->samples, data_writer_size(archiver->writer),
-				 archiver->is_full};
+	return ((const struct archiver *)context)->progress;
+}
+
+struct recorder_sink archiver_sink(struct archiver *archiver)
+{
+	return (struct recorder_sink){.stream = {take_sample, archiver, take_task},
+				      .open = open_archive,
+				      .start = start,
+				      .named = note_name,
+				      .wants_flush = wants_flush,
+				      .flush = flush,
+				      .forget = forget,
+				      .finish = finish,
+				      .progress = progress};
 }
 
 void archiver_destroy(struct archiver *archiver)
 {
-	data_writer_destroy(archiver->writer);
+	if (archiver->writer)
+		data_writer_destroy(archiver->writer);
+	buffer_free(&archiver->out);
 	free(archiver);
 }

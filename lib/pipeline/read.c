@@ -1,86 +1,109 @@
 #include "pipeline/read.h"
 
-#include <elf.h>
 #include <errno.h>
 
+#include "base/content.h"
+#include "format/data.h"
 #include "format/perf_reader.h"
-#include "resolver.h"
+#include "pipeline/hosts.h"
 #include "stack_builder.h"
+#include "stages.h"
 
 /* For a perf.data that never says how far its records are in order. */
 #define MOST_UNSETTLED (128U << 20)
 
-struct reader {
+struct input_reader {
 	struct recording *recording;
 	struct object_store *store;
-	uint32_t run;
 	struct sample_sink sink;
+	uint32_t run;	   /* of a perf.data */
+	struct host *host; /* likewise */
 	/* Both are made on first use, when the input has said what kind of machine it is from. */
-	struct resolver *resolver;
+	struct stages *stages;
 	struct stack_builder *builder;
 	struct id_list kernel_frames;
 };
 
 /* The stored stack has the kernel's frames, if any, or else the user pc. */
-static uint32_t unwind_deferred(struct reader *reader, uint32_t stack,
-				const struct deferred_stack *deferred)
+static uint32_t unwind_deferred(struct input_reader *reader, const struct sample *sample)
 {
 	struct recording *recording = reader->recording;
+	const struct deferred_stack *deferred = sample->deferred;
 
 	if (!reader->builder)
 		reader->builder = stack_builder_create(recording, reader->store,
-						       &recording->runs.items[reader->run]);
+						       &recording->runs.items[sample->run]);
 	reader->kernel_frames.count = 0;
-	for (; deferred->raw->in_kernel && !stack_is_empty(stack);
+	for (uint32_t stack = sample->stack; deferred->raw->in_kernel && !stack_is_empty(stack);
 	     stack = recording_stack(recording, stack)->caller)
 		array_push(&reader->kernel_frames, recording_stack(recording, stack)->location);
 	return stack_builder_build(reader->builder, deferred->space, deferred->raw,
 				   &reader->kernel_frames);
 }
 
-static struct error *take_sample(void *context, const struct sample *stored,
-				 const struct deferred_stack *deferred)
+static struct error *take_sample(void *context, const struct sample *sample)
 {
-	struct reader *reader = context;
-	struct sample sample = *stored;
+	struct input_reader *reader = context;
 
-	if (deferred)
-		sample.stack = unwind_deferred(reader, stored->stack, deferred);
-	return reader->sink.take(reader->sink.context, &sample);
+	if (!sample->deferred)
+		return reader->sink.take(reader->sink.context, sample);
+
+	struct sample unwound = *sample;
+
+	unwound.stack = unwind_deferred(reader, sample);
+	unwound.deferred = NULL;
+	return reader->sink.take(reader->sink.context, &unwound);
+}
+
+static struct error *take_task(void *context, const struct task_event *event)
+{
+	struct input_reader *reader = context;
+
+	if (!task_event_is_switch(event))
+		array_push(&reader->recording->task_events, *event);
+	return sink_take_task(&reader->sink, event);
+}
+
+static struct sample_sink sink_of(struct input_reader *reader)
+{
+	return (struct sample_sink){take_sample, reader, take_task};
 }
 
 static struct error *take_record(void *context, struct record *record)
 {
-	struct reader *reader = context;
+	struct input_reader *reader = context;
 
-	if (!reader->resolver)
-		reader->resolver =
-			resolver_create(reader->recording, reader->store,
-					&(struct resolver_options){.run = reader->run,
-								   .sink = {take_sample, reader}});
-	resolver_add(reader->resolver, record);
-	return resolver_footprint(reader->resolver) > MOST_UNSETTLED
-		       ? resolver_settle(reader->resolver, 0, MOST_UNSETTLED)
+	if (!reader->stages)
+		reader->stages = stages_create(reader->recording, reader->store,
+					       &(struct stages_options){.run = reader->run,
+									.host = reader->host,
+									.sink = sink_of(reader)});
+	stages_add(reader->stages, record);
+	return stages_footprint(reader->stages) > MOST_UNSETTLED
+		       ? stages_settle(reader->stages, 0, MOST_UNSETTLED)
 		       : NULL;
 }
 
 static struct error *settle(void *context, uint64_t time)
 {
-	struct reader *reader = context;
+	struct input_reader *reader = context;
 
-	return reader->resolver ? resolver_settle(reader->resolver, time, SIZE_MAX) : NULL;
+	return reader->stages ? stages_settle(reader->stages, time, SIZE_MAX) : NULL;
 }
 
-static struct error *read_perf_data(struct reader *reader, struct input *input)
+static struct error *read_perf_data(struct input_reader *reader, struct input *input,
+				    const char *path)
 {
 	struct recording *recording = reader->recording;
+	struct run run = {.source = RUN_PERF, .path = path, .exit_status = NO_EXIT_STATUS};
 
-	recording->runs.items[reader->run].from_perf = true;
+	reader->run = recording_add_run(recording, &run);
+	reader->host = recorded_host_create(recording, reader->store);
 	TRY(perf_data_read(input, recording, reader->run,
 			   (struct record_sink){take_record, settle, reader}));
 	TRY(settle(reader, UINT64_MAX));
-	for (uint32_t i = 0; reader->resolver && i < recording->events.count; i++) {
-		struct event_tally tally = resolver_tally(reader->resolver, i);
+	for (uint32_t i = 0; reader->stages && i < recording->events.count; i++) {
+		struct event_tally tally = stages_tally(reader->stages, i);
 		struct event event = recording->events.items[i];
 
 		event.totals =
@@ -91,41 +114,35 @@ static struct error *read_perf_data(struct reader *reader, struct input *input)
 	return NULL;
 }
 
-static bool is_text(const uint8_t *bytes, size_t size)
-{
-	for (size_t i = 0; i < MIN(size, 512); i++)
-		if (bytes[i] < '\t')
-			return false;
-	return true;
-}
-
-static struct error *explain_foreign(const uint8_t *bytes, size_t size)
+static struct error *explain_foreign(enum content content)
 {
 	const char *what = "is not a recording";
 
-	if (!size)
+	if (content == CONTENT_EMPTY)
 		what = "is empty";
-	else if (size >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0)
+	else if (content == CONTENT_ELF)
 		what = "is an ELF file, not a recording";
-	else if (is_text(bytes, size))
+	else if (content == CONTENT_TEXT)
 		what = "is a text file, not a recording";
 	return error_new("%s; `armprof record` makes one, and a perf.data is read too", what);
 }
 
-static struct error *read_any(struct reader *reader, struct input *input)
+static struct error *read_any(struct input_reader *reader, struct input *input, const char *path)
 {
 	const uint8_t *bytes;
 	size_t size;
 
-	TRY(input_peek(input, DATA_MAGIC_SIZE, &bytes, &size));
-	if (data_detect(bytes, size))
-		return data_read(input, reader->recording, reader->run,
-				 (struct stored_sample_sink){take_sample, reader});
-	if (perf_data_detect(bytes, size))
-		return read_perf_data(reader, input);
+	TRY(input_peek(input, CONTENT_PEEK_SIZE, &bytes, &size));
+
+	enum content content = content_detect(bytes, size);
+
+	if (content == CONTENT_RECORDING)
+		return data_read(input, path, reader->recording, sink_of(reader));
+	if (content == CONTENT_PERF_DATA)
+		return read_perf_data(reader, input, path);
 	if (!size && input_is_damaged(input))
 		return error_new("the compressed file is cut off; copy it again");
-	return explain_foreign(bytes, size);
+	return explain_foreign(content);
 }
 
 static const char *shown_name(const char *path)
@@ -137,12 +154,13 @@ struct error *pipeline_read_input(struct input *input, const char *path,
 				  struct recording *recording, struct object_store *store,
 				  struct sample_sink sink)
 {
-	struct run run = {.path = path, .exit_status = NO_EXIT_STATUS};
-	struct reader reader = {recording, store, recording_add_run(recording, &run), .sink = sink};
-	struct error *error = read_any(&reader, input);
+	struct input_reader reader = {recording, store, .sink = sink};
+	struct error *error = read_any(&reader, input, path);
 
-	if (reader.resolver)
-		resolver_destroy(reader.resolver);
+	if (reader.stages)
+		stages_destroy(reader.stages);
+	if (reader.host)
+		host_destroy(reader.host);
 	if (reader.builder)
 		stack_builder_destroy(reader.builder);
 	array_free(&reader.kernel_frames);

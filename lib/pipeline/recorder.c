@@ -1,13 +1,13 @@
 #include "pipeline/recorder.h"
 
-#include <errno.h>
 #include <pthread.h>
+#include <unistd.h>
 
 #include "accounting.h"
-#include "archiver.h"
 #include "base/clock.h"
 #include "base/limits.h"
 #include "drainer.h"
+#include "feed.h"
 
 /* Reading a counter interrupts the CPU that it is on. */
 #define TOTALS_INTERVAL NS_PER_S
@@ -23,7 +23,7 @@ struct measurement {
 struct recorder {
 	struct capture *capture;
 	const struct capture_info *info;
-	struct recording_file *file;
+	struct recorder_sink sink;
 	struct recorder_options options;
 	struct warnings *warnings;
 	struct drainer *drainer;
@@ -36,10 +36,9 @@ struct recorder {
 	struct recording *recording;
 	struct search_paths search_paths;
 	struct object_store *store;
-	struct namer *namer;
-	struct resolver *resolver;
-	struct archiver *archiver;
-	uint64_t clock_offset, next_repair_time;
+	struct feed *feed;
+	struct stages *stages;
+	uint64_t next_repair_time;
 
 	/* Shared, under the lock. */
 	pthread_mutex_t lock;
@@ -48,21 +47,11 @@ struct recorder {
 	struct error *error;
 };
 
-static struct error *explain_write(const struct recorder *recorder, struct error *error)
+/* Tells runs apart, and is no secret. */
+static uint64_t new_run_id(void)
 {
-	const char *remedy = "";
-
-	if (!error)
-		return NULL;
-	if (error->code == ENOSPC || error->code == EDQUOT)
-		remedy = "; free some space, or use -o or --max-size";
-	else if (error->code == EFBIG)
-		remedy = "; raise `ulimit -f`, or use --max-size";
-	else if (error->code == EPIPE)
-		remedy = "; its reader has gone away";
-	return error_first(error_new("cannot write to %s: %s%s",
-				     recording_file_name(recorder->file), error->message, remedy),
-			   error);
+	return hash_u64(clock_ns(CLOCK_REALTIME)) ^
+	       hash_u64(hash_u64(clock_ns(CLOCK_MONOTONIC)) + (uint64_t)getpid());
 }
 
 static void describe_run(struct recorder *recorder)
@@ -71,40 +60,21 @@ static void describe_run(struct recorder *recorder)
 	uint32_t indexes[LIMIT_EVENTS];
 
 	recording_add_run(recorder->recording,
-			  &(struct run){.command = info->command,
+			  &(struct run){.id = new_run_id(),
+					.source = RUN_LIVE,
+					.command = info->command,
 					.kernel_release = info->kernel_release,
 					.cpu_name = capture_cpu_name(recorder->capture),
 					.arch = info->arch,
 					.big_endian = HOST_IS_BIG_ENDIAN,
+					.cpus = info->core_types,
+					.cpu_count = info->core_type_count,
 					.call_graph = recorder->options.sampling->call_graph,
 					.stack_copy_size = info->stack_copy_size,
 					.max_stack = recorder->options.max_stack,
 					.exit_status = NO_EXIT_STATUS});
 	recording_add_events(recorder->recording, info->events, info->event_count, indexes);
-	for (size_t i = 0; i < info->core_type_count; i++)
-		recording_add_core_type(recorder->recording, info->core_types[i].cpu,
-					info->core_types[i].name);
 	warnings_add_all(&recorder->recording->warnings, recorder->warnings);
-}
-
-static void set_start_time(struct recorder *recorder, uint64_t time)
-{
-	struct run *run = &recorder->recording->runs.items[0];
-
-	if (run->start_time || !time)
-		return;
-	run->start_time = time;
-	run->wall_time =
-		recorder->clock_offset ? time + recorder->clock_offset : clock_ns(CLOCK_REALTIME);
-}
-
-static struct error *archive_sample(void *context, const struct sample *sample,
-				    const struct deferred_stack *deferred)
-{
-	struct recorder *recorder = context;
-
-	set_start_time(recorder, sample->time);
-	return explain_write(recorder, archiver_add(recorder->archiver, sample, deferred));
 }
 
 /* Brings the recording up to date with the measurement, and the progress with the recording. */
@@ -112,18 +82,19 @@ static void exchange_status(struct recorder *recorder)
 {
 	struct run *run = &recorder->recording->runs.items[0];
 	const struct capture_outcome *outcome = &recorder->published.outcome;
-	struct archived archived = archiver_progress(recorder->archiver);
+	struct sink_progress kept = recorder->sink.progress(recorder->sink.stream.context);
 	uint64_t lost = 0;
 
 	pthread_mutex_lock(&recorder->lock);
 	if (recorder->info->monotonic_clock)
-		set_start_time(recorder, outcome->start_time);
+		feed_set_start(recorder->feed, outcome->start_time);
 	run->duration_ns = outcome->duration_ns;
+	run->duration_chosen = !outcome->ended_by_target;
 	run->user_ns = outcome->user_ns;
 	run->system_ns = outcome->system_ns;
 	for (uint32_t i = 0; i < recorder->recording->events.count; i++) {
 		struct event_totals *totals = &recorder->recording->events.items[i].totals;
-		struct event_tally tally = resolver_tally(recorder->resolver, i);
+		struct event_tally tally = stages_tally(recorder->stages, i);
 
 		*totals = recorder->published.totals[i];
 		totals->lost = (recorder->info->counts_lost ? totals->lost : tally.lost) +
@@ -131,23 +102,22 @@ static void exchange_status(struct recorder *recorder)
 		totals->throttles = tally.throttles;
 		lost += totals->lost;
 	}
-	recorder->progress =
-		(struct recorder_progress){archived.samples, lost, archived.bytes, run->duration_ns,
-					   .is_full = archived.is_full};
+	recorder->progress = (struct recorder_progress){kept.samples, lost, kept.bytes,
+							run->duration_ns, .is_full = kept.is_full};
 	pthread_mutex_unlock(&recorder->lock);
 }
 
-static struct error *add_synthesized(void *resolver, struct record *record)
+static struct error *add_synthesized(void *stages, struct record *record)
 {
-	resolver_add(resolver, record_clone(record));
+	stages_add(stages, record_clone(record));
 	return NULL;
 }
 
 /* Asks /proc for what an overflowing ring has not told. */
 static struct error *repair_gaps(struct recorder *recorder)
 {
-	struct gaps *gaps = resolver_gaps(recorder->resolver);
-	struct drain_sink sink = {add_synthesized, recorder->resolver};
+	struct gaps *gaps = stages_gaps(recorder->stages);
+	struct drain_sink sink = {add_synthesized, recorder->stages};
 
 	account_for_gaps(gaps, &recorder->recording->warnings);
 	if (!gaps->doubted_pids.count || clock_ns(CLOCK_MONOTONIC) < recorder->next_repair_time)
@@ -166,18 +136,17 @@ static struct error *repair_gaps(struct recorder *recorder)
 static struct error *process_batches(struct recorder *recorder, struct record_batch *batch)
 {
 	TRY(capture_synthesize(recorder->capture,
-			       &(struct drain_sink){add_synthesized, recorder->resolver}));
+			       &(struct drain_sink){add_synthesized, recorder->stages}));
 	while (!batch->is_last) {
-		struct error *error = drainer_take(recorder->drainer,
-						   resolver_footprint(recorder->resolver), batch);
+		struct error *error =
+			drainer_take(recorder->drainer, stages_footprint(recorder->stages), batch);
 
 		array_for_each(record, &batch->records)
-			resolver_add(recorder->resolver, *record);
+			stages_add(recorder->stages, *record);
 		exchange_status(recorder);
-		TRY(error_first(error,
-				resolver_settle(recorder->resolver, batch->settled, SIZE_MAX)));
+		TRY(error_first(error, stages_settle(recorder->stages, batch->settled, SIZE_MAX)));
 		TRY(repair_gaps(recorder));
-		TRY(explain_write(recorder, archiver_tick(recorder->archiver)));
+		TRY(feed_tick(recorder->feed));
 	}
 	return NULL;
 }
@@ -189,41 +158,35 @@ static void *work(void *context)
 	struct error *error = process_batches(recorder, &batch);
 
 	array_free(&batch.records);
+	exchange_status(recorder);
 	pthread_mutex_lock(&recorder->lock);
 	recorder->error = error;
 	pthread_mutex_unlock(&recorder->lock);
 	return NULL;
 }
 
-struct error *recorder_create(struct capture *capture, struct recording_file *file,
+struct error *recorder_create(struct capture *capture, struct recorder_sink sink,
 			      const struct recorder_options *options, struct warnings *warnings,
 			      struct recorder **recorder)
 {
 	AUTO(recorder) *created = NEW(struct recorder);
-	int fd = -1;
+	const struct capture_info *info = capture_info(capture);
+	struct feed_options feeding = {.reads_arguments = options->reads_arguments, .sink = sink};
 
 	pthread_mutex_init(&created->lock, NULL);
 	created->capture = capture;
-	created->info = capture_info(capture);
-	created->file = file;
+	created->info = info;
+	created->sink = sink;
 	created->options = *options;
 	created->warnings = warnings;
 	created->recording = recording_create();
 	created->store = object_store_create(created->recording, &created->search_paths);
-	created->namer = namer_create(created->recording, created->store);
-	if (created->info->monotonic_clock)
-		created->clock_offset = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
 	describe_run(created);
-	created->resolver = resolver_create(
-		created->recording, created->store,
-		&(struct resolver_options){.namer = created->namer,
-					   .clock_offset = created->clock_offset,
-					   .defers_unwinding = options->sampling->call_graph ==
-							       CALL_GRAPH_DWARF,
-					   .sink = {archive_sample, created}});
-	TRY(recording_file_create(file, &fd));
-	TRY(explain_write(created, archiver_create(fd, created->recording, created->namer,
-						   options->max_size, &created->archiver)));
+	if (info->monotonic_clock)
+		feeding.clock_offset = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
+	created->feed = feed_create(created->recording, created->store, &feeding);
+	created->stages = feed_stages(created->feed);
+	TRY(sink.open(sink.stream.context, created->recording, created->store));
 	TRY(drainer_create(capture, &created->drainer));
 	*recorder = TAKE(created);
 	return NULL;
@@ -244,7 +207,7 @@ static struct error *publish_measurement(struct recorder *recorder, bool with_to
 
 struct error *recorder_start(struct recorder *recorder)
 {
-	TRY(recording_file_publish(recorder->file));
+	TRY(recorder->sink.start(recorder->sink.stream.context));
 	TRY(publish_measurement(recorder, false));
 
 	int code = pthread_create(&recorder->worker, NULL, work, recorder);
@@ -304,14 +267,13 @@ struct error *recorder_finish(struct recorder *recorder, struct recorder_progres
 		recording->runs.items[0].exit_status = recorder->measured.outcome.exit_status;
 	warnings_add_all(&recording->warnings, recorder->warnings);
 	account_for_run(&(struct account){.recording = recording,
-					  .resolver = recorder->resolver,
+					  .stages = recorder->stages,
 					  .info = recorder->info,
 					  .outcome = recorder->measured.outcome,
 					  .wants_data_addresses =
 						  recorder->options.sampling->data_addresses,
 					  .was_cut_short = recorder->progress.is_full});
-	TRY(explain_write(recorder, archiver_finish(recorder->archiver)));
-	TRY(explain_write(recorder, recording_file_finish(recorder->file)));
+	TRY(feed_finish(recorder->feed));
 	warnings_add_all(recorder->warnings, &recording->warnings);
 	exchange_status(recorder);
 	recorder->progress.uncounted = find_uncounted(recorder);
@@ -323,10 +285,7 @@ void recorder_destroy(struct recorder *recorder)
 	stop_threads(recorder);
 	if (recorder->drainer)
 		drainer_destroy(recorder->drainer);
-	if (recorder->archiver)
-		archiver_destroy(recorder->archiver);
-	resolver_destroy(recorder->resolver);
-	namer_destroy(recorder->namer);
+	feed_destroy(recorder->feed);
 	object_store_destroy(recorder->store);
 	recording_destroy(recorder->recording);
 	error_free(recorder->error);

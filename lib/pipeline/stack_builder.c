@@ -76,6 +76,11 @@ uint32_t stack_builder_build(struct stack_builder *builder, const struct address
 	return stack_is_empty(stack) ? recording_add_stack(builder->recording, stack, 0) : stack;
 }
 
+void stack_builder_forget(struct stack_builder *builder)
+{
+	builder->last.count = 0;
+}
+
 void stack_builder_destroy(struct stack_builder *builder)
 {
 	unwinder_destroy(builder->unwinder);

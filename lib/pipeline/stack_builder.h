@@ -14,4 +14,7 @@ struct stack_builder *stack_builder_create(struct recording *recording, struct o
 uint32_t stack_builder_build(struct stack_builder *builder, const struct address_space *space,
 			     const struct raw_sample *sample, const struct id_list *kernel);
 
+/* After recording_forget_stacks(). */
+void stack_builder_forget(struct stack_builder *builder);
+
 void stack_builder_destroy(struct stack_builder *builder);

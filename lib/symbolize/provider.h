@@ -81,6 +81,6 @@ static inline void *naming_state(struct naming *naming, const struct name_provid
  */
 static inline const struct run *naming_perf_run(const struct naming *naming, uint32_t module)
 {
-	(void)module;
-	return object_store_perf_run(naming->store);
+	return recording_unnamed_run(naming->recording,
+				     recording_module(naming->recording, module));
 }

@@ -2,6 +2,7 @@
  * The input is an armprof.data. Unless it starts like one, it is instead the sections of every
  * chunk of one, so that mutations get past the checksums and the compression.
  */
+#include "base/content.h"
 #include "lib/format/native/chunk.h"
 #include "pipeline/read.h"
 
@@ -31,18 +32,19 @@ static void read_recording(const uint8_t *bytes, size_t size)
 	struct error *error = input_open_memory(bytes, size, &input);
 
 	if (!error)
-		error = pipeline_read_input(input, "input", recording, store,
-					    (struct sample_sink){check_sample, recording});
+		error = pipeline_read_input(
+			input, "input", recording, store,
+			(struct sample_sink){check_sample, .context = recording});
 	error_free(error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
 	AUTO_BUFFER struct buffer file = {0};
-	struct chunk chunk = {CHUNK_RUN, .contents = {(uint8_t *)bytes, .size = size}};
+	struct chunk chunk = {CHUNK_HEAD, .contents = {(uint8_t *)bytes, .size = size}};
 
 	read_recording(bytes, size);
-	if (data_detect(bytes, size))
+	if (content_detect(bytes, size) == CONTENT_RECORDING)
 		return 0;
 	data_put_file_header(&file);
 	error_free(data_put_chunk(&file, &chunk));

@@ -1,197 +1,133 @@
-#include <inttypes.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include "base/file.h"
+#include "base/clock.h"
 #include "lib/format/native/tables.h"
+#include "support/random_recording.h"
 #include "support/unit.h"
 
-enum {
-	CHUNKS = 6,
-	SAMPLES_A_CHUNK = 60,
-	EVENTS = 3
-};
-
-/* Samples written out in full as text, so that two recordings compare whatever their ids. */
-struct transcript {
-	struct recording *recording;
-	struct buffer text;
-	size_t samples;
-};
-
-struct written {
-	struct buffer file, text;
-	size_t chunk_ends[CHUNKS + 1]; /* the first is the header's */
-};
-
-static void transcribe_location(struct transcript *transcript, uint32_t id)
+static void free_both(struct random_recording *written, struct transcript *read)
 {
-	const struct location *location = recording_location(transcript->recording, id);
-	const struct module *module = recording_module(transcript->recording, location->module);
-	const struct function *function =
-		recording_function(transcript->recording, location->function);
-
-	buffer_printf(&transcript->text, " %s/%" PRIx64 "/%" PRIx64 "/%u/%s/%" PRIx64 "/%d",
-		      module->path, module->identity.code_hash, location->address, location->kind,
-		      function->name ? function->name : "-", function->size, function->is_thumb);
-}
-
-static struct error *transcribe(void *context, const struct sample *sample,
-				const struct deferred_stack *deferred)
-{
-	struct transcript *transcript = context;
-	const struct recording *recording = transcript->recording;
-	const struct thread *thread = recording_thread(recording, sample->thread);
-	uint32_t stack = sample->stack;
-
-	transcript->samples++;
-	buffer_printf(&transcript->text, "\n%" PRIu64 " %" PRIu64 " %s %u %u %u %s %" PRIx64,
-		      sample->time, sample->period, recording->events.items[sample->event].name,
-		      sample->cpu, thread->pid, thread->tid, thread->comm ? thread->comm : "-",
-		      sample->data_address);
-	transcribe_location(transcript, sample->data);
-	for (; !stack_is_empty(stack); stack = recording_stack(recording, stack)->caller)
-		transcribe_location(transcript, recording_stack(recording, stack)->location);
-	buffer_printf(&transcript->text, " end %u", stack);
-	if (deferred) {
-		const struct raw_sample *raw = deferred->raw;
-
-		buffer_printf(&transcript->text, " %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64,
-			      raw->registers.values[1], raw->user_chain.addresses[0],
-			      hash_bytes(raw->stack.bytes, raw->stack.size, raw->ip),
-			      deferred->space->count ? deferred->space->items[0].bias : 0);
-	}
-	return NULL;
-}
-
-static uint32_t random_location(struct recording *recording, struct data_writer *writer,
-				uint64_t *seed)
-{
-	uint64_t file = random_below(seed, 5), address = random_below(seed, 40) << (13 * file);
-	AUTO_FREE char *path = must_asprintf("/lib/%" PRIu64 ".so", file);
-	AUTO_FREE char *name = must_asprintf("f\n%" PRIu64, address / 8);
-	uint32_t module =
-		recording_add_module(recording, &(struct module){MODULE_FILE, .path = path,
-								 .identity.code_hash = ~file});
-	size_t known = recording->locations.count;
-	uint32_t id = recording_add_location(recording, module, address, random_below(seed, 3));
-
-	if (id == known && address % 3) {
-		recording_location(recording, id)->function = recording_add_function(
-			recording,
-			&(struct function){module, file % 2, address, file, file ? name : NULL});
-		data_writer_add_name(writer, id);
-	}
-	return id;
-}
-
-static void add_random_sample(struct transcript *transcript, struct data_writer *writer,
-			      uint64_t *seed)
-{
-	struct recording *recording = transcript->recording;
-	uint64_t words[] = {random_next(seed), random_next(seed), random_next(seed)};
-	struct sample sample = {.time = words[0], .period = words[1] >> (words[1] % 64)};
-	struct mapping mapping = {0x1000, 0x2000, words[2] % 3 - 1, 1, true};
-	struct raw_sample raw = {.ip = words[0],
-				 .registers = {4, 0x6000, words},
-				 .user_chain = {words + 2, 1},
-				 .stack = {(const uint8_t *)words, words[0] % sizeof(words), 32}};
-	struct deferred_stack deferred = {&(struct address_space){&mapping, .count = 1}, &raw};
-
-	sample.event = random_below(seed, EVENTS);
-	sample.cpu = random_below(seed, 4) - 1;
-	sample.thread = recording_add_thread(recording, words[0] % 3, words[1] % 9,
-					     words[2] % 2 ? "app" : NULL);
-	sample.stack = random_below(seed, STACK_END_COUNT);
-	for (uint64_t depth = 1 + random_below(seed, 6); depth; depth--)
-		sample.stack = recording_add_stack(recording, sample.stack,
-						   random_location(recording, writer, seed));
-	if (!random_below(seed, 4)) {
-		sample.data = random_location(recording, writer, seed);
-		sample.data_address = random_next(seed);
-	}
-
-	const struct deferred_stack *copy = random_below(seed, 4) ? NULL : &deferred;
-
-	data_writer_add_sample(writer, &sample, copy);
-	assert_no_error(transcribe(transcript, &sample, copy));
-}
-
-static struct written write_random_recording(uint64_t seed)
-{
-	static const struct event events[EVENTS] = {
-		{.name = "cycles"}, {.name = "r11", .scope = SCOPE_USER}, {.name = "faults"}};
-	AUTO(recording) *recording = recording_create();
-	AUTO(data_writer) *writer = NULL;
-	AUTO_CLOSE int fd = memfd_create("recording", 0);
-	struct transcript transcript = {.recording = recording};
-	struct written written = {0};
-	uint32_t indexes[EVENTS];
-	size_t got;
-
-	recording_add_run(recording,
-			  &(struct run){.command = "./app", .arch = ARCH_ARM, .exit_status = 7});
-	recording_add_events(recording, events, EVENTS, indexes);
-	warnings_add_prose(&recording->warnings, WARNING_USER_ONLY, "kept");
-	assert_no_error(data_writer_create(fd, recording, &writer));
-	written.chunk_ends[0] = data_writer_size(writer);
-	for (size_t chunk = 1; chunk <= CHUNKS; chunk++) {
-		for (int i = 0; i < SAMPLES_A_CHUNK; i++)
-			add_random_sample(&transcript, writer, &seed);
-		assert_no_error(data_writer_flush(writer));
-		written.chunk_ends[chunk] = data_writer_size(writer);
-	}
-	assert_no_error(data_writer_finish(writer));
-	lseek(fd, 0, SEEK_SET);
-	assert_no_error(file_read_some(fd, data_writer_size(writer), &written.file, &got));
-	written.text = transcript.text;
-	return written;
-}
-
-static struct error *read_into(struct transcript *transcript, const void *bytes, size_t size)
-{
-	AUTO(input) *input = NULL;
-
-	*transcript = (struct transcript){.recording = recording_create()};
-	TRY(input_open_memory(bytes, size, &input));
-	return data_read(input, transcript->recording,
-			 recording_add_run(transcript->recording, &(struct run){.path = "test"}),
-			 (struct stored_sample_sink){transcribe, transcript});
-}
-
-static void free_both(struct written *written, struct transcript *read)
-{
-	buffer_free(&written->file);
-	buffer_free(&written->text);
-	buffer_free(&read->text);
-	recording_destroy(read->recording);
+	random_recording_free(written);
+	transcript_free(read);
 }
 
 static void random_recordings_read_back_whole(void **state)
 {
 	(void)state;
 	for (uint64_t seed = 1; seed <= 20; seed++) {
-		struct written written = write_random_recording(seed);
-		struct transcript read;
+		struct random_recording written = random_recording_write(seed, seed % 2);
+		struct transcript read = {0};
 
-		assert_no_error(read_into(&read, written.file.bytes, written.file.size));
+		assert_no_error(transcript_read(&read, written.file.bytes, written.file.size));
 		assert_string_equal(buffer_text(&read.text), buffer_text(&written.text));
 		assert_false(recording_is_damaged(read.recording));
-		assert_int_equal(read.recording->runs.items[0].exit_status, 7);
-		assert_int_equal(read.recording->warnings.count, 1);
-		assert_string_equal(warning_figure(read.recording->warnings.items, "fact").text,
-				    "kept");
+		assert_int_equal(read.recording->runs.items[0].duration_ns,
+				 RANDOM_CHUNKS * NS_PER_S);
+		assert_int_equal(read.recording->events.items[0].totals.lost, RANDOM_CHUNKS);
+		free_both(&written, &read);
+	}
+}
+
+static void the_description_reads_back(void **state)
+{
+	struct random_recording written = random_recording_write(1, true);
+	struct transcript read = {0};
+
+	(void)state;
+	assert_no_error(transcript_read(&read, written.file.bytes, written.file.size));
+
+	const struct run *run = read.recording->runs.items;
+	const struct event *events = read.recording->events.items;
+
+	assert_int_equal(run->id, RANDOM_RUN_ID);
+	assert_int_equal(run->exit_status, 7);
+	assert_int_equal(run->cpu_count, 2);
+	assert_int_equal(run->cpus[1].midr, RANDOM_MIDR);
+	assert_string_equal(recording_core_type(read.recording, 5), "a72");
+	assert_string_equal(events[0].pmu, "armv8_cortex_a72");
+	assert_null(events[1].pmu);
+	assert_string_equal(events[2].unit, "MiB");
+	assert_true(events[2].scale == 0.25);
+	/* The stored one once, and the one that the totals give. */
+	assert_int_equal(read.recording->warnings.count, 2);
+	assert_int_equal(warning_figure(read.recording->warnings.items, "dropped").number, 3);
+	free_both(&written, &read);
+}
+
+/* Reads a part that holds the segments from `first` to `last`, counted from 1. */
+static void read_part(struct transcript *read, const struct random_recording *written, size_t first,
+		      size_t last)
+{
+	size_t start = first > 1 ? written->chunk_ends[first - 1] : written->first_head;
+	AUTO_BUFFER struct buffer file = {0};
+
+	assert_no_error(data_start_file(&file, last));
+	buffer_put(&file, written->file.bytes + start, written->chunk_ends[last] - start);
+	buffer_put(&file, written->endings[last].bytes, written->endings[last].size);
+	assert_no_error(transcript_read(read, file.bytes, file.size));
+	assert_false(recording_is_damaged(read->recording));
+}
+
+static void any_series_of_segments_reads_alone(void **state)
+{
+	struct random_recording written = random_recording_write(4, true);
+	struct transcript read = {0};
+
+	(void)state;
+	read_part(&read, &written, 3, 4);
+	assert_int_equal(read.text.size, written.text_ends[4] - written.text_ends[2]);
+	assert_memory_equal(read.text.bytes, written.text.bytes + written.text_ends[2],
+			    read.text.size);
+	assert_int_equal(read.recording->runs.items[0].start_time, 3 * NS_PER_S);
+	assert_int_equal(read.recording->runs.items[0].duration_ns, 2 * NS_PER_S);
+	assert_int_equal(read.recording->events.items[0].totals.lost, 2);
+	assert_non_null(warnings_find(&read.recording->warnings, KIND_OF_WARNING(stacks_dropped)));
+	free_both(&written, &read);
+}
+
+static void overlapping_parts_are_one_run_and_count_once(void **state)
+{
+	struct random_recording written = random_recording_write(5, true);
+	struct transcript read = {0};
+
+	(void)state;
+	read_part(&read, &written, 3, 4);
+	read_part(&read, &written, 1, 5);
+	read_part(&read, &written, 5, 6);
+	assert_int_equal(read.recording->runs.count, 1);
+	assert_int_equal(read.text.size, written.text.size);
+	assert_int_equal(read.recording->runs.items[0].start_time, NS_PER_S);
+	assert_int_equal(read.recording->runs.items[0].duration_ns, RANDOM_CHUNKS * NS_PER_S);
+	assert_int_equal(read.recording->events.items[0].totals.lost, RANDOM_CHUNKS);
+	free_both(&written, &read);
+}
+
+static void a_damaged_head_costs_no_other_segment(void **state)
+{
+	(void)state;
+	for (size_t lost_chunks = 0; lost_chunks < 2; lost_chunks++) {
+		struct random_recording written = random_recording_write(6, true);
+		size_t kept_from = written.text_ends[lost_chunks];
+		struct transcript read = {0};
+
+		/* Only without the first head are the events unknown, and its samples unreadable.
+		 */
+		written.file
+			.bytes[(lost_chunks ? written.first_head : written.chunk_ends[2]) + 40] ^=
+			1;
+		assert_no_error(transcript_read(&read, written.file.bytes, written.file.size));
+		assert_string_equal(buffer_text(&read.text),
+				    buffer_text(&written.text) + kept_from);
+		assert_true(recording_is_damaged(read.recording));
 		free_both(&written, &read);
 	}
 }
 
 static void a_cut_keeps_the_whole_chunks_before_it(void **state)
 {
-	struct written written = write_random_recording(1);
-	struct transcript read;
+	struct random_recording written = random_recording_write(1, false);
+	struct transcript read = {0};
 
 	(void)state;
-	assert_no_error(read_into(&read, written.file.bytes, written.chunk_ends[3] + 40));
+	assert_no_error(transcript_read(&read, written.file.bytes, written.chunk_ends[3] + 40));
 	assert_int_equal(read.samples, 3 * SAMPLES_A_CHUNK);
 	assert_memory_equal(read.text.bytes, written.text.bytes, read.text.size);
 	assert_true(recording_is_damaged(read.recording));
@@ -201,17 +137,17 @@ static void a_cut_keeps_the_whole_chunks_before_it(void **state)
 static void samples_in_a_damaged_chunk_count_as_lost(void **state)
 {
 	(void)state;
-	for (size_t chunk = 0; chunk < CHUNKS; chunk++) {
-		struct written written = write_random_recording(2);
-		struct transcript read;
+	for (size_t chunk = 0; chunk < RANDOM_CHUNKS; chunk++) {
+		struct random_recording written = random_recording_write(2, false);
+		struct transcript read = {0};
 		uint64_t lost = 0;
 
 		written.file.bytes[written.chunk_ends[chunk] + 13 * chunk] ^= 0x10;
-		assert_no_error(read_into(&read, written.file.bytes, written.file.size));
+		assert_no_error(transcript_read(&read, written.file.bytes, written.file.size));
 		array_for_each(event, &read.recording->events)
 			lost += event->totals.lost;
-		assert_int_equal(read.samples, (CHUNKS - 1) * SAMPLES_A_CHUNK);
-		assert_int_equal(lost, SAMPLES_A_CHUNK);
+		assert_int_equal(read.samples, (RANDOM_CHUNKS - 1) * SAMPLES_A_CHUNK);
+		assert_int_equal(lost, SAMPLES_A_CHUNK + RANDOM_CHUNKS);
 		assert_true(warnings_have(&read.recording->warnings, WARNING_DAMAGED_RECORDING));
 		free_both(&written, &read);
 	}
@@ -220,15 +156,15 @@ static void samples_in_a_damaged_chunk_count_as_lost(void **state)
 /* Ends a recording after its first data chunk with `chunk`, then a closing chunk. */
 static struct error *read_with_chunk(struct chunk chunk, bool *damaged)
 {
-	struct written written = write_random_recording(3);
-	struct transcript read;
+	struct random_recording written = random_recording_write(3, false);
+	struct transcript read = {0};
 
 	written.file.size = written.chunk_ends[1];
 	chunk.sequence = 2;
 	assert_no_error(data_put_chunk(&written.file, &chunk));
 	assert_no_error(data_put_chunk(&written.file, &(struct chunk){CHUNK_END, .sequence = 3}));
 
-	struct error *error = read_into(&read, written.file.bytes, written.file.size);
+	struct error *error = transcript_read(&read, written.file.bytes, written.file.size);
 
 	*damaged = recording_is_damaged(read.recording);
 	free_both(&written, &read);
@@ -263,7 +199,7 @@ static struct error *read_with_stacks(uint64_t first_id, uint64_t claimed, size_
 		buffer_put_varint(&section, depth);
 		memset(buffer_grow(&section, depth), 1, depth);
 	}
-	data_put_section(&contents, SECTION_STACKS, &section);
+	data_put_tagged(&contents, SECTION_STACKS, &section);
 	return read_with_chunk((struct chunk){CHUNK_DATA, .contents = contents}, &damaged);
 }
 
@@ -276,10 +212,46 @@ static void claims_beyond_a_limit_are_refused(void **state)
 	assert_error_says(read_with_stacks(STACK_END_COUNT, 5, 5), "malformed");
 }
 
+static void unknown_kinds_columns_and_fields_degrade(void **state)
+{
+	static const uint8_t sections[] = {
+		/* Module 1: kind 99, at "py", with an unknown field. */
+		SECTION_MODULES, 18, 1, 1, 13, 12, 99, 0, 0, 3, 'p', 'y', 0, 0, 0, 0, 98, 5, 1, 0,
+		/* Location 1: of kind 3, at address 4. */
+		SECTION_LOCATIONS, 6, 1, 1, 1, 1 << LOCATION_KIND_BITS | 3, 1, 8,
+		/* Stack 32, whole, with an unknown column. */
+		SECTION_STACKS, 9, STACK_END_COUNT, 1, 1, STACK_END_COUNT - STACK_COMPLETE, 1, 1,
+		77, 1, 5,
+		/* A row of kind 50, then a sample; their times, the stack, and an unknown column.
+		 */
+		SECTION_STREAM, 15, 2, 9, 2, 50, 0, 4, 2, 2, 2, 6, 1, 2 * STACK_END_COUNT, 77, 1,
+		5};
+	struct random_recording written = random_recording_write(1, false);
+	struct transcript read = {0};
+
+	(void)state;
+	written.file.size = written.chunk_ends[0];
+	assert_no_error(data_put_chunk(
+		&written.file,
+		&(struct chunk){CHUNK_END, .sequence = 1,
+				.contents = {(uint8_t *)sections, .size = sizeof(sections)}}));
+	assert_no_error(transcript_read(&read, written.file.bytes, written.file.size));
+	assert_false(recording_is_damaged(read.recording));
+	assert_string_equal(buffer_text(&read.text),
+			    "\n2 0 cycles 4294967295 0 4294967295 4294967295 - - "
+			    "[unknown]/0/0/0/-/0/0 py/0/4/0/-/0/0 end 1");
+	free_both(&written, &read);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(random_recordings_read_back_whole),
+		cmocka_unit_test(the_description_reads_back),
+		cmocka_unit_test(any_series_of_segments_reads_alone),
+		cmocka_unit_test(overlapping_parts_are_one_run_and_count_once),
+		cmocka_unit_test(a_damaged_head_costs_no_other_segment),
+		cmocka_unit_test(unknown_kinds_columns_and_fields_degrade),
 		cmocka_unit_test(a_cut_keeps_the_whole_chunks_before_it),
 		cmocka_unit_test(samples_in_a_damaged_chunk_count_as_lost),
 		cmocka_unit_test(what_a_later_release_adds_is_skipped_only_where_allowed),

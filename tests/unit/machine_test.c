@@ -1,10 +1,12 @@
 #include "machine/machine.h"
+#include "pipeline/hosts.h"
 #include "support/unit.h"
 
 struct fixture {
 	struct search_paths paths;
 	struct recording *recording;
 	struct object_store *store;
+	struct host *host;
 	struct machine *machine;
 };
 
@@ -14,8 +16,9 @@ static int set_up(void **state)
 
 	fixture->recording = recording_create();
 	fixture->store = object_store_create(fixture->recording, &fixture->paths);
-	fixture->machine = machine_create(fixture->recording, fixture->store,
-					  &(struct machine_options){.arch = ARCH_ARM});
+	fixture->host = recorded_host_create(fixture->recording, fixture->store);
+	fixture->machine =
+		machine_create(fixture->recording, fixture->store, fixture->host, ARCH_ARM);
 	return 0;
 }
 
@@ -24,6 +27,7 @@ static int tear_down(void **state)
 	struct fixture *fixture = *state;
 
 	machine_destroy(fixture->machine);
+	host_destroy(fixture->host);
 	object_store_destroy(fixture->store);
 	recording_destroy(fixture->recording);
 	free(fixture);

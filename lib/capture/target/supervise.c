@@ -254,10 +254,14 @@ static void serve_exits(struct capture *capture)
 	if (state->phase == PHASE_MEASURING && capture->workload.has_exited) {
 		stop_measuring(capture, PHASE_ENDED);
 		state->outcome.exit_status = capture->workload.exit_status;
+		state->outcome.ended_by_target =
+			!is_attached(capture) && !state->outcome.signal && !state->is_stopped;
 	}
 	if (state->phase == PHASE_MEASURING && is_attached(capture) &&
-	    !target_is_alive(&capture->target))
+	    !target_is_alive(&capture->target)) {
 		capture_end_early(capture);
+		state->outcome.ended_by_target = true;
+	}
 }
 
 static void sleep_until(const struct capture *capture, uint64_t deadline)

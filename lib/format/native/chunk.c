@@ -3,13 +3,14 @@
 #include <inttypes.h>
 
 #include "base/compress.h"
+#include "base/content.h"
 #include "base/limits.h"
 
-static const uint8_t file_magic[DATA_MAGIC_SIZE] = {0x89, 'A', 'R', 'M', 'P', 'R', 'O', 'F'};
 static const uint8_t chunk_marker[8] = {0xa7, 'c', 'h', 'u', 'n', 'k', 0x5e, 0xc9};
 
 enum {
-	MAJOR_VERSION = 1,
+	MAGIC_SIZE = sizeof(RECORDING_MAGIC) - 1,
+	MAJOR_VERSION = 2,
 	MINOR_VERSION = 0,
 	CHECKSUM_SIZE = 4,
 	FILE_HEADER_SIZE = 16,
@@ -33,14 +34,9 @@ static bool ends_in_its_checksum(const uint8_t *header, size_t size)
 	return cursor_u32(&stored) == checksum_crc32(header, size - CHECKSUM_SIZE);
 }
 
-bool data_detect(const uint8_t *bytes, size_t size)
-{
-	return size >= sizeof(file_magic) && memcmp(bytes, file_magic, sizeof(file_magic)) == 0;
-}
-
 void data_put_file_header(struct buffer *out)
 {
-	buffer_put(out, file_magic, sizeof(file_magic));
+	buffer_put(out, RECORDING_MAGIC, MAGIC_SIZE);
 	buffer_put_u16(out, MAJOR_VERSION);
 	buffer_put_u16(out, MINOR_VERSION);
 	put_checksum_of_last(out, FILE_HEADER_SIZE - CHECKSUM_SIZE);
@@ -58,12 +54,12 @@ struct error *data_get_file_header(struct input *input)
 		return error_new("the recording's header is damaged, or of a newer format version; "
 				 "copy the file again, or use a newer armprof");
 
-	struct cursor in = cursor_over(bytes + DATA_MAGIC_SIZE, size - DATA_MAGIC_SIZE, false);
+	struct cursor in = cursor_over(bytes + MAGIC_SIZE, size - MAGIC_SIZE, false);
 	unsigned major = cursor_u16(&in), minor = cursor_u16(&in);
 
-	if (major != MAJOR_VERSION)
+	if (!major || major > MAJOR_VERSION)
 		return error_new("is a recording in format version %u.%u, and this armprof reads "
-				 "version %u; use a newer armprof",
+				 "versions up to %u; use a newer armprof",
 				 major, minor, MAJOR_VERSION);
 	input_consume(input, FILE_HEADER_SIZE);
 	return NULL;
@@ -158,62 +154,4 @@ struct error *data_get_chunk(struct input *input, struct chunk *chunk, enum chun
 	input_consume(input, CHUNK_HEADER_SIZE + packed_size);
 	*status = CHUNK_READ;
 	return NULL;
-}
-
-void data_put_block(struct buffer *out, struct buffer *block)
-{
-	buffer_put_varint(out, block->size);
-	buffer_put(out, block->bytes, block->size);
-	block->size = 0;
-}
-
-struct cursor data_get_block(struct cursor *in)
-{
-	return cursor_split(in, cursor_varint(in));
-}
-
-void data_put_section(struct buffer *out, enum section_tag tag, struct buffer *block)
-{
-	buffer_put_varint(out, tag);
-	data_put_block(out, block);
-}
-
-void data_put_string(struct buffer *out, const char *text)
-{
-	static const char ellipsis[3] = {'.', '.', '.'};
-	size_t whole = text ? strlen(text) : 0, length = MIN(whole, LIMIT_STRING);
-
-	buffer_put_varint(out, text ? length + 1 : 0);
-	buffer_put(out, text, length);
-	if (length < whole)
-		memcpy(out->bytes + out->size - sizeof(ellipsis), ellipsis, sizeof(ellipsis));
-}
-
-const char *data_get_string(struct cursor *in, struct recording *recording)
-{
-	size_t coded = data_get_up_to(in, LIMIT_STRING + 1);
-	const char *text = coded ? (const char *)cursor_take(in, coded - 1) : NULL;
-
-	return text ? string_pool_add_span(&recording->strings, text, coded - 1) : NULL;
-}
-
-uint64_t data_get_up_to(struct cursor *in, uint64_t max)
-{
-	uint64_t value = cursor_varint(in);
-
-	if (value <= max)
-		return value;
-	cursor_fail(in);
-	return 0;
-}
-
-void data_put_delta(struct buffer *out, uint64_t value, uint64_t *previous)
-{
-	buffer_put_zigzag(out, (int64_t)(value - *previous));
-	*previous = value;
-}
-
-uint64_t data_get_delta(struct cursor *in, uint64_t *previous)
-{
-	return *previous += (uint64_t)cursor_zigzag(in);
 }

@@ -1,9 +1,51 @@
 #include "run.h"
 
+#include "fields.h"
+
 enum {
 	EVENT_COUNTS_NS = 1,
 	EVENT_IMPRECISE = 2,
 };
+
+static const struct stored_field label_fields[] = {
+	STORED_FIELD(1, struct segment_label, number),
+	STORED_FIELD(2, struct segment_label, run_id),
+	STORED_FIELD(3, struct segment_label, start_time),
+	{0},
+};
+
+static const struct stored_field run_fields[] = {
+	{0},
+};
+
+static const struct stored_field event_fields[] = {
+	STORED_FIELD(1, struct event, pmu),
+	STORED_FIELD(2, struct event, unit),
+	STORED_FIELD(3, struct event, scale),
+	{0},
+};
+
+static const struct stored_field cpu_fields[] = {
+	STORED_FIELD(1, struct core_type, cpu),
+	STORED_FIELD(2, struct core_type, name),
+	STORED_FIELD(3, struct core_type, midr),
+	STORED_FIELD(4, struct core_type, slots),
+	{0},
+};
+
+void data_put_label(struct buffer *out, const struct segment_label *label)
+{
+	buffer_put_varint(out, SECTION_SEGMENT);
+	data_put_field_block(out, label_fields, label);
+}
+
+struct segment_label data_get_label(struct cursor *in)
+{
+	struct segment_label label = {0};
+
+	data_get_fields(in, label_fields, &label, NULL);
+	return label;
+}
 
 static void put_run(struct buffer *out, const struct run *run)
 {
@@ -15,18 +57,20 @@ static void put_run(struct buffer *out, const struct run *run)
 	data_put_string(out, run->command);
 	data_put_string(out, run->kernel_release);
 	data_put_string(out, run->cpu_name);
+	data_put_fields(out, run_fields, run);
 }
 
 void data_get_run(struct cursor *in, struct recording *recording, struct run *run)
 {
 	run->arch = data_get_arch(in);
 	run->big_endian = data_get_up_to(in, 1);
-	run->call_graph = data_get_up_to(in, CALL_GRAPH_DWARF);
+	run->call_graph = data_get_kind(in, CALL_GRAPH_DWARF, CALL_GRAPH_AUTO);
 	run->stack_copy_size = data_get_up_to(in, LIMIT_STACK_COPY);
 	run->max_stack = data_get_up_to(in, LIMIT_STACK_DEPTH);
 	run->command = data_get_string(in, recording);
 	run->kernel_release = data_get_string(in, recording);
 	run->cpu_name = data_get_string(in, recording);
+	data_get_fields(in, run_fields, run, recording);
 }
 
 static void put_event(struct buffer *out, const struct event *event)
@@ -39,13 +83,14 @@ static void put_event(struct buffer *out, const struct event *event)
 	buffer_put_varint(out, event->config);
 	buffer_put_varint(out, event->period);
 	buffer_put_varint(out, event->frequency);
+	data_put_fields(out, event_fields, event);
 }
 
 static struct event get_event(struct cursor *in, struct recording *recording)
 {
 	struct event event = {.name = data_get_string(in, recording)};
 
-	event.scope = data_get_up_to(in, SCOPE_KERNEL);
+	event.scope = data_get_kind(in, SCOPE_KERNEL, SCOPE_ALL);
 
 	uint64_t flags = cursor_varint(in);
 
@@ -55,6 +100,7 @@ static struct event get_event(struct cursor *in, struct recording *recording)
 	event.config = cursor_varint(in);
 	event.period = cursor_varint(in);
 	event.frequency = cursor_varint(in);
+	data_get_fields(in, event_fields, &event, recording);
 	if (!event.name)
 		cursor_fail(in);
 	return event;
@@ -63,96 +109,59 @@ static struct event get_event(struct cursor *in, struct recording *recording)
 void data_get_events(struct cursor *in, struct recording *recording, struct stored_events *stored)
 {
 	size_t count = data_get_up_to(in, LIMIT_EVENTS);
+	AUTO_FREE struct event *events = must_calloc(count + 1, sizeof(*events));
 
-	if (stored->count)
-		cursor_fail(in);
 	for (size_t i = 0; i < count && !in->failed; i++) {
 		struct cursor entry = data_get_block(in);
 
-		stored->events[i] = get_event(&entry, recording);
+		events[i] = get_event(&entry, recording);
 		data_check_part(in, &entry);
 	}
 	if (in->failed)
 		return;
 	stored->count = count;
-	recording_add_events(recording, stored->events, count, stored->indexes);
+	recording_add_events(recording, events, count, stored->indexes);
 }
 
-void data_get_core_types(struct cursor *in, struct recording *recording)
+void data_get_cpus(struct cursor *in, bool is_tagged, struct recording *recording, struct run *run)
 {
-	for (size_t count = data_get_up_to(in, LIMIT_CPUS); count && !in->failed; count--) {
-		uint32_t cpu = data_get_up_to(in, LIMIT_CPUS);
-		const char *name = data_get_string(in, recording);
+	size_t count = data_get_up_to(in, LIMIT_CPUS);
+	AUTO_FREE struct core_type *cpus = must_calloc(count + 1, sizeof(*cpus));
 
-		if (name)
-			recording_add_core_type(recording, cpu, name);
+	for (size_t i = 0; i < count; i++) {
+		if (is_tagged) {
+			data_get_field_block(in, cpu_fields, &cpus[i], recording);
+		} else {
+			cpus[i].cpu = data_get_u32(in);
+			cpus[i].name = data_get_string(in, recording);
+		}
+		if (cpus[i].cpu > LIMIT_CPUS)
+			cursor_fail(in);
 	}
+	if (!in->failed)
+		recording_set_cpus(recording, run, cpus, count);
 }
 
 void data_put_description(struct buffer *out, const struct recording *recording)
 {
+	const struct run *run = &recording->runs.items[0];
 	AUTO_BUFFER struct buffer section = {0};
 	AUTO_BUFFER struct buffer entry = {0};
 
-	put_run(&section, &recording->runs.items[0]);
-	data_put_section(out, SECTION_RUN, &section);
+	put_run(&section, run);
+	data_put_tagged(out, SECTION_RUN, &section);
 
 	buffer_put_varint(&section, recording->events.count);
 	array_for_each(event, &recording->events) {
 		put_event(&entry, event);
 		data_put_block(&section, &entry);
 	}
-	data_put_section(out, SECTION_EVENTS, &section);
+	data_put_tagged(out, SECTION_EVENTS, &section);
 
-	buffer_put_varint(&section, recording->core_types.count);
-	array_for_each(type, &recording->core_types) {
-		buffer_put_varint(&section, type->cpu);
-		data_put_string(&section, type->name);
-	}
-	data_put_section(out, SECTION_CORE_TYPES, &section);
-}
-
-void data_put_totals(struct buffer *out, const struct recording *recording,
-		     const uint64_t *samples_written)
-{
-	const struct run *run = &recording->runs.items[0];
-	AUTO_BUFFER struct buffer section = {0};
-
-	buffer_put_varint(&section, run->start_time);
-	buffer_put_varint(&section, run->wall_time);
-	buffer_put_varint(&section, run->duration_ns);
-	buffer_put_varint(&section, run->user_ns);
-	buffer_put_varint(&section, run->system_ns);
-	buffer_put_varint(&section, run->exit_status - NO_EXIT_STATUS);
-	array_for_each(event, &recording->events) {
-		buffer_put_varint(&section, *samples_written++);
-		buffer_put_varint(&section, event->totals.count);
-		buffer_put_varint(&section, event->totals.enabled_ns);
-		buffer_put_varint(&section, event->totals.running_ns);
-		buffer_put_varint(&section, event->totals.lost);
-		buffer_put_varint(&section, event->totals.throttles);
-	}
-	data_put_section(out, SECTION_TOTALS, &section);
-}
-
-void data_get_totals(struct cursor *in, struct run *run, struct stored_events *stored)
-{
-	run->start_time = cursor_varint(in);
-	run->wall_time = cursor_varint(in);
-	run->duration_ns = cursor_varint(in);
-	run->user_ns = cursor_varint(in);
-	run->system_ns = cursor_varint(in);
-	run->exit_status = (int)data_get_up_to(in, UINT8_MAX - NO_EXIT_STATUS) + NO_EXIT_STATUS;
-	for (size_t i = 0; i < stored->count; i++) {
-		struct event_totals *totals = &stored->events[i].totals;
-
-		stored->samples_written[i] = cursor_varint(in);
-		totals->count = cursor_varint(in);
-		totals->enabled_ns = cursor_varint(in);
-		totals->running_ns = cursor_varint(in);
-		totals->lost = cursor_varint(in);
-		totals->throttles = cursor_varint(in);
-	}
+	buffer_put_varint(&section, run->cpu_count);
+	for (size_t i = 0; i < run->cpu_count; i++)
+		data_put_field_block(&section, cpu_fields, &run->cpus[i]);
+	data_put_tagged(out, SECTION_CPUS, &section);
 }
 
 void data_put_warnings(struct buffer *out, const struct warnings *warnings, size_t first)
@@ -163,26 +172,29 @@ void data_put_warnings(struct buffer *out, const struct warnings *warnings, size
 	if (first >= end)
 		return;
 	buffer_put_varint(&section, end - first);
-	for (size_t i = first; i < end; i++) {
-		AUTO_FREE char *message = warning_text(&warnings->items[i]);
-
-		data_put_string(&section, warnings->items[i].code);
-		data_put_string(&section, message);
-	}
-	data_put_section(out, SECTION_WARNINGS, &section);
+	for (size_t i = first; i < end; i++)
+		warning_encode(&warnings->items[i], &section);
+	data_put_tagged(out, SECTION_WARNINGS, &section);
 }
 
-void data_get_warnings(struct cursor *in, struct recording *recording, size_t *count)
+static void get_prose(struct cursor *in, struct recording *recording)
 {
-	for (size_t left = data_get_up_to(in, LIMIT_WARNINGS - *count); left; left--) {
-		const char *code = data_get_string(in, recording);
-		const char *message = data_get_string(in, recording);
+	const char *code = data_get_string(in, recording);
+	const char *message = data_get_string(in, recording);
 
-		if (!code || !message) {
-			cursor_fail(in);
-			return;
-		}
+	if (code && message)
 		warnings_add_prose(&recording->warnings, code, message);
-		++*count;
+	else
+		cursor_fail(in);
+}
+
+void data_get_warnings(struct cursor *in, bool are_prose, struct recording *recording, size_t most)
+{
+	for (size_t left = data_get_up_to(in, LIMIT_WARNINGS);
+	     left && !in->failed && recording->warnings.count < most; left--) {
+		if (are_prose)
+			get_prose(in, recording);
+		else
+			warning_decode(in, &recording->warnings);
 	}
 }

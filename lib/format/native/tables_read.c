@@ -6,9 +6,10 @@
 
 struct table_reader {
 	struct read_tables *tables;
-	struct cursor columns[2];
-	uint64_t previous[2];
-	uint32_t id; /* the file's, of the entry being read */
+	struct cursor columns[TABLE_COLUMNS];
+	uint64_t previous[TABLE_COLUMNS];
+	struct string_list arguments; /* of the section's threads so far */
+	uint32_t id;		      /* the file's, of the entry being read */
 };
 
 static size_t index_of(const struct id_map *map, uint64_t id)
@@ -44,7 +45,9 @@ static uint32_t get_module(struct table_reader *reader)
 {
 	struct recording *recording = reader->tables->recording;
 	struct cursor entry = data_get_block(&reader->columns[0]);
-	struct module module = {.kind = data_get_up_to(&entry, MODULE_KIND_COUNT - 1)};
+	/* An unknown kind keeps its stored names, and no file is sought for it. */
+	struct module module = {
+		.kind = data_get_kind(&entry, MODULE_KIND_COUNT - 1, MODULE_MEMORY)};
 	struct build_id *build_id = &module.identity.build_id;
 
 	module.arch = data_get_arch(&entry);
@@ -60,6 +63,7 @@ static uint32_t get_module(struct table_reader *reader)
 	module.identity.code_hash = cursor_varint(&entry);
 	module.pid = data_get_u32(&entry);
 	module.load_address = cursor_varint(&entry);
+	data_get_fields(&entry, data_module_fields, &module, recording);
 	data_check_part(&reader->columns[0], &entry);
 
 	size_t image_size = data_get_up_to(&reader->columns[1], LIMIT_MODULE_IMAGE);
@@ -74,14 +78,25 @@ static uint32_t get_module(struct table_reader *reader)
 	return id;
 }
 
+static const char *get_arguments(struct table_reader *reader)
+{
+	struct cursor *in = &reader->columns[2];
+	size_t number = in->left ? data_get_up_to(in, reader->arguments.count + 1) : 0;
+
+	if (number > reader->arguments.count)
+		array_push(&reader->arguments, data_get_string(in, reader->tables->recording));
+	return number ? reader->arguments.items[number - 1] : NULL;
+}
+
 static uint32_t get_thread(struct table_reader *reader)
 {
 	struct recording *recording = reader->tables->recording;
 	uint32_t pid = data_get_delta(&reader->columns[0], &reader->previous[0]);
 	uint32_t tid = data_get_delta(&reader->columns[0], &reader->previous[0]);
+	const char *comm = data_get_string(&reader->columns[1], recording);
 
-	return recording_add_thread(recording, pid, tid,
-				    data_get_string(&reader->columns[1], recording));
+	return recording_add_thread_copy(recording,
+					 &(struct thread){comm, pid, tid, get_arguments(reader)});
 }
 
 static uint32_t get_function(struct table_reader *reader)
@@ -109,7 +124,7 @@ static uint32_t get_location(struct table_reader *reader)
 	uint64_t address = data_get_delta(&reader->columns[1], &reader->previous[1]);
 
 	if (kind > LOCATION_DATA)
-		cursor_fail(&reader->columns[0]);
+		kind = LOCATION_PC;
 	if (stored && !module)
 		return 0;
 	return recording_add_location(tables->recording, module,
@@ -163,13 +178,20 @@ static uint64_t begin_entries(struct cursor *in, struct table_reader *reader)
 
 	reader->columns[0] = data_get_block(in);
 	reader->columns[1] = data_get_block(in);
+	while (in->left) {
+		uint64_t tag = cursor_varint(in);
+		struct cursor column = data_get_block(in);
+
+		if (tag > UNTAGGED_TABLE_COLUMNS && tag <= TABLE_COLUMNS)
+			reader->columns[tag - 1] = column;
+	}
 	return end;
 }
 
 static void end_entry(struct cursor *in, struct table_reader *reader)
 {
-	data_check_part(in, &reader->columns[0]);
-	data_check_part(in, &reader->columns[1]);
+	for (size_t i = 0; i < TABLE_COLUMNS; i++)
+		data_check_part(in, &reader->columns[i]);
 	reader->id++;
 }
 
@@ -212,6 +234,7 @@ void data_get_table(struct cursor *in, uint64_t tag, struct read_tables *tables)
 		get_names(in, &reader);
 	else if (tag == SECTION_STACKS)
 		get_definitions(in, &reader, &tables->stacks, get_stack);
+	array_free(&reader.arguments);
 }
 
 void data_tables_free(struct read_tables *tables)
@@ -222,6 +245,7 @@ void data_tables_free(struct read_tables *tables)
 	for (size_t i = 0; i < COUNT_OF(maps); i++) {
 		array_free(&maps[i]->ids);
 		array_free(&maps[i]->ranges);
+		maps[i]->next_id = 0;
 	}
 	array_free(&tables->depths);
 	map_free(&tables->kernel_shifts, NULL);

@@ -286,6 +286,12 @@ static bool decode_other(struct perf_decoder *decoder, const struct perf_event_h
 	case PERF_RECORD_EXIT:
 		useful = decode_task(header, body, record);
 		break;
+	case ABI_RECORD_SWITCH:
+	case ABI_RECORD_SWITCH_CPU_WIDE:
+		record->type = RECORD_SWITCH;
+		record->switched.is_out = header->misc & ABI_MISC_SWITCH_OUT;
+		record->switched.is_runnable = header->misc & ABI_MISC_SWITCH_OUT_PREEMPT;
+		break;
 	case PERF_RECORD_LOST:
 		record->type = RECORD_LOST;
 		read_event_id(decoder, body, record);

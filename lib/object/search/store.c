@@ -42,16 +42,6 @@ void object_store_adopt(struct object_store *store, uint32_t module, struct obje
 	*entry = (struct entry){.object = object};
 }
 
-const struct run *object_store_perf_run(const struct object_store *store)
-{
-	const struct run *found = NULL;
-
-	array_for_each(run, &store->recording->runs)
-		if (run->from_perf)
-			found = run;
-	return found;
-}
-
 static struct error *find_kernel_slide(const struct module *module, struct entry *entry)
 {
 	const char *anchor = module->loaded_at_stext ? "_stext" : "_text";
@@ -74,7 +64,7 @@ static void search_for(struct object_store *store, struct module *module, struct
 	struct search search = {
 		.recording = store->recording,
 		.paths = store->paths,
-		.perf_run = object_store_perf_run(store),
+		.perf_run = recording_unnamed_run(store->recording, module),
 		.catalog = &store->catalog,
 		.module = module,
 		.object = entry->object,
@@ -141,6 +131,19 @@ struct search_outcome object_store_outcome(struct object_store *store, uint32_t 
 {
 	object_store_get(store, module);
 	return entry_of(store, module)->outcome;
+}
+
+void object_store_forget(struct object_store *store, const bool *keep)
+{
+	for (size_t id = 0; id < store->entries.count; id++) {
+		struct entry *entry = &store->entries.items[id];
+
+		entry->outcome.refusals = NULL;
+		if (keep[id])
+			continue;
+		object_destroy(entry->object);
+		*entry = (struct entry){0};
+	}
 }
 
 void object_store_destroy(struct object_store *store)

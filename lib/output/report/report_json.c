@@ -137,7 +137,7 @@ static void write_if_known(struct json *json, const char *key, uint64_t number, 
 static bool has_perf_input(const struct recording *recording)
 {
 	array_for_each(run, &recording->runs)
-		if (run->from_perf)
+		if (run->source == RUN_PERF)
 			return true;
 	return false;
 }

@@ -1,0 +1,144 @@
+#include "columns.h"
+
+#define UNUSED __attribute__((unused))
+#define PUT(name)                                                                                  \
+	static void put_##name(struct buffer *out, const struct stream_row *row,                   \
+			       UNUSED struct row_writer *writer)
+#define GET(name)                                                                                  \
+	static void get_##name(struct cursor *in, struct stream_row *row,                          \
+			       UNUSED struct row_reader *reader)
+
+PUT(kind)
+{
+	buffer_put_varint(out, row->kind);
+}
+
+GET(kind)
+{
+	row->kind = data_get_kind(in, TASK_CHANGE_COUNT - 1, TASK_CHANGE_COUNT);
+}
+
+PUT(event)
+{
+	buffer_put_varint(out, row->sample.event);
+}
+
+/* Still the file's number, which the periods need. */
+GET(event)
+{
+	row->sample.event = data_get_up_to(in, reader->events->count - 1);
+}
+
+PUT(thread)
+{
+	buffer_put_varint(out, data_list_thread(writer->tables, row->sample.thread));
+}
+
+GET(thread)
+{
+	row->sample.thread =
+		data_map_id(reader->tables, &reader->tables->threads, cursor_varint(in));
+}
+
+PUT(cpu)
+{
+	buffer_put_varint(out, (uint32_t)(row->sample.cpu - NO_CPU));
+}
+
+GET(cpu)
+{
+	row->sample.cpu = (uint32_t)data_get_up_to(in, LIMIT_CPUS) + NO_CPU;
+}
+
+PUT(time)
+{
+	data_put_delta(out, row->sample.time, &writer->previous.time);
+}
+
+GET(time)
+{
+	row->sample.time = data_get_delta(in, &reader->previous.time);
+}
+
+PUT(period)
+{
+	data_put_delta(out, row->sample.period, &writer->previous.period[row->sample.event]);
+}
+
+GET(period)
+{
+	row->sample.period = data_get_delta(in, &reader->previous.period[row->sample.event]);
+}
+
+PUT(stack)
+{
+	data_put_delta(out, data_list_stack(writer->tables, row->sample.stack),
+		       &writer->previous.stack);
+}
+
+GET(stack)
+{
+	row->sample.stack =
+		data_map_stack(reader->tables, data_get_delta(in, &reader->previous.stack));
+}
+
+PUT(data)
+{
+	buffer_put_u8(out, row->sample.data != 0);
+	if (!row->sample.data)
+		return;
+	data_put_delta(out, data_list_location(writer->tables, row->sample.data),
+		       &writer->previous.data);
+	data_put_delta(out, row->sample.data_address, &writer->previous.data_address);
+}
+
+GET(data)
+{
+	if (!data_get_up_to(in, 1))
+		return;
+	row->sample.data = data_map_id(reader->tables, &reader->tables->locations,
+				       data_get_delta(in, &reader->previous.data));
+	row->sample.data_address = data_get_delta(in, &reader->previous.data_address);
+}
+
+PUT(copy)
+{
+	data_put_copy(out, row->sample.deferred, &writer->spaces, writer->tables);
+}
+
+GET(copy)
+{
+	row->sample.deferred = data_get_copy(in, &reader->copies);
+}
+
+PUT(parent)
+{
+	buffer_put_u8(out, row->kind == TASK_STARTED);
+	if (row->kind != TASK_STARTED)
+		return;
+	data_put_delta(out, row->parent_pid, &writer->previous.parent);
+	data_put_delta(out, row->parent_tid, &writer->previous.parent);
+}
+
+GET(parent)
+{
+	if (!data_get_up_to(in, 1))
+		return;
+	row->parent_pid = data_get_delta(in, &reader->previous.parent);
+	row->parent_tid = data_get_delta(in, &reader->previous.parent);
+}
+
+#define COLUMN(number, name, of) .tag = (number), .rows = (of), .put = put_##name, .get = get_##name
+
+const struct stream_column data_stream_columns[MOST_STREAM_COLUMNS] = {
+	{COLUMN(9, kind, OF_ALL)},
+	{COLUMN(1, event, OF_SAMPLES)},
+	{COLUMN(2, thread, OF_ALL)},
+	{COLUMN(3, cpu, OF_ALL)},
+	{COLUMN(4, time, OF_ALL), .is_required = true},
+	{COLUMN(5, period, OF_SAMPLES)},
+	{COLUMN(6, stack, OF_SAMPLES), .is_required = true},
+	{COLUMN(7, data, OF_SAMPLES)},
+	{COLUMN(8, copy, OF_SAMPLES)},
+	{COLUMN(10, parent, OF_TASKS)},
+};

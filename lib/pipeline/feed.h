@@ -1,0 +1,30 @@
+/* Feeds a live run's records through the stages to a sink, and names what they touch. */
+#pragma once
+
+#include "pipeline/recorder_sink.h"
+#include "stages.h"
+
+struct feed_options {
+	uint64_t clock_offset; /* these two as in struct live_host_options */
+	bool reads_arguments;
+	struct recorder_sink sink;
+};
+
+struct feed;
+
+/* The recording has its one run and its events. */
+struct feed *feed_create(struct recording *recording, struct object_store *store,
+			 const struct feed_options *options);
+
+/* Where the records go. */
+struct stages *feed_stages(struct feed *feed);
+
+/* Gives the run its start, on the samples' clock, unless it has one or `time` is 0. */
+void feed_set_start(struct feed *feed, uint64_t time);
+
+/* Flushes the sink if that is due. Call it several times a second. */
+struct error *feed_tick(struct feed *feed);
+
+struct error *feed_finish(struct feed *feed);
+
+void feed_destroy(struct feed *feed);

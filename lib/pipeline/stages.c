@@ -1,0 +1,202 @@
+#include "stages.h"
+
+#include "pipeline/order.h"
+#include "stack_builder.h"
+
+struct stages {
+	struct recording *recording;
+	struct object_store *store;
+	struct stages_options options;
+	struct order order;
+	struct machine *machine;
+	struct stack_builder *builder;
+	struct id_list kernel_frames;
+	ARRAY(struct event_tally) tallies;
+	uint64_t exits;
+	struct gaps gaps;
+};
+
+static struct stack_builder *create_builder(const struct stages *stages)
+{
+	struct run run = stages->recording->runs.items[stages->options.run];
+
+	if (stages->options.defers_unwinding)
+		run.call_graph = CALL_GRAPH_NONE;
+	return stack_builder_create(stages->recording, stages->store, &run);
+}
+
+struct stages *stages_create(struct recording *recording, struct object_store *store,
+			     const struct stages_options *options)
+{
+	struct stages *stages = NEW(struct stages);
+
+	stages->recording = recording;
+	stages->store = store;
+	stages->options = *options;
+	stages->machine = machine_create(recording, store, options->host,
+					 recording->runs.items[options->run].arch);
+	stages->builder = create_builder(stages);
+	return stages;
+}
+
+static struct event_tally *tally_of(struct stages *stages, uint32_t event)
+{
+	array_extend(&stages->tallies, (size_t)event + 1);
+	return &stages->tallies.items[event];
+}
+
+static void locate_kernel_frames(struct stages *stages, const struct raw_sample *sample)
+{
+	const struct address_space *mapped = machine_kernel_space(stages->machine);
+	const struct chain *chain = &sample->kernel_chain;
+	struct host *host = stages->options.host;
+
+	stages->kernel_frames.count = 0;
+	if (!sample->in_kernel)
+		return;
+	array_push(&stages->kernel_frames,
+		   host->locate_kernel(host, mapped, sample->ip, LOCATION_PC));
+	/* The chain starts at the pc, unless a precise event has corrected the pc since. */
+	for (size_t i = 1; i < chain->count; i++)
+		array_push(&stages->kernel_frames,
+			   host->locate_kernel(host, mapped, chain->addresses[i], LOCATION_RETURN));
+}
+
+static struct error *pass_sample(struct stages *stages, const struct record *record)
+{
+	const struct raw_sample *raw = &record->sample;
+	struct task_state task = machine_task(stages->machine, record->pid, record->tid);
+	struct event_tally *tally = tally_of(stages, record->event);
+	struct deferred_stack deferred = {task.space, raw};
+	struct sample sample = {.time = record->time,
+				.period = raw->period,
+				.run = stages->options.run,
+				.event = record->event,
+				.thread = task.thread,
+				.cpu = record->cpu,
+				.data_address = raw->data_address,
+				.deferred = stages->options.defers_unwinding ? &deferred : NULL};
+
+	if (task.is_in_doubt)
+		array_push(&stages->gaps.doubted_pids, record->pid);
+	locate_kernel_frames(stages, raw);
+	sample.stack =
+		stack_builder_build(stages->builder, task.space, raw, &stages->kernel_frames);
+	if (raw->data_address)
+		sample.data = machine_locate_data(stages->machine, task.space, raw->data_address);
+
+	tally->samples++;
+	tally->weight += raw->period;
+	tally->with_data_address += raw->data_address != 0;
+	tally->stacks_dropped += raw->stack_dropped;
+	return stages->options.sink.take(stages->options.sink.context, &sample);
+}
+
+/* 0 if the record tells of none. */
+static enum task_change change_of(const struct record *record)
+{
+	switch (record->type) {
+	case RECORD_FORK:
+		return TASK_STARTED;
+	case RECORD_COMM:
+		return record->comm.is_exec ? TASK_EXECUTED : 0;
+	case RECORD_EXIT:
+		return TASK_ENDED;
+	case RECORD_SWITCH:
+		if (!record->switched.is_out)
+			return TASK_SWITCHED_IN;
+		return record->switched.is_runnable ? TASK_PREEMPTED : TASK_BLOCKED;
+	default:
+		return 0;
+	}
+}
+
+static struct error *pass_task_event(struct stages *stages, const struct record *record)
+{
+	struct task_event event = {.change = change_of(record),
+				   .time = record->time,
+				   .run = stages->options.run,
+				   .cpu = record->cpu};
+
+	/* Without a time, the record only describes what was there before the run. */
+	if (!event.change || !record->time || !stages->options.sink.take_task)
+		return NULL;
+	event.thread = machine_thread(stages->machine, record->pid, record->tid);
+	if (event.change == TASK_STARTED) {
+		event.parent_pid = record->fork.parent_pid;
+		event.parent_tid = record->fork.parent_tid;
+	}
+	return sink_take_task(&stages->options.sink, &event);
+}
+
+static struct error *pass(struct stages *stages, const struct record *record)
+{
+	bool has_event = record->event < stages->recording->events.count;
+
+	if (record->type == RECORD_SAMPLE && has_event)
+		return pass_sample(stages, record);
+	if (record->type == RECORD_LOST)
+		tally_of(stages, has_event ? record->event : 0)->lost += record->lost;
+	else if (record->type == RECORD_THROTTLE && has_event)
+		tally_of(stages, record->event)->throttles++;
+	stages->gaps.are_possible |= record->type == RECORD_GAP;
+	stages->gaps.are_certain |= record->type == RECORD_GAP && record->gap_is_certain;
+	stages->exits += record->type == RECORD_EXIT;
+	machine_apply(stages->machine, record);
+	return pass_task_event(stages, record);
+}
+
+void stages_add(struct stages *stages, struct record *record)
+{
+	struct host *host = stages->options.host;
+
+	if (host->receive)
+		host->receive(host, stages->machine, record);
+	order_add(&stages->order, record);
+}
+
+struct error *stages_settle(struct stages *stages, uint64_t time, size_t most_held)
+{
+	struct order *order = &stages->order;
+
+	for (;;) {
+		AUTO_FREE struct record *record =
+			order_next(order, order->footprint > most_held ? UINT64_MAX : time);
+
+		if (!record)
+			return NULL;
+		TRY(pass(stages, record));
+	}
+}
+
+size_t stages_footprint(const struct stages *stages)
+{
+	return stages->order.footprint;
+}
+
+struct event_tally stages_tally(const struct stages *stages, uint32_t event)
+{
+	return event < stages->tallies.count ? stages->tallies.items[event]
+					     : (struct event_tally){0};
+}
+
+uint64_t stages_exits(const struct stages *stages)
+{
+	return stages->exits;
+}
+
+struct gaps *stages_gaps(struct stages *stages)
+{
+	return &stages->gaps;
+}
+
+void stages_destroy(struct stages *stages)
+{
+	order_free(&stages->order);
+	stack_builder_destroy(stages->builder);
+	machine_destroy(stages->machine);
+	array_free(&stages->kernel_frames);
+	array_free(&stages->tallies);
+	array_free(&stages->gaps.doubted_pids);
+	free(stages);
+}
