@@ -28,5 +28,8 @@ struct naming_sink {
  */
 void namer_run(struct namer *namer, bool last, struct naming_sink sink);
 
+/* After namer_run(), and just before recording_forget() with the same `keep`. */
+void namer_forget(struct namer *namer, const bool *keep);
+
 void namer_destroy(struct namer *namer);
 DEFINE_AUTO(namer)

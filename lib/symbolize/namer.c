@@ -79,6 +79,12 @@ void namer_run(struct namer *namer, bool last, struct naming_sink sink)
 	providers_catch_up(&namer->naming, last, (struct late_names){give_name, namer});
 }
 
+void namer_forget(struct namer *namer, const bool *keep)
+{
+	providers_forget(&namer->naming, keep);
+	namer->next_location = 1;
+}
+
 void namer_destroy(struct namer *namer)
 {
 	if (!namer)

@@ -59,6 +59,9 @@ struct name_provider {
 	/* For a reader: warns of missing names or lines. False leaves it to the next provider. */
 	bool (*explain)(struct naming *naming, const struct name_tally *tally);
 
+	/* Just before recording_forget() voids all locations, and the modules without `keep`. */
+	void (*forget)(struct naming *naming, const bool *keep);
+
 	/* Frees what the state holds. */
 	void (*release)(void *state);
 };

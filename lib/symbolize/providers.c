@@ -65,6 +65,13 @@ void providers_catch_up(struct naming *naming, bool last, struct late_names sink
 			providers[i]->catch_up(naming, last, sink);
 }
 
+void providers_forget(struct naming *naming, const bool *keep)
+{
+	for (size_t i = 0; i < COUNT_OF(providers); i++)
+		if (providers[i]->forget)
+			providers[i]->forget(naming, keep);
+}
+
 void providers_explain(struct naming *naming, const struct name_tally *tally)
 {
 	for (size_t i = 0; i < COUNT_OF(providers); i++)

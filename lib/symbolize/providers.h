@@ -7,12 +7,13 @@
  */
 bool providers_find_location(struct naming *naming, uint32_t location, struct symbol *found);
 
-/* These three do what struct name_provider says. There is always an outermost frame. */
+/* These four do what struct name_provider says. There is always an outermost frame. */
 bool providers_find(struct naming *naming, const struct name_request *request,
 		    struct symbol *found);
 void providers_find_frames(struct naming *naming, uint32_t module, uint64_t address, bool lines,
 			   struct object_frames *frames);
 void providers_catch_up(struct naming *naming, bool last, struct late_names sink);
+void providers_forget(struct naming *naming, const bool *keep);
 
 void providers_explain(struct naming *naming, const struct name_tally *tally);
 

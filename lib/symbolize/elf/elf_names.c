@@ -68,12 +68,11 @@ static bool find_frames(struct naming *naming, uint32_t module, uint64_t address
 	return object;
 }
 
-static void catch_up(struct naming *naming, bool last, struct late_names sink)
+static void warn_of_overwritten(struct naming *naming)
 {
-	const struct elf_names_state *state = naming_state(naming, &elf_names);
+	struct elf_names_state *state = naming_state(naming, &elf_names);
 
-	(void)sink;
-	for (uint32_t id = 0; last && id < naming->recording->modules.count; id++) {
+	for (uint32_t id = 0; id < naming->recording->modules.count; id++) {
 		struct object *object = map_get(&state->unnamed_modules, id)
 						? object_store_get(naming->store, id)
 						: NULL;
@@ -82,6 +81,20 @@ static void catch_up(struct naming *naming, bool last, struct late_names sink)
 			WARN(&naming->recording->warnings, file_overwritten,
 			     FIGURE(path, recording_module(naming->recording, id)->path));
 	}
+	map_free(&state->unnamed_modules, NULL);
+}
+
+static void catch_up(struct naming *naming, bool last, struct late_names sink)
+{
+	(void)sink;
+	if (last)
+		warn_of_overwritten(naming);
+}
+
+static void forget(struct naming *naming, const bool *keep)
+{
+	(void)keep;
+	warn_of_overwritten(naming);
 }
 
 static void release(void *state)
@@ -96,5 +109,6 @@ const struct name_provider elf_names = {
 	.find_frames = find_frames,
 	.catch_up = catch_up,
 	.explain = elf_advise,
+	.forget = forget,
 	.release = release,
 };

@@ -138,16 +138,38 @@ static bool explain(struct naming *naming, const struct name_tally *tally)
 	return true;
 }
 
+static void destroy_process(struct jit_process *jit)
+{
+	jit_watch_free(&jit->watch);
+	array_free(&jit->queries);
+	array_free(&jit->stretches);
+	free(jit);
+}
+
+static void forget(struct naming *naming, const bool *keep)
+{
+	struct jit_names_state *state = naming_state(naming, &jit_names);
+
+	state->processes.count = 0;
+	for (uint32_t id = 0; id < naming->recording->modules.count; id++) {
+		struct jit_process *jit = map_get_pointer(&state->by_module, id);
+
+		if (jit && keep[id]) {
+			jit->queries.count = 0;
+			array_push(&state->processes, jit);
+		} else if (jit) {
+			destroy_process(jit);
+			map_set(&state->by_module, id, 0);
+		}
+	}
+}
+
 static void release(void *pointer)
 {
 	struct jit_names_state *state = pointer;
 
-	array_for_each(process, &state->processes) {
-		jit_watch_free(&(*process)->watch);
-		array_free(&(*process)->queries);
-		array_free(&(*process)->stretches);
-		free(*process);
-	}
+	array_for_each(process, &state->processes)
+		destroy_process(*process);
 	array_free(&state->processes);
 	map_free(&state->by_module, NULL);
 }
@@ -158,5 +180,6 @@ const struct name_provider jit_names = {
 	.find = find,
 	.catch_up = catch_up,
 	.explain = explain,
+	.forget = forget,
 	.release = release,
 };

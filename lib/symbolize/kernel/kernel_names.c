@@ -127,7 +127,7 @@ static void catch_up(struct naming *naming, bool last, struct late_names sink)
 {
 	struct kernel_names_state *state = state_of(naming);
 	AUTO_FREE char *hidden =
-		last && state->kernel_module ? kernel_explain_hidden(&state->kernel) : NULL;
+		state->kernel_module ? kernel_explain_hidden(&state->kernel) : NULL;
 
 	(void)sink;
 	state->kernel.modules_are_current = false;
@@ -156,6 +156,16 @@ static bool explain(struct naming *naming, const struct name_tally *tally)
 	return true;
 }
 
+static void forget(struct naming *naming, const bool *keep)
+{
+	struct kernel_names_state *state = state_of(naming);
+
+	(void)keep;
+	state->kernel_module = 0;
+	state->kernel.modules_are_current = false;
+	map_free(&state->bpf_symbols, free);
+}
+
 static void release(void *pointer)
 {
 	struct kernel_names_state *state = pointer;
@@ -171,5 +181,6 @@ const struct name_provider kernel_names = {
 	.find = find,
 	.catch_up = catch_up,
 	.explain = explain,
+	.forget = forget,
 	.release = release,
 };
