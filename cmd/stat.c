@@ -67,9 +67,6 @@ static struct error *check_options(const struct stat_command *stat)
 		return error_new("-r cannot be combined with -I or --per-thread; drop one");
 	if (by_thread && target_is_cpus(target))
 		return error_new("--per-thread needs a command, -p or -t; for CPUs use --per-cpu");
-	if (by_thread && stat->interval_ns && !target_is_attached(target))
-		return error_new("a command's threads report when they exit, so --per-thread with "
-				 "-I needs -p or -t");
 	if (stat->interval_ns && stat->interval_ns < SHORTEST_INTERVAL_NS)
 		return error_new("-I: the shortest interval is 1 ms");
 	if (stat->separator && (stat->format != FORMAT_TEXT || !*stat->separator))
@@ -195,7 +192,11 @@ static struct error *take_counts(struct stat_command *stat, struct capture *capt
 		count_series_free(&stat->series);
 		outcome.has_cpu_time = false; /* it is known only for the whole */
 	}
-	if (!error)
+	/* What a failed run counted says nothing about the others. */
+	if (stat->series.runs && (outcome.exit_status || outcome.signal))
+		WARN(&stat->warnings, failed_run_left_out, FIGURE(run, stat->series.runs + 1),
+		     FIGURE(status, outcome.exit_status), FIGURE(signal, outcome.signal));
+	else if (!error)
 		error = count_series_add(&stat->series, &counts, &outcome);
 	counts_free(&counts);
 	return error;

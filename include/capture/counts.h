@@ -10,6 +10,7 @@ struct count {
 	const char *canonical; /* "cycles" for "cpu-cycles:u"; NULL if it has no name */
 	enum event_scope scope;
 	bool counts_ns;
+	const char *unit; /* set if sysfs gives one; then `mean` is in it, and `value` is not */
 	enum count_status status;
 	const char *reason; /* why there is no value */
 	uint32_t cpu, tid;  /* as the counts are split */
@@ -33,6 +34,17 @@ struct counts {
 static inline bool count_has_value(const struct count *count)
 {
 	return count->status <= COUNT_SCALED;
+}
+
+static inline const char *count_unit(const struct count *count)
+{
+	return count->unit ?: count->counts_ns ? "ns" : "count";
+}
+
+/* Whether `value` says all that `mean` does. */
+static inline bool count_is_whole(const struct count *count)
+{
+	return !count->unit && count->mean == (double)count->value;
 }
 
 /* The part of its time in which it had a counter. */

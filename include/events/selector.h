@@ -17,6 +17,11 @@ struct encoding {
 	bool excludes_guest; /* Apple's PMU insists on it, and others refuse it */
 };
 
+static inline bool encoding_is_uncore(const struct encoding *encoding)
+{
+	return encoding->pmu && encoding->pmu->is_uncore;
+}
+
 struct term {
 	const char *key, *value; /* `value` is NULL without "=" */
 };

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/procfs.h"
 #include "private.h"
 
@@ -12,6 +13,7 @@ struct slot {
 	uint32_t tid, cpu;
 	const char *comm;
 	struct cpu_context *context;
+	bool is_late; /* the measurement has begun */
 };
 
 static struct error *open_error(int code, const struct slot *slot, const char *event)
@@ -19,11 +21,10 @@ static struct error *open_error(int code, const struct slot *slot, const char *e
 	if ((code != EACCES && code != EPERM) || !slot->tid)
 		return error_wrap(kernel_open_error(code), "cannot open %s", event);
 
-	struct error *error =
-		error_new("not permitted to measure task %" PRIu32 ", which is another "
-			  "user's or has changed its privileges; run as root or with "
-			  "CAP_PERFMON and CAP_SYS_PTRACE",
-			  slot->tid);
+	AUTO_FREE char *remedy = kernel_privilege_remedy("CAP_SYS_PTRACE");
+	struct error *error = error_new("not permitted to measure task %" PRIu32 ", which is "
+					"another user's or has changed its privileges; %s",
+					slot->tid, remedy);
 
 	error->code = EACCES;
 	return error;
@@ -81,7 +82,9 @@ static bool needs_tracker(const struct capture *capture)
 	       options->target.no_inherit || options->target.cgroup;
 }
 
-static struct error *open_events(struct capture *capture, const struct slot *slot, bool *tracked)
+/* Each event on the `nth` of its PMUs that the slot's CPU has. */
+static struct error *open_nth_events(struct capture *capture, const struct slot *slot, size_t nth,
+				     bool *tracked)
 {
 	const struct capture_options *options = capture->options;
 	size_t group = SIZE_MAX;
@@ -89,10 +92,11 @@ static struct error *open_events(struct capture *capture, const struct slot *slo
 
 	for (uint32_t i = 0; i < capture->selectors.count; i++) {
 		const struct selector *selector = &capture->selectors.items[i];
-		struct counter counter = {.selector = i,
-					  .encoding = selector_encoding(selector, slot->cpu)};
+		struct counter counter = {
+			.selector = i, .encoding = selector_nth_encoding(selector, slot->cpu, nth)};
 
-		if (!counter.encoding)
+		/* The kernel moves an uncore event to a CPU that stays, so it is open already. */
+		if (!counter.encoding || (slot->is_late && encoding_is_uncore(counter.encoding)))
 			continue;
 
 		struct perf_event_attr attr = attr_for_event(&capture->kernel, selector,
@@ -100,9 +104,8 @@ static struct error *open_events(struct capture *capture, const struct slot *slo
 		bool leads = selector->group != group;
 
 		attr.disabled = leads;
-		attr.enable_on_exec = leads && enables_on_exec(options);
-		attr.inherit = slot->tid && !options->target.no_inherit;
-		attr.inherit_stat = attr.inherit && options->split == SPLIT_BY_THREAD;
+		attr.enable_on_exec = leads && enables_on_exec(options) && !slot->is_late;
+		attr.inherit = slot->tid && !options->target.no_inherit && !splits_command(options);
 		if (capture->sampling && !*tracked && !needs_tracker(capture)) {
 			attr_add_tracking(&attr, &capture->kernel,
 					  capture->sampling->data_addresses);
@@ -112,6 +115,15 @@ static struct error *open_events(struct capture *capture, const struct slot *slo
 		if (leads)
 			leader = array_last(&capture->counters)->fd;
 		group = selector->group;
+	}
+	return NULL;
+}
+
+static struct error *open_events(struct capture *capture, const struct slot *slot, bool *tracked)
+{
+	for (size_t nth = 0, before = SIZE_MAX; capture->counters.count != before; nth++) {
+		before = capture->counters.count;
+		TRY(open_nth_events(capture, slot, nth, tracked));
 	}
 	return NULL;
 }
@@ -134,27 +146,25 @@ static struct error *open_slot(struct capture *capture, const struct slot *slot,
 
 static bool counts_by_cpu(const struct capture *capture)
 {
-	const struct capture_options *options = capture->options;
-
 	/* On a hybrid system the CPU is what picks the PMU. */
-	if (capture->target.whole_cpus || capture->pmus.core_count > 1)
-		return true;
-	/* A command's threads report on a ring, which an inherited event has only for one CPU. */
-	return options->split == SPLIT_BY_CPU ||
-	       (options->split == SPLIT_BY_THREAD && !target_is_attached(&options->target));
+	return capture->target.whole_cpus || capture->pmus.core_count > 1 ||
+	       capture->options->split == SPLIT_BY_CPU;
 }
 
-static struct error *open_slots(struct capture *capture, struct slot slot, bool track_only)
+/* On every CPU, or with `only` on that one. */
+static struct error *open_slots(struct capture *capture, struct slot slot, uint32_t only,
+				bool track_only)
 {
-	const struct id_list *measured = &capture->target.cpus;
+	const struct id_list *measured = &capture->target.wanted;
 
 	if (capture->sampling) {
 		/* A task may map its code on a CPU that is not measured. */
 		array_for_each(context, &capture->contexts) {
 			slot.context = *context;
 			slot.cpu = slot.context->cpu;
-			TRY(open_slot(capture, &slot,
-				      track_only || !id_list_has(measured, slot.cpu)));
+			if (only == NO_CPU || only == slot.cpu)
+				TRY(open_slot(capture, &slot,
+					      track_only || !id_list_has(measured, slot.cpu)));
 		}
 		return NULL;
 	}
@@ -162,14 +172,17 @@ static struct error *open_slots(struct capture *capture, struct slot slot, bool 
 		return open_slot(capture, &slot, false);
 	array_for_each(cpu, measured) {
 		slot.cpu = *cpu;
-		TRY(open_slot(capture, &slot, false));
+		if (only == NO_CPU || only == slot.cpu)
+			TRY(open_slot(capture, &slot, false));
 	}
 	return NULL;
 }
 
-struct error *counters_open(struct capture *capture, uint32_t tid, bool track_only)
+static struct error *open_or_undo(struct capture *capture, uint32_t tid, uint32_t only,
+				  bool track_only)
 {
-	struct slot slot = {.tid = tid, .cpu = NO_CPU};
+	const struct supervision *state = &capture->supervision;
+	struct slot slot = {.tid = tid, .cpu = NO_CPU, .is_late = state->phase != PHASE_OPEN};
 	size_t first = capture->counters.count;
 
 	if (capture->options->split == SPLIT_BY_THREAD) {
@@ -178,11 +191,32 @@ struct error *counters_open(struct capture *capture, uint32_t tid, bool track_on
 		slot.comm = name ? arena_printf(&capture->arena, "%s", name) : NULL;
 	}
 
-	struct error *error = open_slots(capture, slot, track_only);
+	struct error *error = open_slots(capture, slot, only, track_only);
 
 	if (error)
 		counters_close_from(capture, first);
 	return error;
+}
+
+struct error *counters_open(struct capture *capture, uint32_t tid, bool track_only)
+{
+	return open_or_undo(capture, tid, NO_CPU, track_only);
+}
+
+struct error *counters_open_on_cpu(struct capture *capture, uint32_t cpu)
+{
+	return open_or_undo(capture, 0, cpu, false);
+}
+
+void counters_join_from(struct capture *capture, size_t first)
+{
+	for (size_t i = first; i < capture->counters.count; i++) {
+		const struct counter *counter = &capture->counters.items[i];
+
+		if (counter->is_leader &&
+		    (counter->selector == TRACKER || capture->supervision.enabled))
+			ioctl(counter->fd, PERF_EVENT_IOC_ENABLE, 0);
+	}
 }
 
 void counters_close_from(struct capture *capture, size_t first)
@@ -190,7 +224,7 @@ void counters_close_from(struct capture *capture, size_t first)
 	while (capture->counters.count > first) {
 		const struct counter *counter = array_last(&capture->counters);
 
-		close(counter->fd);
+		close_at_scope_end(&counter->fd);
 		cpu_context_release(counter->context);
 		capture->counters.count--;
 	}

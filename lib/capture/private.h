@@ -2,7 +2,9 @@
 #pragma once
 
 #include <poll.h>
+#include <pthread.h>
 
+#include "base/clock.h"
 #include "capture/counts.h"
 #include "lib/capture/ring/cpu_context.h"
 #include "lib/capture/target/control.h"
@@ -14,7 +16,7 @@
 
 /* One descriptor: an event in one task or on one CPU, or both. */
 struct counter {
-	int fd;
+	int fd;		   /* -1 once its thread has exited */
 	uint32_t selector; /* its index, or TRACKER for one that only reports on tasks */
 	uint32_t tid;	   /* 0 for a whole CPU */
 	uint32_t cpu;	   /* or NO_CPU */
@@ -23,6 +25,7 @@ struct counter {
 	bool is_leader;
 	struct cpu_context *context; /* NULL when counting */
 	struct readout last;	     /* at the last capture_read_counts() */
+	struct readout final;	     /* without `fd` */
 };
 
 enum phase {
@@ -61,6 +64,8 @@ struct capture {
 	struct target target;
 	struct workload workload;
 	ARRAY(struct counter) counters; /* those of one task are together */
+	pthread_mutex_t counters_lock;	/* the draining thread reads them while CPUs are added */
+	uint64_t cpus_checked_time, cpus_state; /* for hotplug_check() */
 	struct supervision supervision;
 	uint64_t duration_read_ns; /* how long the events had been on at the last reading */
 	struct thread_counts *thread_counts; /* for a started command that is split by thread */
@@ -96,32 +101,40 @@ struct error *rings_create(struct capture *capture);
 
 /* rings.c: once the counters are open. */
 struct error *rings_prepare_reading(struct capture *capture);
+struct error *rings_expect_counters(struct capture *capture, size_t first);
 
 /* counters.c. A `tid` of 0 means whole CPUs. The error's code is ESRCH if the task is gone,
  * and EACCES if it may not be measured. */
 struct error *counters_open(struct capture *capture, uint32_t tid, bool track_only);
+/* For whole CPUs: on one that has come online. */
+struct error *counters_open_on_cpu(struct capture *capture, uint32_t cpu);
+
+/* Switches counters that were opened late to the state of the others. */
+void counters_join_from(struct capture *capture, size_t first);
 void counters_close_from(struct capture *capture, size_t first);
 void counters_switch(struct capture *capture, bool trackers, bool on);
 
 /* attach.c: opens counters for each thread of the target's tasks. */
 struct error *attach_to_tasks(struct capture *capture);
 
-/* thread_counts.c: learns what each of a started command's threads counted when it exits. */
-struct thread_reading {
-	uint32_t tid;
-	uint32_t counter; /* its index */
-	struct readout reading;
-};
+/* hotplug.c: measures the CPUs that have come online. A task's events go there by themselves. */
+static inline bool follows_hotplug(const struct capture *capture)
+{
+	return capture->target.whole_cpus && capture->target.present.count > 1;
+}
 
-struct thread_readings {
-	struct thread_reading *items;
-	size_t count, capacity;
-};
+#define HOTPLUG_INTERVAL_NS (100 * NS_PER_MS)
+
+struct error *hotplug_check(struct capture *capture);
+
+/* thread_counts.c: gives each of a started command's threads counters of its own. */
+static inline bool splits_command(const struct capture_options *options)
+{
+	return options->split == SPLIT_BY_THREAD && !target_is_attached(&options->target);
+}
 
 struct error *thread_counts_create(struct capture *capture);
-struct error *thread_counts_update(struct thread_counts *counts);
 
-/* The threads that have exited, but the first. `names` maps tids to strings of `counts`. */
-struct error *thread_counts_read(struct thread_counts *counts,
-				 const struct thread_readings **readings, struct map *names);
+/* Before a reading: renews the names, and tells of any failure since the last. */
+struct error *thread_counts_settle(struct thread_counts *counts);
 void thread_counts_destroy(struct thread_counts *counts);

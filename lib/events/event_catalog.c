@@ -126,17 +126,21 @@ static struct error *add_table(struct survey *survey, const struct core_table *t
 
 static struct error *add_pmu(struct survey *survey, struct pmu *pmu)
 {
-	const struct core_table *table = pmus_table(&survey->pmus, pmu);
 	const struct string_list *events = pmu_events(&survey->pmus, pmu);
+	/* Of a core that has no table of its own, only what it advertises is known. */
+	bool is_listed = pmu_lists_truly(&survey->pmus, pmu);
+	const struct core_table *table =
+		is_listed && pmu->table && !pmu->table->id && pmu->table->common ? NULL
+										 : pmu->table;
 
 	TRY(add_table(survey, table, pmu, NULL));
 	array_for_each(name, events) {
 		const struct core_event *known =
-			pmu->is_core ? architected_event_named(*name) : NULL;
+			pmu->table && pmu->table->common ? architected_event_named(*name) : NULL;
 		struct listed_event entry = {*name, .pmu = pmu->name,
 					     .description = known ? known->description : NULL};
 
-		if (!core_table_find(table, *name) && pmu_lists_truly(&survey->pmus, pmu))
+		if (!core_table_find(table, *name) && is_listed)
 			TRY(add_entry(survey, entry, pmu));
 	}
 	return NULL;

@@ -63,10 +63,13 @@ assert_never_started() {
 @test "without room for large rings, the ring and the stack copy shrink, or the limit is named" {
 	guest_step shrunk
 	assert_success
-	assert_stderr --regexp 'stack copies are [0-9.]+ KiB.*ulimit -l'
+	assert_stderr --regexp 'stack copies are [0-9.]+ KiB.*sysctl kernel.perf_event_mlock_kb=[0-9]+'
+	guest_step allowed
+	assert_success
+	refute_stderr --partial 'stack copies'
 	guest_step locked
 	assert_failure 125
-	assert_stderr --regexp 'locked memory.*ulimit -l.*lower -m'
+	assert_stderr --regexp 'locked memory.*perf_event_mlock_kb=[0-9]+.*lower -m'
 	assert_never_started started-locked
 }
 

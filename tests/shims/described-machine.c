@@ -8,6 +8,12 @@
  *	pmu		there is a core PMU, with the generic events but for the caches'
  *	counters=N	it has a cycle counter and N others
  *	no-interrupt	it cannot sample
+ *	silent		it takes a period, but never interrupts
+ *	silent-cpu=N	the same on that CPU alone
+ *	dead		it counts nothing
+ *	dead-events	only its cycle counter counts
+ *	free=N		a group with more than N beside the cycles opens, but never runs
+ *	host-only	it insists on exclude_guest
  *	no-exclude	it cannot leave out a mode
  *	precise=N	it is this precise
  *	named-pmu	a generic event may name its PMU, as since Linux 6.6
@@ -38,6 +44,7 @@
 
 static struct {
 	bool is_hardware;
+	bool is_dead, never_runs;
 	uint32_t code;
 	long counters_used; /* by its group */
 	bool cycles_used;
@@ -122,6 +129,7 @@ static int judge(const struct perf_event_attr *attr, int leader, long flags)
 	    (attr->type == PERF_TYPE_HARDWARE && attr->config >> 32 && !trait("named-pmu")))
 		return ENOENT;
 	if ((trait("no-exclude") && (attr->exclude_kernel || attr->exclude_user)) ||
+	    (trait("host-only") && !attr->exclude_guest) ||
 	    (trait("no-interrupt") && attr->sample_period) || attr->precise_ip > trait("precise"))
 		return EOPNOTSUPP;
 	if (leader >= 0 && !takes_cycle_counter(attr, leader) && trait("counters") &&
@@ -166,6 +174,11 @@ static long open_event(const struct perf_event_attr *attr, int pid, int cpu, int
 	if (attr->type != PERF_TYPE_SOFTWARE) {
 		sent.type = PERF_TYPE_SOFTWARE;
 		sent.config = sent.config1 = sent.config2 = sent.precise_ip = 0;
+		if (sent.sample_period &&
+		    (trait("silent") || (cpu > 0 && trait("silent-cpu") == cpu))) {
+			sent.freq = 0;
+			sent.sample_period = UINT64_C(1) << 50;
+		}
 	}
 	/* So that whoever runs the tests may open it. */
 	sent.exclude_kernel = sent.exclude_callchain_kernel = 1;
@@ -178,10 +191,14 @@ static long open_event(const struct perf_event_attr *attr, int pid, int cpu, int
 	memset(&events[fd], 0, sizeof(events[fd]));
 	events[fd].is_hardware = attr->type != PERF_TYPE_SOFTWARE;
 	events[fd].code = (uint32_t)attr->config;
+	events[fd].is_dead =
+		trait("dead") || (trait("dead-events") && !takes_cycle_counter(attr, leader));
 	if (takes_cycle_counter(attr, leader))
 		events[leader < 0 ? fd : leader].cycles_used = true;
 	else
 		events[leader < 0 ? fd : leader].counters_used += events[fd].is_hardware;
+	events[fd].never_runs =
+		leader >= 0 && trait("free") && events[leader].counters_used > trait("free");
 	return fd;
 }
 
@@ -203,13 +220,17 @@ ssize_t read(int fd, void *bytes, size_t size)
 {
 	ssize_t got = REAL(read)(fd, bytes, size);
 	const char *traits = getenv("TRAITS");
+	uint64_t *value = bytes, *running = value + 2;
 
-	if (got > 0 && fd < MOST_FDS && events[fd].is_hardware && trait("by-code"))
-		*(uint64_t *)bytes = (events[fd].code + 1) * UINT64_C(1000000);
-	if (got > 0 && fd < MOST_FDS && events[fd].is_hardware && traits &&
-	    strstr(traits, "running=")) {
-		uint64_t *value = bytes, *running = value + 2;
-
+	if (got <= 0 || fd >= MOST_FDS || !events[fd].is_hardware)
+		return got;
+	if (trait("by-code"))
+		*value = (events[fd].code + 1) * UINT64_C(1000000);
+	if (events[fd].is_dead || events[fd].never_runs)
+		*value = 0;
+	if (events[fd].never_runs)
+		*running = 0;
+	if (traits && strstr(traits, "running=")) {
 		*value = *value * trait("running") / 100;
 		*running = *running * trait("running") / 100;
 	}

@@ -79,7 +79,7 @@ static bool open_with_failure(const struct capture_options *options, long call)
 	calls_left = -1;
 	if (is_whole) {
 		assert_no_error(error);
-		assert_true(has_ring());
+		assert_int_equal(has_ring(), options->sampling != NULL);
 		capture_destroy(capture);
 	} else {
 		assert_non_null(error);
@@ -102,7 +102,7 @@ static void fail_each_call(struct capture_options options)
 	options.target.command = command;
 	while (!open_with_failure(&options, call))
 		call++;
-	assert_true(call >= 10);
+	assert_true(call >= (options.sampling ? 10 : 6));
 }
 
 static const struct sampling_options sampling = {.call_graph = CALL_GRAPH_FP, .ring_pages = 8};

@@ -73,14 +73,14 @@ const struct core_table core_tables[] = {
 	{"cortex-a78", "Cortex-A78", 0x41d41, 6,
 	 .common = "00-05 08-0b 10-1e 20-26 29-2b 2d 2f 31 34-37 39-48 4c-53 56-58 5c-61 66-6a "
 		   "6c-71 73-7a 7c-7e 81-84 86-88 8a-91 a0 4004-4006 4009 400b",
-	 .slots = {6}},
+	 .slots = {.count = 6}},
 	{"cortex-a510", "Cortex-A510", 0x41d46, 6,
 	 .common = "01-0e 10-1e 20-26 2b 2d 2f 34-45 50-53 60-61 66-67 70-7a 86-87 a0 a2 "
 		   "4005-4006 4009 400b-4013 4018-401b 4020-4022 4024-4026 8002 8006 8014 8018 "
 		   "801c 80e3 80e7 80eb 80ef",
 	 .own = {{cortex_a55_events, "c1-c5 c7 c9-cf d4-d6 e1-e4 e7-ec"},
 		 {cortex_a510_events, "c8 d0-d1 e5-e6 ed-ee"}},
-	 .slots = {3}},
+	 .slots = {.count = 3}},
 	{"cortex-a520", "Cortex-A520", 0x41d80, 6,
 	 .common = "00-0e 10-1e 20-26 2b 2d 2f 34-45 50-53 60-61 66-67 6e-7a 86-87 a0 a2 "
 		   "4005-4006 4009 400b-4013 4018-401b 4020-4022 4024-4026 8002 8006 8014 8018 "
@@ -90,15 +90,15 @@ const struct core_table core_tables[] = {
 	 .own = {{cortex_a55_events, "c3-c5 c7 d4-d6"},
 		 {cortex_a510_events, "c8 d0-d1 e5-e6 ee"},
 		 {cortex_a520_events, "d7 da-df ed f0"}},
-	 .slots = {3}},
-	{"cortex-a710", "Cortex-A710", 0x41d47, 6, .common = like_a710, .slots = {5}},
+	 .slots = {.count = 3}},
+	{"cortex-a710", "Cortex-A710", 0x41d47, 6, .common = like_a710, .slots = {.count = 5}},
 	{"cortex-a715", "Cortex-A715", 0x41d4d, 6,
 	 .common = "00-05 08-0e 10-19 1b-1e 20-26 29-2b 2d 2f 31 34-37 39-41 44-45 48 50-53 "
 		   "56-58 60-61 66-67 6e-71 73-77 7c-7e 81-84 86-88 8a-91 a0 4000-4006 4009 "
 		   "400b-4013 4018-401b 4020-4022 4024-4026 8005-8006 8014 8018 801c 8074-8077 "
 		   "8079 80bc-80bd 80c0-80c1 80e3 80e7 80eb 80ef 8108 810c 811d 8128-8129 "
 		   "8136-8137 8162",
-	 .slots = {5}},
+	 .slots = {.count = 5}},
 	{"cortex-a720", "Cortex-A720", 0x41d81, 6,
 	 .common = "00-05 08-0e 10-19 1b-1e 20-26 29-2b 2d 2f 31 34-37 39-41 44-45 48 50-53 "
 		   "56-58 60-61 66-67 6e-71 73-77 7c-7e 81-84 86-88 8a-91 a0 4000-4006 4009 "
@@ -106,13 +106,13 @@ const struct core_table core_tables[] = {
 		   "8079 80bc-80bd 80c0-80c1 80e3 80e7 80eb 80ef 8108 810c 8110-8117 811c-811d "
 		   "8120-8121 8124 8128-812f 8134-813b 8140 8148 8158-8159 815b-815c 8160 8162 "
 		   "8164-8165 8167-8168 816a-816b 816d 8171-8173 8284-8285 828c-828d",
-	 .slots = {5}},
+	 .slots = {.count = 5}},
 	{"cortex-x1", "Cortex-X1", 0x41d44, 6,
 	 .common = "00-05 08-0b 10-1e 20-26 29-2b 2d 2f 31 34-37 39-48 4c-53 56-58 5c-61 66-6a "
 		   "6c-71 73-7a 7c-7e 81-84 86-88 8a-91 a0 4000-4006 4009 400b",
-	 .slots = {8}},
-	{"cortex-x2", "Cortex-X2", 0x41d48, 6, .common = like_a710, .slots = {8}},
-	{"cortex-x3", "Cortex-X3", 0x41d4e, 6, .common = like_x3, .slots = {8}},
+	 .slots = {.count = 8}},
+	{"cortex-x2", "Cortex-X2", 0x41d48, 6, .common = like_a710, .slots = {.count = 8}},
+	{"cortex-x3", "Cortex-X3", 0x41d4e, 6, .common = like_x3, .slots = {.count = 8}},
 	{"cortex-x4", "Cortex-X4", 0x41d82, 6,
 	 .common = "00-05 08-0b 0d-0e 10-1e 20-26 29-2b 2d 2f 31 34-37 39-41 44-48 4c-53 56-58 "
 		   "5c-61 66-6a 6c-7a 7c-7e 81-84 86-88 8a-91 a0 4000-4006 4009 400b-4013 "
@@ -120,13 +120,15 @@ const struct core_table core_tables[] = {
 		   "8087 80bc-80bd 80c0-80c1 80e3 80e7 80eb 80ef 810c 8110-811d 8120-8121 8124 "
 		   "8128-8148 814a 814c 814e 8150-8155 8158-8159 815b-815c 8160-8162 8164-8165 "
 		   "8167-8168 816a-816b 816d 81c0 81d0 81e0 8200 8208 8240 8250 8260",
-	 .slots = {10}},
+	 .slots = {.count = 10}},
 	{"neoverse-n1", "Neoverse N1", 0x41d0c, 6,
 	 .common = "00-05 08-0b 10-1e 20-26 29-2b 2d 2f 31 34-37 40-48 4c-53 56-58 5c-61 66-6a "
 		   "6c-71 73-7a 7c-7e 81-84 86-88 8a-91 a0 4000-4003"},
 	{"neoverse-n2-r0p2", "Neoverse N2 before r0p3", 0x41d49, 6, .common = like_x3,
-	 .slots = {5, 1, 3, .excess = 1}, .before_revision = 0x03},
-	{"neoverse-n2", "Neoverse N2", 0x41d49, 6, .common = like_x3, .slots = {5, 1, 3}},
+	 .slots = {.count = 5, .frontend_penalty = 1, .backend_penalty = 3, .excess = 1},
+	 .before_revision = 0x03},
+	{"neoverse-n2", "Neoverse N2", 0x41d49, 6, .common = like_x3,
+	 .slots = {.count = 5, .frontend_penalty = 1, .backend_penalty = 3}},
 	{"neoverse-n3", "Neoverse N3", 0x41d8e, 6,
 	 .common = "00-05 08-0e 10-19 1b-1e 20-2b 2d 2f 31-37 39-41 44-45 48 50-53 56-58 60-61 "
 		   "66-67 6e-71 73-77 7c-7e 81-84 86-88 8a-91 a0 4000-4006 4009-4013 4018-401b "
@@ -134,13 +136,14 @@ const struct core_table core_tables[] = {
 		   "80c0-80c1 80e3 80e7 80eb 80ef 8108 810c 8110-8117 811c-811d 8120-8121 8124 "
 		   "8128-812f 8134-813b 8140 8148-8149 8152 8154 8158-8159 815b-815c 8160 8162 "
 		   "8164-8165 8167-8168 816a-816b 816d 8171-8173 81bc 8285 828d 829a",
-	 .slots = {5, .counts_flushes = true}},
+	 .slots = {.count = 5, .counts_flushes = true}},
 	{"neoverse-v1", "Neoverse V1", 0x41d40, 6,
 	 .common = "00-05 08-0b 10-1e 20-26 29-2b 2d 2f 31 34-37 39-48 4c-53 56-58 5c-61 66-6a "
 		   "6c-71 73-7a 7c-7e 81-84 86-88 8a-91 a0 4000-4006 4009 400b 8005-8006 "
 		   "8074-8077 80bc-80bd 80c0-80c1",
-	 .slots = {8, 4, 0}},
-	{"neoverse-v2", "Neoverse V2", 0x41d4f, 6, .common = like_x3, .slots = {8, 1, 3}},
+	 .slots = {.count = 8, .frontend_penalty = 4}},
+	{"neoverse-v2", "Neoverse V2", 0x41d4f, 6, .common = like_x3,
+	 .slots = {.count = 8, .frontend_penalty = 1, .backend_penalty = 3}},
 	{"neoverse-v3", "Neoverse V3", 0x41d84, 6,
 	 .common = "00-05 08-0e 10-1e 21-26 2d 2f 31 34-37 39-48 4c-53 56-58 5c-61 66-6a 6c-7a "
 		   "7c-7f 81-84 86-88 8a-91 4000-4006 4009 4020-4022 4024-4026 8004-8006 8014 "
@@ -148,6 +151,6 @@ const struct core_table core_tables[] = {
 		   "8108 810c 8110-811d 8120-8121 8124 8128-8148 814a 814c 814e 8154-8155 "
 		   "8158-8159 815b-815c 8160-8162 8164-8168 816a-816d 81c0 81d0 81e0 8200 8208 "
 		   "8240 8250 8260",
-	 .slots = {10, .counts_flushes = true}},
+	 .slots = {.count = 10, .counts_flushes = true}},
 	{0},
 };

@@ -15,6 +15,12 @@ size_t page_size(void)
 	return (size_t)sysconf(_SC_PAGESIZE);
 }
 
+size_t mlock_kb_for_ring(size_t ring_size)
+{
+	return (size_t)kernel_setting("perf_event_mlock_kb", 516) +
+	       (ring_size + page_size()) / 1024;
+}
+
 static struct error *map_error(int code, size_t ring_size)
 {
 	struct rlimit limit = {0};
@@ -25,10 +31,11 @@ static struct error *map_error(int code, size_t ring_size)
 
 	struct error *error = error_new(
 		"a ring of %s for each CPU is over the limit of locked memory, which is %ld KiB a "
-		"CPU for all of a user's recorders and %s more; raise `ulimit -l` or `sudo sysctl "
-		"kernel.perf_event_mlock_kb`%s",
+		"CPU for all of a user's recorders and %s more; allow more with `sudo sysctl "
+		"kernel.perf_event_mlock_kb=%zu`%s",
 		format_size(ring_size).text, kernel_setting("perf_event_mlock_kb", 516),
-		format_size(limit.rlim_cur).text, ring_size > page_size() ? ", or lower -m" : "");
+		format_size(limit.rlim_cur).text, mlock_kb_for_ring(ring_size),
+		ring_size > page_size() ? ", or lower -m" : "");
 
 	error->code = code;
 	return error;

@@ -32,7 +32,8 @@ struct error *cpu_context_join(struct cpu_context *context, int fd);
 
 void cpu_context_release(struct cpu_context *context);
 
-/* One for each online CPU of `cpus`, halving `*ring_size` as far as `smallest` until all fit. */
+/* One for each of `cpus` that the kernel accepts, halving `*ring_size` as far as `smallest` until
+ * all fit. */
 struct error *cpu_contexts_create(const struct kernel *kernel, struct perf_event_attr attr,
 				  const struct id_list *cpus, size_t *ring_size, size_t smallest,
 				  struct cpu_contexts *contexts);
@@ -43,3 +44,6 @@ struct error *cpu_contexts_drain(const struct cpu_contexts *contexts,
 void cpu_contexts_release(struct cpu_contexts *contexts);
 
 size_t page_size(void);
+
+/* A kernel.perf_event_mlock_kb that has room for such rings beside those that there are. */
+size_t mlock_kb_for_ring(size_t ring_size);

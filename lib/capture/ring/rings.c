@@ -59,7 +59,7 @@ static size_t round_up_to_ring(uint64_t bytes)
 static size_t default_ring_size(const struct capture *capture)
 {
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * page_size();
-	uint64_t budget = MIN(memory / 32, ALL_RINGS_BUDGET) / capture->target.online.count;
+	uint64_t budget = MIN(memory / 32, ALL_RINGS_BUDGET) / capture->target.present.count;
 	size_t size = round_up_to_ring(
 		MAX(bytes_to_hold(capture, capture->settled.stack_copy_size, RING_HOLDS_MS),
 		    SMALLEST_DEFAULT_RING));
@@ -105,13 +105,15 @@ struct error *rings_create(struct capture *capture)
 	size_t size = wanted;
 
 	TRY(cpu_contexts_create(&capture->kernel, attr_for_dummy(&capture->kernel, asked),
-				&capture->target.online, &size, asked_size ? size : page_size(),
+				&capture->target.present, &size, asked_size ? size : page_size(),
 				&capture->contexts));
 
+	/* `ulimit -l` is no use: armprof has raised it as far as this user may. */
+	AUTO_FREE char *more_memory = must_asprintf(
+		"allow more locked memory with `sudo sysctl kernel.perf_event_mlock_kb=%zu`",
+		mlock_kb_for_ring(wanted));
 	/* With no limit at fault the rate was a guess, and a report tells if stacks were cut. */
-	const char *remedy = asked_size	     ? "raise -m"
-			     : size < wanted ? "raise the limit of locked memory with `ulimit -l`"
-					     : NULL;
+	const char *remedy = asked_size ? "raise -m" : size < wanted ? more_memory : NULL;
 
 	if (!asked->stack_copy_size)
 		shrink_stack_copy(capture, size, remedy);
@@ -140,11 +142,17 @@ static struct error *describe_counter(struct capture *capture, const struct coun
 				is_tracker ? 0 : counter->selector);
 }
 
+struct error *rings_expect_counters(struct capture *capture, size_t first)
+{
+	for (size_t i = first; i < capture->counters.count; i++)
+		TRY(describe_counter(capture, &capture->counters.items[i]));
+	return NULL;
+}
+
 struct error *rings_prepare_reading(struct capture *capture)
 {
 	capture->decoder = perf_decoder_create(HOST_IS_BIG_ENDIAN);
-	array_for_each(counter, &capture->counters)
-		TRY(describe_counter(capture, counter));
+	TRY(rings_expect_counters(capture, 0));
 	capture->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 	if (capture->wake_fd < 0)
 		return error_errno(errno, "cannot wait for samples");
@@ -224,7 +232,7 @@ static struct error *check_for_gap(const struct capture *capture, const struct d
 	return report_gap(pass->sink, clock_ns(CLOCK_MONOTONIC), true);
 }
 
-struct error *capture_drain(struct capture *capture, const struct drain_sink *sink)
+static struct error *drain_rings(struct capture *capture, const struct drain_sink *sink)
 {
 	array_for_each(context, &capture->contexts) {
 		struct decoding pass = {capture->decoder, sink, *context,
@@ -234,4 +242,14 @@ struct error *capture_drain(struct capture *capture, const struct drain_sink *si
 		TRY(check_for_gap(capture, &pass));
 	}
 	return NULL;
+}
+
+struct error *capture_drain(struct capture *capture, const struct drain_sink *sink)
+{
+	pthread_mutex_lock(&capture->counters_lock);
+
+	struct error *error = drain_rings(capture, sink);
+
+	pthread_mutex_unlock(&capture->counters_lock);
+	return error;
 }

@@ -174,7 +174,7 @@ static struct error *visit_with_log(struct attachment *attachment, bool *settled
 {
 	struct capture *capture = attachment->capture;
 
-	TRY(task_log_create(&capture->kernel, &capture->target.online, &attachment->log));
+	TRY(task_log_create(&capture->kernel, &capture->target.present, &attachment->log));
 	TRY(visit_processes(attachment, MOST_SCANS, settled));
 	task_log_destroy(TAKE(attachment->log));
 	return NULL;

@@ -8,7 +8,7 @@
 
 /* For a command to end after a signal, and for armprof to finish. */
 #define GRACE_NS (5 * NS_PER_S)
-/* Nothing wakes us when an attached task exits, or when a thread reports its counts. */
+/* Nothing wakes us when an attached task exits. */
 #define CHECK_INTERVAL_NS (20 * NS_PER_MS)
 
 static uint64_t now(void)
@@ -271,8 +271,7 @@ static void sleep_until(const struct capture *capture, uint64_t deadline)
 				  state->give_up_time};
 	struct pollfd fds[] = {{.fd = state->signal_fd, .events = POLLIN},
 			       {.fd = state->control.fd, .events = POLLIN}};
-	bool must_check =
-		capture->thread_counts || (is_attached(capture) && !capture->target.whole_cpus);
+	bool must_check = is_attached(capture) && !capture->target.whole_cpus;
 
 	for (size_t i = 0; i < COUNT_OF(times); i++)
 		if (times[i])
@@ -280,7 +279,9 @@ static void sleep_until(const struct capture *capture, uint64_t deadline)
 
 	uint64_t span = growth(now(), deadline);
 
-	span = MIN(span, must_check ? CHECK_INTERVAL_NS : 60 * NS_PER_S);
+	span = MIN(span, must_check		    ? CHECK_INTERVAL_NS
+			 : follows_hotplug(capture) ? HOTPLUG_INTERVAL_NS
+						    : 60 * NS_PER_S);
 	ppoll(fds, COUNT_OF(fds), &(struct timespec){span / NS_PER_S, span % NS_PER_S}, NULL);
 }
 
@@ -298,8 +299,9 @@ struct error *capture_wait(struct capture *capture, uint64_t timeout_ns, bool *e
 		serve_exits(capture);
 		serve_control(capture);
 		serve_times(capture);
-		if (capture->thread_counts)
-			TRY(thread_counts_update(capture->thread_counts));
+		if (follows_hotplug(capture) && state->phase == PHASE_MEASURING &&
+		    !state->is_stopped)
+			TRY(hotplug_check(capture));
 		if (state->phase == PHASE_ENDING && !workload_is_running(&capture->workload))
 			state->phase = PHASE_ENDED;
 		if (state->phase == PHASE_ENDED || now() >= deadline)

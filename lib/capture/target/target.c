@@ -97,19 +97,21 @@ static struct error *open_cgroup(struct target *target, const char *name)
 
 static struct error *find_cpus(struct target *target, const struct id_list *wanted)
 {
-	AUTO_ARRAY struct id_list present = {0};
 	AUTO_BUFFER struct buffer online = {0};
 
 	read_cpu_list("online", &target->online);
+	read_cpu_list("present", &target->present);
+	array_for_each(cpu, &target->present)
+		if (!wanted->count || id_list_has(wanted, *cpu))
+			array_push(&target->wanted, *cpu);
 	array_for_each(cpu, &target->online)
 		if (!wanted->count || id_list_has(wanted, *cpu))
 			array_push(&target->cpus, *cpu);
 	if (target->cpus.count >= wanted->count)
 		return NULL;
-	read_cpu_list("present", &present);
 	put_ids(&online, "the online ones are", &target->online);
 	array_for_each(cpu, wanted)
-		if (!id_list_has(&present, *cpu))
+		if (!id_list_has(&target->present, *cpu))
 			return error_new("there is no CPU %" PRIu32 "; %s", *cpu,
 					 buffer_text(&online));
 	if (!target->cpus.count)
@@ -212,5 +214,7 @@ void target_free(struct target *target)
 	array_free(&target->started_pids);
 	array_free(&target->cpu_times);
 	array_free(&target->online);
+	array_free(&target->present);
+	array_free(&target->wanted);
 	array_free(&target->cpus);
 }

@@ -6,7 +6,8 @@
 
 struct target {
 	struct id_list online;
-	struct id_list cpus; /* the online ones that are measured */
+	struct id_list cpus;		/* the online ones that are measured */
+	struct id_list present, wanted; /* the same two, with those that may come online */
 	struct tasks tasks;
 	struct id_list started_pids; /* of the tasks when measuring began; any thread may read it */
 	ARRAY(struct cpu_time) cpu_times; /* by number */

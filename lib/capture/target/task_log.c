@@ -8,10 +8,7 @@
 #define RING_SIZE (64U << 10)
 
 struct task_entry {
-	uint64_t time;
-	uint32_t tid;
-	uint32_t parent; /* 0 for a rename */
-	const char *name;
+	uint32_t tid, parent;
 };
 
 struct task_log {
@@ -24,7 +21,6 @@ struct task_log {
 	uint32_t last_tid;
 	ARRAY(struct task_entry) entries;
 	struct map parents;
-	struct string_pool names;
 	bool has_gaps;
 };
 
@@ -40,7 +36,7 @@ struct error *task_log_create(const struct kernel *kernel, const struct id_list 
 	TRY(cpu_contexts_create(kernel, created->attr, cpus, &ring_size, page_size(),
 				&created->contexts));
 	created->attr.disabled = 0;
-	created->attr.inherit = created->attr.task = created->attr.comm = 1;
+	created->attr.inherit = created->attr.task = 1;
 	*log = TAKE(created);
 	return NULL;
 }
@@ -74,18 +70,12 @@ static struct error *take_record(void *context, const uint8_t *bytes, size_t siz
 	if (!record)
 		return NULL;
 
-	struct task_entry entry = {.time = record->time, .tid = record->tid};
-
 	log->has_gaps |= record->type == RECORD_LOST;
 	if (record->type == RECORD_FORK) {
-		entry.parent = record->fork.parent_tid;
-		map_set(&log->parents, entry.tid, entry.parent);
-	} else if (record->type == RECORD_COMM) {
-		entry.name = string_pool_add(&log->names, record->comm.name);
-	} else {
-		return NULL;
+		map_set(&log->parents, record->tid, record->fork.parent_tid);
+		array_push(&log->entries,
+			   (struct task_entry){record->tid, record->fork.parent_tid});
 	}
-	array_push(&log->entries, entry);
 	return NULL;
 }
 
@@ -114,19 +104,6 @@ bool task_log_has_gaps(const struct task_log *log)
 	return log->has_gaps;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-	return COMPARE(((const struct task_entry *)a)->time, ((const struct task_entry *)b)->time);
-}
-
-void task_log_names(struct task_log *log, struct map *names)
-{
-	array_sort(&log->entries, compare_times);
-	array_for_each(entry, &log->entries)
-		map_set_pointer(names, entry->tid,
-				entry->name ? entry->name : map_get_pointer(names, entry->parent));
-}
-
 void task_log_destroy(struct task_log *log)
 {
 	array_for_each(fd, &log->fds)
@@ -136,6 +113,5 @@ void task_log_destroy(struct task_log *log)
 	array_free(&log->fds);
 	array_free(&log->entries);
 	map_free(&log->parents, NULL);
-	string_pool_free(&log->names);
 	free(log);
 }

@@ -1,4 +1,4 @@
-/* The forks and renames of some threads and their descendants, on small rings of their own. */
+/* The forks of some threads and their descendants, on small rings of their own. */
 #pragma once
 
 #include "events/perf_open.h"
@@ -22,9 +22,6 @@ uint32_t task_log_creator(const struct task_log *log, uint32_t tid);
 
 /* Whether the rings overflowed. */
 bool task_log_has_gaps(const struct task_log *log);
-
-/* Maps each tid to its last name, which lasts until the next update. */
-void task_log_names(struct task_log *log, struct map *names);
 
 void task_log_destroy(struct task_log *log);
 DEFINE_AUTO(task_log)

@@ -1,6 +1,7 @@
 #include "workload.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -11,6 +12,8 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+
+#define TRACED_EXEC_MS 10
 
 static const int served_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGCHLD};
 static const int raised_limits[] = {RLIMIT_NOFILE, RLIMIT_MEMLOCK};
@@ -154,10 +157,18 @@ static uint64_t timeval_ns(struct timeval time)
 static void reap(struct workload *workload, int flags)
 {
 	struct rusage usage;
-	int status;
+	int status = 0;
 
-	if (TEMP_FAILURE_RETRY(wait4(workload->pid, &status, flags, &usage)) <= 0)
+	if (workload->has_exited)
 		return;
+	for (pid_t tid = 0; tid != workload->pid || WIFSTOPPED(status);) {
+		tid = TEMP_FAILURE_RETRY(wait4(workload->tracer ? -1 : workload->pid, &status,
+					       flags | __WALL, &usage));
+		if (tid <= 0)
+			return;
+		if (workload->tracer)
+			workload->take_status(workload->tracer, tid, status);
+	}
 	workload->has_exited = true;
 	workload->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 	workload->user_ns = timeval_ns(usage.ru_utime);
@@ -187,6 +198,10 @@ struct error *workload_release(struct workload *workload)
 	int code = 0;
 
 	send(workload->channel, "", 1, MSG_NOSIGNAL);
+	/* A signal stops a traced child before it gets to exec. */
+	while (workload->tracer &&
+	       !poll(&(struct pollfd){workload->channel, .events = POLLIN}, 1, TRACED_EXEC_MS))
+		reap(workload, WNOHANG);
 
 	ssize_t size = TEMP_FAILURE_RETRY(read(workload->channel, &code, sizeof(code)));
 

@@ -27,6 +27,10 @@ struct workload {
 	bool is_held, has_exited;
 	int exit_status; /* as a shell gives it */
 	uint64_t user_ns, system_ns;
+
+	/* If set, its threads are traced, and this gets what wait() says of each. */
+	void (*take_status)(void *tracer, pid_t tid, int status);
+	void *tracer;
 };
 
 /* Forks, and holds the child before exec. */

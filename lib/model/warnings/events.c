@@ -29,13 +29,15 @@ WARNING_KIND(
 	"{event} supplies no data addresses{arm_core?, like every event of an ARM core's PMU}; "
 	"use -e page-faults");
 
-WARNING_KIND(counts_end_at_exec, WARNING_LOW_COVERAGE, SERIOUS,
+WARNING_KIND(counts_end_early, WARNING_LOW_COVERAGE, SERIOUS,
 	     "counts cover {seen:duration} of {used:duration}",
 	     "the counts cover {seen:duration} of the {used:duration} of CPU time used: the kernel "
-	     "stops measuring at the exec of a set-user-ID or unreadable program; run as root");
+	     "stops counting a process "
+	     "{at_exec?|as it begins to exit, before freeing its memory and files, and }at an exec "
+	     "that changes its user or group ID{is_root?|, or of an unreadable program}; count "
+	     "whole CPUs with "
+	     "-a{is_root?|, as root}");
 
-WARNING_KIND(threads_not_split, WARNING_LOW_COVERAGE, SERIOUS,
-	     "the first row includes other threads",
-	     "the first thread's row includes threads that {gaps?exited too fast to be read|"
-	     "were still running{reported?|, or whose exit this kernel does not report}}; attach "
-	     "with -p for a row each");
+WARNING_KIND(failed_run_left_out, WARNING_LOW_COVERAGE, SERIOUS, "run {run} failed",
+	     "run {run} {signal?was interrupted|failed with status {status}}, so it is left out "
+	     "and the series ends there");

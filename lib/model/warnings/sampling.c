@@ -19,8 +19,9 @@ WARNING_KIND(never_enabled, WARNING_LOW_COVERAGE, SERIOUS, "the events were neve
 	"used|{expected:count} events counted}: "
 
 WARNING_KIND(samples_end_at_exec, WARNING_LOW_COVERAGE, SERIOUS, COVERAGE_BRIEF,
-	     COVERAGE "the kernel stops measuring at the exec of a set-user-ID or unreadable "
-		      "program; run as root");
+	     COVERAGE "the kernel stops sampling a process as it begins to exit, and at an exec "
+		      "that changes its user or group ID or is of an unreadable "
+		      "program; as root, sample whole CPUs with -a");
 
 WARNING_KIND(short_tasks_unseen, WARNING_LOW_COVERAGE, SERIOUS, COVERAGE_BRIEF,
 	     COVERAGE "a task that ends within one sampling period goes unseen; sample whole CPUs "

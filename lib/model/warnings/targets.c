@@ -2,8 +2,8 @@
 #include "model/warning_kind.h"
 
 WARNING_KIND(threads_missed_at_attach, WARNING_LOW_COVERAGE, SERIOUS, "new threads may be missing",
-	     "threads that started while armprof was attaching may be missing; raise `ulimit -n` "
-	     "and `ulimit -l`, or start the program under armprof");
+	     "threads that started while armprof was attaching may be missing; start the "
+	     "program under armprof, or attach as root after raising `ulimit -n`");
 
 WARNING_KIND(tasks_gone, WARNING_LOW_COVERAGE, SERIOUS, "{tasks}",
 	     "{tasks}; the others are measured");

@@ -41,11 +41,11 @@ static void put_values(struct csv *csv, const struct count *count, bool is_repea
 {
 	if (!count_has_value(count))
 		csv_text(csv, NULL);
-	else if (count->runs > 1 && count->mean != floor(count->mean))
-		csv_number(csv, "%.3f", count->mean);
+	else if (!count_is_whole(count))
+		csv_number(csv, "%.*f", count->unit ? 6 : 3, count->mean);
 	else
 		csv_number(csv, "%" PRIu64, count->value);
-	csv_text(csv, count->counts_ns ? "ns" : "count");
+	csv_text(csv, count_unit(count));
 	csv_text(csv, count_status_name(count->status));
 	csv_number(csv, "%" PRIu64, count->enabled_ns);
 	csv_number(csv, "%" PRIu64, count->running_ns);
@@ -120,9 +120,13 @@ static void put_separated_count(FILE *out, const struct count *count, const char
 		      out);
 	else if (count->counts_ns)
 		fprintf(out, "%.2f", count->mean / (double)NS_PER_MS);
+	else if (count->unit)
+		fprintf(out, "%.2f", count->mean);
 	else
 		fprintf(out, "%" PRIu64, count->value);
-	fprintf(out, "%s%s%s", separator, count->counts_ns ? "msec" : "", separator);
+	fputs(separator, out);
+	put_name(out, count->counts_ns ? "msec" : count->unit ?: "", separator);
+	fputs(separator, out);
 	put_name(out, count->name, separator);
 	fprintf(out, "%s%s", count->narrowed ? ":u" : "", separator);
 }

@@ -19,11 +19,11 @@ static void put_values(struct json *json, const struct stat_report *report,
 {
 	if (!count_has_value(count))
 		json_null(json, "count");
-	else if (count->runs > 1 && count->mean != floor(count->mean))
-		json_number(json, "count", count->mean, 3);
+	else if (!count_is_whole(count))
+		json_number(json, "count", count->mean, count->unit ? 6 : 3);
 	else
 		json_unsigned(json, "count", count->value);
-	json_string(json, "unit", count->counts_ns ? "ns" : "count");
+	json_string(json, "unit", count_unit(count));
 	json_string(json, "status", count_status_name(count->status));
 	json_unsigned(json, "enabled_ns", count->enabled_ns);
 	json_unsigned(json, "running_ns", count->running_ns);

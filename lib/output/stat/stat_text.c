@@ -53,10 +53,14 @@ static void print_place(FILE *out, const struct stat_report *report, const struc
 
 static void print_value(FILE *out, const struct count *count)
 {
+	AUTO_FREE char *unit = text_escape(count_unit(count));
+
 	if (!count_has_value(count))
 		fprintf(out, "%*s     ", VALUE_WIDTH, count_status_name(count->status));
 	else if (count->counts_ns)
 		fprintf(out, "%*.2f ms  ", VALUE_WIDTH, count->mean / (double)NS_PER_MS);
+	else if (count->unit)
+		fprintf(out, "%*.2f %-3s ", VALUE_WIDTH, count->mean, unit);
 	else
 		fprintf(out, "%*s     ", VALUE_WIDTH, format_count(count->value).text);
 }

@@ -23,7 +23,7 @@ static void add_count(struct count *sum, const struct count *count)
 	sum->status = count_has_value(sum) ? MAX(sum->status, count->status) : count->status;
 	sum->reason = NULL;
 	sum->runs++;
-	sum->squared_error += add_to_mean(&sum->mean, (double)count->value, sum->runs);
+	sum->squared_error += add_to_mean(&sum->mean, count->mean, sum->runs);
 	sum->value = (uint64_t)round(sum->mean);
 	sum->enabled_ns = mean_of(sum->enabled_ns, count->enabled_ns, sum->runs);
 	sum->running_ns = mean_of(sum->running_ns, count->running_ns, sum->runs);

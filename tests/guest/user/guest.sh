@@ -26,6 +26,11 @@ step sticky as_user armprof record -o common/data touch started-in-sticky
 
 step shrunk as_user sh -c 'ulimit -l 64; armprof record -e cpu-clock ./work 50 1'
 step locked as_user sh -c 'ulimit -l 64; armprof record -m 64M touch started-locked'
+usual=$(sysctl -n kernel.perf_event_mlock_kb)
+sysctl -qw "$(as_user sh -c 'ulimit -l 64; armprof record -e cpu-clock true' 2>&1 |
+	grep -o 'kernel.perf_event_mlock_kb=[0-9]*')"
+step allowed as_user sh -c 'ulimit -l 64; armprof record -e cpu-clock ./work 50 1'
+sysctl -qw kernel.perf_event_mlock_kb="$usual"
 
 # The shell stops its parent, the recorder, so the library is gone before it can be opened.
 cp "$JOB/copy.so" lib.so
