@@ -23,8 +23,8 @@ stat_json() {
 }
 
 @test "--per-thread gives a row to a child that outlasts the command, and works with -I" {
-	mkfifo done hold
-	stat_json --per-thread sh -c '(: "$(seq 200000)"; echo >done; read -r _ <hold) >/dev/null 2>&1 & read -r _ <done'
+	mkfifo ready hold
+	stat_json --per-thread sh -c '(: "$(seq 200000)"; echo >ready; read -r _ <hold) >/dev/null 2>&1 & read -r _ <ready'
 	echo >hold
 	assert_json '.warnings == [] and (.events | length == 3 and .[0].count < 200 and .[1].count > 300)'
 	stat_json --per-thread -I 10 "$WORK" 30 1000 2000

@@ -11,8 +11,6 @@
 
 struct capture;
 
-/* Why the events can see much less than the CPU time that a command used. */
-
 struct capture_info {
 	const struct event *events; /* their totals stay 0 */
 	size_t event_count;
