@@ -97,7 +97,7 @@ static struct error *build_image(const struct elf_file *file, const char *const 
 {
 	AUTO_BUFFER struct buffer strings = {0};
 
-	handle->elf = elf_clone(file->elf, ELF_C_EMPTY);
+	handle->elf = new_elf_in_memory();
 	new_elf_begin(handle->elf, &file->header);
 	buffer_put_u8(&strings, 0);
 	for (; *names; names++) {

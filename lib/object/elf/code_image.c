@@ -77,7 +77,7 @@ struct error *code_image_write(const struct code_stretch *stretch, int fd)
 	begin(elf, stretch);
 	new_elf_add(elf, text, ELF_T_BYTE, code->bytes, code->size);
 
-	AUTO_FREE void *symbols = add_symbols(elf, stretch);
+	void *symbols = add_symbols(elf, stretch);
 
 	new_elf_add_names(elf, NAME_STRTAB, names, sizeof(names));
 	errno = 0;
@@ -85,5 +85,6 @@ struct error *code_image_write(const struct code_stretch *stretch, int fd)
 	struct error *error = elf_update(elf, ELF_C_WRITE) < 0 ? error_cause(errno ?: EIO) : NULL;
 
 	elf_end(elf);
+	free(symbols);
 	return error;
 }

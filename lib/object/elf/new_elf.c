@@ -1,8 +1,18 @@
 #include "new_elf.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
+
+/* libelf asks for some open descriptor, and is told at once to forget it. */
+Elf *new_elf_in_memory(void)
+{
+	Elf *elf = elf_begin(STDERR_FILENO, ELF_C_WRITE, NULL);
+
+	elf_cntl(elf, ELF_C_FDDONE);
+	return elf;
+}
 
 void new_elf_begin(Elf *elf, const GElf_Ehdr *header)
 {

@@ -3,6 +3,9 @@
 
 #include <gelf.h>
 
+/* An empty one that is only to be read, never written out. */
+Elf *new_elf_in_memory(void);
+
 /* `elf` is empty. Of `header`, the identification, type, machine and flags count. */
 void new_elf_begin(Elf *elf, const GElf_Ehdr *header);
 
