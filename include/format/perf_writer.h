@@ -20,7 +20,8 @@ struct perf_summary {
 	uint32_t cpu_count; /* 0 if no sample has a CPU */
 	bool has_chains, has_data_addresses;
 	bool is_damaged;
-	uint64_t first_time, last_time;
+	uint64_t first_time, last_time; /* of the samples */
+	uint64_t end_time;		/* of any record */
 };
 
 struct perf_writer;

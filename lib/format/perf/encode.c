@@ -232,7 +232,7 @@ void perf_encode_damage(const struct perf_summary *summary, struct buffer *out)
 
 	buffer_put_u64(out, perf_written_id(0));
 	buffer_put_u64(out, 0);
-	put_trailer(summary, &(struct record){.time = summary->last_time}, out);
+	put_trailer(summary, &(struct record){.time = summary->end_time}, out);
 	perf_end_record(out, start);
 }
 

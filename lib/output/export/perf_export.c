@@ -1,4 +1,4 @@
-/* A recording keeps no mappings, forks or renames, so each is made up just before it is needed. */
+/* A recording keeps no mappings or renames, so each is made up just before it is needed. */
 #include "output/perf_export.h"
 
 #include <sys/stat.h>
@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "machine/address_space.h"
 #include "perf_placement.h"
+#include "perf_tasks.h"
 
 #define KERNEL_PID UINT32_MAX
 
@@ -14,6 +15,7 @@ struct exporter {
 	struct perf_placement *placement;
 	struct perf_summary summary;
 	ARRAY(uint32_t) event_numbers; /* in the export, of each of the recording's events */
+	struct task_events tasks;
 	ARRAY(uint64_t) kernel_chain, user_chain;
 	/* What a reader has been told so far. */
 	struct perf_writer *writer;
@@ -49,29 +51,59 @@ static struct record record_before(const struct record *sample, enum record_type
 	};
 }
 
-/* A fork also makes a reader forget an earlier thread that had this id in another process. */
+static void announce_name(struct exporter *exporter, const struct record *next, uint32_t id,
+			  bool is_exec)
+{
+	struct record comm = record_before(next, RECORD_COMM);
+
+	comm.comm.name = recording_thread(exporter->profile->recording, id)->comm;
+	comm.comm.is_exec = is_exec;
+	if (comm.comm.name)
+		perf_writer_put(exporter->writer, &comm);
+	map_set(&exporter->threads_by_tid, next->tid, id);
+}
+
+/* A new process or program has its mappings announced anew, as does one that a reader forgot. */
+static void put_task_event(struct exporter *exporter, const struct task_event *event)
+{
+	const struct thread *thread = recording_thread(exporter->profile->recording, event->thread);
+	struct record record = {
+		.type = event->change == TASK_STARTED ? RECORD_FORK : RECORD_EXIT,
+		.time = event->time,
+		.pid = thread->pid,
+		.tid = thread->tid,
+		.cpu = event->cpu,
+		.fork = {event->parent_pid, event->parent_tid},
+	};
+
+	if (event->change != TASK_EXECUTED)
+		perf_writer_put(exporter->writer, &record);
+	if (event->change == TASK_ENDED)
+		map_set(&exporter->threads_by_tid, thread->tid, 0);
+	else
+		announce_name(exporter, &record, event->thread, event->change == TASK_EXECUTED);
+	if (thread->tid == thread->pid || event->change == TASK_EXECUTED)
+		process_space(exporter, thread->pid)->count = 0;
+}
+
 static void announce_thread(struct exporter *exporter, const struct record *sample, uint32_t id)
 {
 	const struct recording *recording = exporter->profile->recording;
-	const struct thread *thread = recording_thread(recording, id);
-	uint32_t known = map_get(&exporter->threads_by_tid, thread->tid);
-	bool is_leader = thread->tid == thread->pid;
+	uint32_t known = map_get(&exporter->threads_by_tid, sample->tid);
 
-	if (known == id)
-		return;
-	map_set(&exporter->threads_by_tid, thread->tid, id);
-	if (known ? recording_thread(recording, known)->pid != thread->pid : !is_leader) {
-		struct record fork = record_before(sample, RECORD_FORK);
+	/* Merged runs can share a thread's id, and only a fork makes a reader forget its process.
+	 */
+	if (known && recording_thread(recording, known)->pid != sample->pid) {
+		uint32_t parent = sample->tid == sample->pid ? 0 : sample->pid;
 
-		fork.fork.parent_pid = fork.fork.parent_tid = is_leader ? 0 : thread->pid;
-		perf_writer_put(exporter->writer, &fork);
-		process_space(exporter, thread->tid)->count = 0;
-	}
-	if (thread->comm) {
-		struct record comm = record_before(sample, RECORD_COMM);
-
-		comm.comm.name = thread->comm;
-		perf_writer_put(exporter->writer, &comm);
+		put_task_event(exporter, &(struct task_event){.change = TASK_STARTED,
+							      .time = sample->time,
+							      .thread = id,
+							      .cpu = sample->cpu,
+							      .parent_pid = parent,
+							      .parent_tid = parent});
+	} else if (known != id) {
+		announce_name(exporter, sample, id, false);
 	}
 }
 
@@ -152,7 +184,7 @@ static void put_losses(struct exporter *exporter)
 		const struct event_totals *totals = &exporter->summary.events.items[event].totals;
 		struct record record = {
 			.type = RECORD_LOST,
-			.time = exporter->summary.last_time,
+			.time = exporter->summary.end_time,
 			.event = event,
 			.lost = totals->lost,
 		};
@@ -170,10 +202,17 @@ static void put_losses(struct exporter *exporter)
 static void produce(void *context, struct perf_writer *writer)
 {
 	struct exporter *exporter = context;
+	const struct task_events *tasks = &exporter->tasks;
+	size_t next = 0;
 
 	exporter->writer = writer;
-	array_for_each(sample, &exporter->profile->samples)
+	array_for_each(sample, &exporter->profile->samples) {
+		for (; next < tasks->count && tasks->items[next]->time <= sample->time; next++)
+			put_task_event(exporter, tasks->items[next]);
 		put_sample(exporter, sample);
+	}
+	for (; next < tasks->count; next++)
+		put_task_event(exporter, tasks->items[next]);
 	put_losses(exporter);
 	address_space_free(&exporter->kernel_space);
 	map_free(&exporter->spaces_by_pid, free_space);
@@ -204,6 +243,12 @@ static void summarize(struct exporter *exporter)
 		summary->first_time = profile->samples.items[0].time;
 		summary->last_time = array_last(&profile->samples)->time;
 	}
+	summary->end_time = MAX(summary->last_time,
+				exporter->tasks.count ? (*array_last(&exporter->tasks))->time : 0);
+	array_for_each(task, &exporter->tasks) {
+		if (summary->cpu_count && (*task)->cpu < LIMIT_CPUS)
+			summary->cpu_count = MAX(summary->cpu_count, (*task)->cpu + 1);
+	}
 	perf_placement_list_files(exporter->placement, summary);
 }
 
@@ -223,12 +268,14 @@ struct error *export_perf(struct profile *profile, FILE *out)
 	AUTO(perf_placement) *placement = perf_placement_create(profile->recording, profile->store);
 	struct exporter exporter = {.profile = profile, .placement = placement};
 
+	perf_tasks_select(profile, &exporter.tasks);
 	summarize(&exporter);
 	perf_data_write(&exporter.summary, (struct perf_source){produce, &exporter}, is_pipe(out),
 			out);
 	array_free(&exporter.summary.events);
 	array_free(&exporter.summary.files);
 	array_free(&exporter.event_numbers);
+	array_free(&exporter.tasks);
 	array_free(&exporter.kernel_chain);
 	array_free(&exporter.user_chain);
 	return NULL;

@@ -9,7 +9,7 @@
 #include "pprof_fields.h"
 #include "profile/quality.h"
 
-struct mapping {
+struct pprof_mapping {
 	uint32_t module;
 	/* The key ends here. */
 	bool has_lines;
@@ -151,7 +151,7 @@ static void describe_location(struct pprof *pprof, uint32_t id, struct buffer *m
 	size_t count = symbolizer_frames(symbolizer, id, true, &frames);
 	uint64_t address = symbolizer_address(symbolizer, id) - (location.kind == LOCATION_RETURN);
 	uint32_t index = intern(&pprof->mappings, &location.module);
-	struct mapping *mapping = intern_item(&pprof->mappings, index);
+	struct pprof_mapping *mapping = intern_item(&pprof->mappings, index);
 
 	mapping->lowest = mapping->highest ? MIN(mapping->lowest, address) : address;
 	mapping->highest = MAX(mapping->highest, address);
@@ -267,7 +267,8 @@ static void reserve_main_mapping(struct pprof *pprof)
  * Locations in a file keep their ELF addresses, so it is described as if loaded without a bias.
  * Where its segment is not known, a mapping that fills all memory tells pprof the same.
  */
-static struct loaded_segment mapped_range(const struct pprof *pprof, const struct mapping *mapping)
+static struct loaded_segment mapped_range(const struct pprof *pprof,
+					  const struct pprof_mapping *mapping)
 {
 	const struct module *module = recording_module(pprof->profile->recording, mapping->module);
 	struct loaded_segment segment = {mapping->lowest, mapping->highest + 1 - mapping->lowest,
@@ -289,7 +290,7 @@ static struct loaded_segment mapped_range(const struct pprof *pprof, const struc
 
 static void put_mapping(struct pprof *pprof, uint32_t index)
 {
-	const struct mapping *mapping = intern_item(&pprof->mappings, index);
+	const struct pprof_mapping *mapping = intern_item(&pprof->mappings, index);
 	const struct module *module = recording_module(pprof->profile->recording, mapping->module);
 	const struct build_id *build_id = &module->identity.build_id;
 	bool is_file = module->kind == MODULE_FILE;
@@ -339,7 +340,7 @@ struct error *export_pprof(struct profile *profile, FILE *out)
 	struct pprof pprof = {
 		.profile = profile,
 		.strings = INTERN_TABLE(sizeof(const char *), sizeof(const char *)),
-		.mappings = INTERN_TABLE(sizeof(uint32_t), sizeof(struct mapping)),
+		.mappings = INTERN_TABLE(sizeof(uint32_t), sizeof(struct pprof_mapping)),
 		.locations = INTERN_TABLE(sizeof(uint32_t), sizeof(uint32_t)),
 		.functions =
 			INTERN_TABLE(sizeof(struct function_names), sizeof(struct function_names)),
