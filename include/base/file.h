@@ -1,11 +1,25 @@
 /* Files and descriptors. Every descriptor is close-on-exec. */
 #pragma once
 
+#include <errno.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/buffer.h"
+
+/* musl lacks it. */
+#ifndef TEMP_FAILURE_RETRY
+#define TEMP_FAILURE_RETRY(call)                                                                   \
+	({                                                                                         \
+		long result_;                                                                      \
+		do                                                                                 \
+			result_ = (long)(call);                                                    \
+		while (result_ == -1 && errno == EINTR);                                           \
+		result_;                                                                           \
+	})
+#endif
 
 void close_at_scope_end(const int *fd);
 

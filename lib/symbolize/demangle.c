@@ -1,6 +1,5 @@
 #include "demangle.h"
 
-#include <libiberty/demangle.h>
 #include <setjmp.h>
 #include <string.h>
 
@@ -8,6 +7,22 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+#ifdef WITHOUT_LIBIBERTY
+
+#define HAS_LIBIBERTY false
+
+static char *demangle_compiled(const char *mangled, bool with_parameters)
+{
+	(void)mangled;
+	(void)with_parameters;
+	return NULL;
+}
+
+#else
+
+#include <libiberty/demangle.h>
+
+#define HAS_LIBIBERTY true
 #define LAST_CODE_POINT 0x10ffff
 
 struct printing {
@@ -92,6 +107,21 @@ static bool print_name(const char *name, int options, struct printing *printing)
 	return cplus_demangle_v3_callback(name, options, print_piece, printing);
 }
 
+static char *demangle_compiled(const char *mangled, bool with_parameters)
+{
+	const char *suffix = strchrnul(mangled, '@');
+	AUTO_FREE char *name = must_strndup(mangled, (size_t)(suffix - mangled));
+	struct printing printing = {0};
+	char *result = NULL;
+
+	if (print_name(name, with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS, &printing))
+		result = must_asprintf("%s%s", buffer_text(&printing.text), suffix);
+	buffer_free(&printing.text);
+	return result;
+}
+
+#endif
+
 /* V8 puts a mark for each of its compilers before a function's name: "JS:*fib". */
 static char *without_v8_tier(const char *name)
 {
@@ -107,18 +137,18 @@ static char *without_v8_tier(const char *name)
 	return NULL;
 }
 
+static bool is_compiled_name(const char *name)
+{
+	return name[0] == '_' && (name[1] == 'Z' || name[1] == 'R');
+}
+
 char *demangle(const char *mangled, bool with_parameters)
 {
-	if (mangled[0] != '_' || (mangled[1] != 'Z' && mangled[1] != 'R'))
-		return without_v8_tier(mangled);
+	return is_compiled_name(mangled) ? demangle_compiled(mangled, with_parameters)
+					 : without_v8_tier(mangled);
+}
 
-	const char *suffix = strchrnul(mangled, '@');
-	AUTO_FREE char *name = must_strndup(mangled, (size_t)(suffix - mangled));
-	struct printing printing = {0};
-	char *result = NULL;
-
-	if (print_name(name, with_parameters ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS, &printing))
-		result = must_asprintf("%s%s", buffer_text(&printing.text), suffix);
-	buffer_free(&printing.text);
-	return result;
+bool demangler_is_missing_for(const char *name)
+{
+	return !HAS_LIBIBERTY && is_compiled_name(name);
 }

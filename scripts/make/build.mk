@@ -75,9 +75,23 @@ endef
 # The compiler's dependency files do not list what .incbin embeds.
 EMBEDDING_SOURCES := $(shell grep -ls '\.incbin' lib/output/web/*.c)
 
+# $(call lacks,HEADER,FUNCTION,LIBRARY): whether the user's toolchain cannot link that.
+lacks = $(shell printf '\043include <$1>\nint main(void) { return !$2; }\n' | \
+	$(CC) $(CPPFLAGS) $(CFLAGS) -O0 -w -include stddef.h -x c - -x none -o /dev/null $(LDFLAGS) $3 \
+	>/dev/null 2>&1 || echo yes)
+DEMANGLE_CALL := rust_demangle_callback("", 0, 0, 0)
+ARGP_CALL := argp_parse(0, 0, 0, 0, 0, 0)
+# Each is asked once, on first use, and so after `make deps`.
+NO_LIBIBERTY = $(eval NO_LIBIBERTY := \
+	$(call lacks,libiberty/demangle.h,$(DEMANGLE_CALL),-liberty))$(NO_LIBIBERTY)
+NO_ARGP = $(eval NO_ARGP := $(call lacks,argp.h,$(ARGP_CALL)))$(NO_ARGP)
+# musl and uClibc have argp apart. musl gives threads small stacks unless the program asks.
+BESIDE_GLIBC := -largp -Wl,-z,stack-size=8388608
+
 build.cc = $(CC)
 build.ar = $(AR)
-build.cflags = $(CPPFLAGS) $(CFLAGS)
+build.cflags = $(if $(NO_LIBIBERTY),-DWITHOUT_LIBIBERTY )$(CPPFLAGS) $(CFLAGS)
 build.ldflags = $(LDFLAGS)
-build.libraries = $(LIBRARIES) $(if $(filter -static%,$(LDFLAGS)),$(STATIC_LIBRARIES)) $(LDLIBS)
+build.libraries = $(filter-out $(if $(NO_LIBIBERTY),-liberty),$(LIBRARIES)) \
+	$(if $(filter -static%,$(LDFLAGS)),$(STATIC_LIBRARIES)) $(if $(NO_ARGP),$(BESIDE_GLIBC)) $(LDLIBS)
 $(eval $(call variant,build))

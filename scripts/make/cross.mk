@@ -8,6 +8,8 @@ arm64.triplet := aarch64-linux-gnu
 armel.cflags := -march=armv5te
 # As on 32-bit ARM, unwind tables then go into the debug information, which strip removes.
 arm64.cflags := -fno-asynchronous-unwind-tables -fno-unwind-tables
+TARGET_PACKAGES := libdw-dev libelf-dev libzstd-dev zlib1g-dev liblzma-dev libbz2-dev \
+	libiberty-dev libjson-c-dev libcmocka-dev
 TARGET_LIBRARIES := libdw.a libelf.a libzstd.a libz.a liblzma.a libbz2.a libiberty.a libjson-c.a \
 	libcmocka.so
 
@@ -22,17 +24,17 @@ build/$1.libraries = $$(LIBRARIES) $$(STATIC_LIBRARIES) $$(LDLIBS)
 build/$1.standalone = -static
 
 build/$1/flags: | build/$1/target/linked
-build/$1/target/linked: tests/vm/arm-vm scripts/make/cross.mk | $$(PREREQUISITE_PACKAGES)
-	$$(call say,FETCH) root=$$$$(tests/vm/arm-vm root $1) && mkdir -p $$(@D)/lib && \
+build/$1/target/linked: scripts/make/cross.mk | $$(PREREQUISITE_PACKAGES)
+	$$(call say,FETCH) root=$$$$(scripts/debian-root $1 $(TARGET_PACKAGES)) && mkdir -p $$(@D)/lib && \
 		for library in $(TARGET_LIBRARIES); do \
 			ln -sf "$$$$root/usr/lib/$($1.triplet)/$$$$library" $$(@D)/lib/; \
 		done && ln -sfn "$$$$root/usr/include" $$(@D)/include && touch $$@
 endef
 $(foreach arch,$(ARCHES),$(eval $(call cross_variant,$(arch)))$(eval $(call variant,build/$(arch))))
 
-ifneq ($(filter cross,$(MAKECMDGOALS)),)
+ifneq ($(filter cross $(if $(ARCH),deb),$(MAKECMDGOALS)),)
 ifneq ($(filter-out $(ARCHES),$(or $(ARCH),none)),)
-$(error make cross needs ARCH=armel, ARCH=armhf or ARCH=arm64)
+$(error make $(firstword $(filter cross deb,$(MAKECMDGOALS))) needs ARCH=armel, ARCH=armhf or ARCH=arm64)
 endif
 endif
 

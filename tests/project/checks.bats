@@ -25,6 +25,18 @@ load ../helpers/project
 	refute_output --partial cmd/main.c
 }
 
+@test "circles: files may use each other one way, but not round a circle" {
+	mkdir obj
+	part() { gcc -c -o "obj/$1.o" -x c - <<<"void $2(void); void $1(void) { $2(); }"; }
+	part first second
+	part second third
+	part third abort
+	run -0 "$ROOT/scripts/lint/circles" ./obj/*.o
+	part third first
+	run ! "$ROOT/scripts/lint/circles" ./obj/*.o
+	assert_output --partial third.c
+}
+
 @test "the runner fails a program that fails a test, crashes after passing, or runs no test" {
 	mkdir -p tests build/tests/unit
 	cp "$ROOT"/tests/{run,total,as-user} tests/

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/memory.h"
+#include "base/file.h"
 
 #define TRACED_EXEC_MS 10
 

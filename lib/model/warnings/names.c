@@ -98,3 +98,8 @@ WARNING_KIND(
 WARNING_KIND(jit_addresses_reused, WARNING_MISSING_SYMBOLS, ROUTINE, "JIT addresses were reused",
 	     "process {pid} reused JIT addresses, and {path} does not say when: that code is named "
 	     "\"OLD | NEW\"; record after the warm-up to avoid it");
+
+WARNING_KIND(
+	no_demangler, WARNING_MISSING_SYMBOLS, ROUTINE, "C++ and Rust names stay mangled",
+	"this armprof was built without libiberty, so C++ and Rust names stay mangled; read the "
+	"recording with one that has it, or pipe the output through c++filt");
