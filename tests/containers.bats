@@ -26,8 +26,8 @@ setup() {
 @test "a reused process ID" {
 	record ./steps twice=./old,./new
 	report -s pid,symbol
-	assert_share 20 '.symbol == "old"'
-	assert_share 20 '.symbol == "new"'
+	assert_share 40 '.symbol == "old"'
+	assert_share 40 '.symbol == "new"'
 	assert_json '[.events[0].rows[] | select(.symbol | IN("old", "new")) | .pid] | unique | length == 1'
 }
 
@@ -37,9 +37,9 @@ setup() {
 	cp new app
 	record_until_open "/root$PWD/app" chroot root "$PWD/app" 50 wait
 	report_module app
-	assert_share 50 '.symbol == "old"'
+	assert_share 90 '.symbol == "old"'
 	report_module app -s pc --sysroot root
-	assert_share 50 '.line > 0'
+	assert_share 90 '.line > 0'
 	refute_name_warnings
 }
 
@@ -47,7 +47,7 @@ setup() {
 	record_until_open ' r--. .*no-id$' unshare --mount \
 		sh -c 'mount --bind old-no-id new-no-id && ./new-no-id 50 wait'
 	report_module new-no-id
-	assert_share 50 '.symbol == "old" and .module == "new-no-id"'
+	assert_share 90 '.symbol == "old" and .module == "new-no-id"'
 }
 
 @test "an overlay, as in a container" {
@@ -56,7 +56,7 @@ setup() {
 	record_until_open '/app$' unshare --mount \
 		sh -c 'mount -t overlay -o lowerdir=lower:empty overlay merged && merged/app 50 wait'
 	report_module app
-	assert_share 50 '.symbol == "old"'
+	assert_share 90 '.symbol == "old"'
 }
 
 @test "a container's map is found in its own /tmp, under its own process ID" {
@@ -65,14 +65,14 @@ setup() {
 		sh -c 'mount -t tmpfs tmpfs /tmp && exec ./jit -kw inside' >printed
 	assert_equal "$(<printed)" '1 0x30000000'
 	report
-	assert_share 50 '.symbol == "inside"'
+	assert_share 90 '.symbol == "inside"'
 }
 
 @test "root reads the map of an ordinary user's process" {
 	record_until_open "$MAP" setpriv --reuid=65534 --regid=65534 --clear-groups \
 		"$JIT" -kw inside >pid
 	report
-	assert_share 50 '.symbol == "inside"'
+	assert_share 90 '.symbol == "inside"'
 }
 
 @test "a map of another user is refused" {

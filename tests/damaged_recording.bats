@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # Damaged recordings, and files that are not recordings.
-# sanitized: a bad read need not crash
 
 load helpers/common
 load helpers/bytes

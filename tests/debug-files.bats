@@ -7,7 +7,7 @@ load helpers/names
 # assert_lines [OPTION...]: the hot code has its name, the header's line and the calling line.
 assert_lines() {
 	report_module app -s pc "$@"
-	assert_share 75 ".symbol == \"hot\" and (.file // \"\" | endswith(\"/burn.h\"))
+	assert_share 90 ".symbol == \"hot\" and (.file // \"\" | endswith(\"/burn.h\"))
 		and (.outer_file | endswith(\"/hot.c\"))
 		and .outer_line == $(line_of names/hot.c 'the calling line')"
 	refute_name_warnings
@@ -96,7 +96,7 @@ by_build_id() {
 	rm hot.dwo
 	mkfifo hot.dwo
 	run --separate-stderr timeout 20 armprof report -s pc --format json --module app
-	assert_share 50 '.line > 0'
+	assert_share 90 '.line > 0'
 	assert_warning missing-symbols 'needs hot.dwo for its inlined frames'
 }
 
@@ -126,7 +126,7 @@ by_build_id() {
 	record ./app 40
 	rm app
 	report_module app
-	assert_share 75 '.symbol == "hot"'
+	assert_share 90 '.symbol == "hot"'
 }
 
 @test "a debug file by build ID, below a sysroot or a debug folder" {

@@ -217,12 +217,12 @@ assert_opened() {
 		describe proc/sys/kernel/perf_event_paranoid $level
 		on errno=13 record touch started
 		assert_failure 125
-		assert_stderr --regexp "paranoid is $level.*sudo sysctl kernel.perf_event_paranoid=2.*CAP_PERFMON"
+		assert_stderr --regexp "paranoid is $level.*sudo sysctl kernel.perf_event_paranoid=2.*CAP_SYS_ADMIN"
 	done
 	on errno=13 list --format json
 	assert_json 'all(.events[]; .available == false and (.reason | test("paranoid is 4")))'
 	on errno=1 stat touch started
-	assert_stderr --regexp 'seccomp.*CAP_PERFMON'
+	assert_stderr --regexp 'seccomp.*CAP_SYS_ADMIN'
 	on errno=38 stat touch started
 	assert_stderr --regexp 'CONFIG_PERF_EVENTS|seccomp'
 	assert [ ! -e started ]

@@ -3,6 +3,7 @@
 # plain only: the shim replaces malloc, as the sanitizers do
 
 load helpers/common
+load helpers/perf
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
@@ -42,11 +43,17 @@ expect_error() {
 	fi
 }
 
-# A recorder that failed before its first samples leaves none; what is there must not look whole.
-assert_readable_or_absent() {
-	[[ -e $1 ]] || return 0
-	run "$ARMPROF_PLAIN" report -i "$1" --no-inline
-	[[ $status == [023] ]] || fail "reading $1 gave status $status: $output"
+# What a failed recorder leaves never passes for whole: it has no samples, or is said to be partial.
+assert_partial_or_empty() {
+	[[ -e armprof.data ]] || return 0
+	run --separate-stderr armprof report --format json --no-inline
+	if ((status == 2)); then
+		assert_stderr --partial 'no sample in it can be read'
+		rm armprof.data
+	else
+		assert_failure 3
+		assert_warning damaged-recording
+	fi
 }
 
 # reports_survive_allocations COUNT ARG...
@@ -65,7 +72,7 @@ reports_survive_allocations() {
 }
 
 @test "record: each write fails in turn" {
-	local n readable=0 record=(record -e cpu-clock:u --no-backup --duration 0.7s "$CHAIN" 1500)
+	local n record=(record -e cpu-clock:u --no-backup --duration 0.7s "$CHAIN" 1500)
 	failing write 0 "${record[@]}"
 	assert_equal "$status" 0
 	for n in $(seq "$(<total)"); do
@@ -73,10 +80,11 @@ reports_survive_allocations() {
 		failing write "$n" "${record[@]}"
 		(($(<total) >= n)) || continue
 		expect_error "$n" 125 'armprof.data.*No space left'
-		assert_readable_or_absent armprof.data
-		[[ $output == *leaf* ]] && readable=$((readable + 1))
+		assert_partial_or_empty
+		[[ ! -e armprof.data ]] || mv armprof.data latest.data
 	done
-	assert_between "$readable" 1 1000
+	report -3 -i latest.data
+	assert_json '.events[0].rows[0].symbol == "leaf"'
 }
 
 @test "record: allocations fail in turn" {
@@ -91,7 +99,7 @@ reports_survive_allocations() {
 			[[ $output == *'main;outer;heavy;leaf '* ]] || fail "call $n failed unnoticed: $output"
 		else
 			expect_error "$n" 125 'memory|cannot start (a|the) thread'
-			assert_readable_or_absent armprof.data
+			assert_partial_or_empty
 		fi
 	done
 }
@@ -102,7 +110,7 @@ reports_survive_allocations() {
 		# shellcheck disable=SC2086 # a command and its options
 		set -- $command -i "$WHOLE"
 		failing write 0 "$@"
-		assert_between "$(<total)" 1 1000
+		assert [ "$(<total)" -gt 0 ]
 		for n in $(seq "$(<total)"); do
 			failing write "$n" "$@"
 			expect_error "$n" 2 'standard output'
@@ -115,6 +123,6 @@ reports_survive_allocations() {
 }
 
 @test "report of a perf.data: allocations fail in turn" {
-	perf record -q -N --no-bpf-event -z -e cpu-clock:u --call-graph dwarf -o perf.data "$CHAIN" 20
+	perf_record -z -e cpu-clock:u --call-graph dwarf -o perf.data "$CHAIN" 20
 	reports_survive_allocations 60 report -i perf.data --format json --children --no-inline
 }

@@ -15,9 +15,9 @@ setup_file() {
 	record_until_open "$MAP" "$JIT" -w 'first one' 'Lsecond;::run' third >pid
 	assert [ ! -e "/tmp/perf-$(cut -d' ' -f1 pid).map" ]
 	report
-	assert_share 10 '.symbol == "first one" and .module == "[jit]" and .symbol_address == "0x30000000"'
-	assert_share 10 '.symbol == "Lsecond;::run"'
-	assert_share 10 '.symbol == "third"'
+	assert_share 25 '.symbol == "first one" and .module == "[jit]" and .symbol_address == "0x30000000"'
+	assert_share 25 '.symbol == "Lsecond;::run"'
+	assert_share 25 '.symbol == "third"'
 	refute_name_warnings
 }
 
@@ -35,27 +35,27 @@ setup_file() {
 @test "CRLF, blank lines, 0x, capitals and a half-written last line change no name" {
 	record "$JIT" -k -f $'\r\n0X%1$lX  0x%2$lX\t%3$s\r\n\n%1$lx %2$lx cle' clean >pid
 	report
-	assert_share 50 '.symbol == "clean"'
+	assert_share 90 '.symbol == "clean"'
 	refute_name_warnings
 }
 
 @test "code at a reused address has both names, and a warning" {
 	record "$JIT" -k -r before after >pid
 	report
-	assert_share 50 '.symbol == "before | after"'
+	assert_share 90 '.symbol == "before | after"'
 	assert_warning missing-symbols 'reused JIT addresses'
 }
 
 @test "without a map, JIT code is cards, and the warning gives the remedy" {
 	record "$JIT" -f '' unlisted
 	report
-	assert_share 50 '.symbol == "[jit]+0x30000000?"'
+	assert_share 90 '.symbol == "[jit]+0x30000000?"'
 	assert_warning missing-symbols 'perf-basic-prof'
 }
 
 @test "a map that the process did not write itself is taken if it is a plain file" {
 	record_with_planted_map 'cp planted $map'
-	assert_share 50 '.symbol == "planted"'
+	assert_share 90 '.symbol == "planted"'
 }
 
 @test "a symbolic link, a hard link or a FIFO in place of the map is refused" {
@@ -93,5 +93,5 @@ setup_file() {
 		while (process.cpuUsage().user < 400000) crunch(5e6);
 		console.log(String(process.pid));' >pid
 	report
-	assert_share 10 '.module == "[jit]" and (.symbol | test("crunch"))'
+	assert_share 40 '.module == "[jit]" and (.symbol | test("crunch"))'
 }

@@ -31,7 +31,7 @@ teardown() {
 	armprof record -q -e cpu-clock --call-graph none dd if=/dev/urandom of=/dev/null bs=64k count=600 status=none
 	report -s pc --module '[kernel]'
 	# Code that the kernel compiles, such as a seccomp filter, need not be listed.
-	assert_share 50 '.symbol_address != null'
+	assert_share 90 '.symbol_address != null'
 	jq -r '.events[0].rows[] | select(.symbol_address) | "\(.symbol_address[2:]) \(.symbol) \(.pc[2:])"' <<<"$output" >ours
 	# Each pc, sorted in among the symbols, must follow a symbol of its own name and address.
 	run awk '$2 == "~" { rows++; if ($4 != start || !index(names, " " $3 " ")) print }
@@ -54,7 +54,7 @@ fake_vmlinux() {
 		dd if=/dev/urandom of=/dev/null bs=64k count=300 status=none
 	fake_vmlinux "$(perf buildid-list -k)"
 	report -i perf.data -k vmlinux
-	assert_share 50 ".symbol == \"all\"
+	assert_share 90 ".symbol == \"all\"
 		and .symbol_address == \"0x$(awk '$3 == "_text" { print $1; exit }' /proc/kallsyms)\""
 	fake_vmlinux 0123456789abcdef
 	report -i perf.data -k vmlinux

@@ -19,21 +19,13 @@ setup() {
 	cd "$BATS_TEST_TMPDIR" && cp "$BATS_FILE_TMPDIR"/{steps,old*,new*} .
 }
 
-# How soon the recorder gets to a file is a race, and either outcome is honest.
-assert_old_names_or_warning() {
-	report
-	refute_row '.symbol == "new"'
-	assert_json 'any(.events[0].rows[]; .symbol == "old")
-		or any(.warnings[]; .code == "binary-changed")'
-}
-
 @test "rebuilt after the run: the recorded names, no lines, and binary-changed" {
 	for suffix in '' -no-id; do
 		cp "old$suffix" app
 		record ./app 50
 		cp "new$suffix" app
 		report_module app -s pc
-		assert_share 50 '.symbol == "old" and .line == null'
+		assert_share 90 '.symbol == "old" and .line == null'
 		assert_warning binary-changed "$PWD/app is not the build that was recorded"
 	done
 }
@@ -46,32 +38,49 @@ assert_old_names_or_warning() {
 			./app 40 wait <&4 & until [ /proc/\$!/exe -ef app ]; do sleep 0.01; done
 			$change; kill -CONT \$PPID; wait"
 		report_module app
-		assert_share 75 '.symbol == "old"'
+		assert_share 90 '.symbol == "old"'
 	done
 }
 
-@test "replaced as soon as it has ended: never the new names" {
+@test "replaced before the recorder could look: no names, and binary-changed" {
 	for change in 'cp new-no-id app' 'rm app; cp new-no-id app'; do
 		cp old-no-id app
-		record sh -c "./app 15; $change"
-		assert_old_names_or_warning
+		record sh -c "kill -STOP \$PPID; ./app 15; $change; kill -CONT \$PPID"
+		report_module app
+		assert_share 100 '.symbol_address == null'
+		assert_warning binary-changed "$PWD/app"
 	done
 }
 
-@test "a library that is overwritten or truncated in place: never the new names, and no crash" {
-	for change in 'cp new.so lib.so' ': >lib.so'; do
+@test "a library overwritten or truncated in place before the recorder could look: the same" {
+	local -A warning=(['cp new.so lib.so']=binary-changed [': >lib.so']=missing-symbols)
+	for change in "${!warning[@]}"; do
 		cp old.so lib.so
-		record --call-graph auto ./steps load=./lib.so run=150 "sh=$change"
-		assert_old_names_or_warning
+		record --call-graph auto,2k sh -c "kill -STOP \$PPID
+			./steps load=./lib.so run=15 'sh=$change'; kill -CONT \$PPID"
+		report_module lib.so
+		assert_share 100 '.symbol_address == null'
+		assert_warning "${warning[$change]}" "$PWD/lib.so is (not the file|too short)"
+	done
+}
+
+@test "a library overwritten or truncated in place after its names were recorded keeps them" {
+	local named='until armprof report -s symbol --format csv | grep -qw old; do sleep 0.1; done'
+	for change in 'cp new.so lib.so' ': >lib.so'; do
+		rm -f armprof.data
+		cp old.so lib.so
+		record --call-graph auto timeout 60 ./steps load=./lib.so run=50 "sh=$named; $change"
+		report_module lib.so
+		assert_share 90 '.symbol == "old"'
 	done
 }
 
 @test "one path, two builds in turn" {
 	cp old app
-	record_until_open "$PWD/app" sh -c './app 50 wait; rm app; cp new app; ./app 50'
+	record_until_open "$PWD/app" sh -c './app 100 wait; rm app; cp new app; ./app 100'
 	report_module app
-	assert_share 20 '.symbol == "old"'
-	assert_share 20 '.symbol == "new"'
+	assert_share 40 '.symbol == "old"'
+	assert_share 40 '.symbol == "new"'
 }
 
 @test "another library at the same address" {
@@ -79,13 +88,13 @@ assert_old_names_or_warning() {
 	assert_success
 	assert_equal "${lines[0]}" "${lines[1]}"
 	report
-	assert_share 50 '.symbol == "old" and .module == "old.so"'
-	assert_share 10 '.symbol == "new" and .module == "new.so"'
+	assert_share 65 '.symbol == "old" and .module == "old.so"'
+	assert_share 20 '.symbol == "new" and .module == "new.so"'
 }
 
 @test "fork without exec, and then exec" {
 	record ./steps load=./old.so fork run=100 exec=./new
 	report
-	assert_share 20 '.symbol == "old" and .module == "old.so"'
-	assert_share 20 '.symbol == "new" and .module == "new"'
+	assert_share 40 '.symbol == "old" and .module == "old.so"'
+	assert_share 40 '.symbol == "new" and .module == "new"'
 }

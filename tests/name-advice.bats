@@ -26,7 +26,7 @@ load helpers/names
 	report -i perf.data --debug-dir root
 	assert_warning missing-symbols "copy the build that ran to DIR$PWD/app and pass --sysroot DIR$"
 	report_module app -i perf.data --sysroot root
-	assert_share 75 '.symbol == "hot"'
+	assert_share 90 '.symbol == "hot"'
 }
 
 @test "this machine's file is not blamed when the sysroot has the build" {

@@ -74,11 +74,14 @@ on_terminal() {
 	assert_output --partial 'correct PAGER'
 }
 
-@test "the bytes are the same in any locale" {
-	LC_ALL=C run -0 armprof report -i "$BATS_FILE_TMPDIR/odd.data" -s pc
-	local expected=$output
-	LC_ALL=C.UTF-8 COLUMNS=50 run -0 armprof report -i "$BATS_FILE_TMPDIR/odd.data" -s pc
-	assert_output "$expected"
+@test "numbers keep their form in a locale that writes them otherwise" {
+	localedef -i de_DE -f ISO-8859-1 "$PWD/de_DE"
+	local german=(env LOCPATH="$PWD" LC_ALL=de_DE) data=$BATS_FILE_TMPDIR/long.data
+	assert_equal "$("${german[@]}" printf "%'.1f" 3000)" 3.000,0
+	run -0 "${german[@]}" armprof report -i "$data" -s symbol
+	assert_line --regexp '^ *[0-9]+\.[0-9]{2}% +3,000 '
+	run -0 --separate-stderr "${german[@]}" armprof report -i "$data" --format json
+	assert_json '.events[0].rows[0].percent | . > 58 and . < 60'
 }
 
 @test "odd names stay text on the screen" {

@@ -1,4 +1,5 @@
 load helpers/common
+load helpers/perf
 load helpers/views
 
 # Static and not position-independent, so that perf's run-time addresses are the ELF addresses.
@@ -6,11 +7,10 @@ setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	export D=$BATS_FILE_TMPDIR
 	build_workload chain chain.c gcc -O0 -g -static
-	build_workload pie chain.c gcc -O0 -g
+	build_workload pie time_and_faults.c gcc -O0 -g -DSTEADY_PAGES=200
 	build_workload stir stir.c
-	local perf=(perf record -q --no-bpf-event --no-buildid-cache)
-	"${perf[@]}" -e cpu-clock:u -e page-faults:u -d --sample-cpu -o "$D/flat.perf" "$D/chain" 20
-	"${perf[@]}" -e cpu-clock:u -g -o "$D/chains.perf" "$D/pie" 20
+	perf_record -e cpu-clock:u -e page-faults:u -d --sample-cpu -o "$D/flat.perf" "$D/chain" 20
+	perf_record -e page-faults:u -c 1 -g -o "$D/chains.perf" "$D/pie" 0 0
 	record -o stir.data ./stir
 	record -o shallow.data --max-stack 2 ./chain 10
 }
@@ -39,15 +39,14 @@ in_workload() {
 	done
 }
 
-# In a prologue the kernel's chain skips the caller, which armprof marks and perf does not.
-whole_chains() {
-	awk -v RS= '/ leaf\+/ && / (heavy|light)\+/ { print $0 "\n" }' | grep -E "^pie|^$|\($D/pie\)"
+chains_of_steady() {
+	awk -v RS= '/ steady\+/ { print $0 "\n" }' | grep -E "^pie|^$|\($D/pie\)"
 }
 
 @test "call chains are laid out as perf's" {
-	perf script -i "$D/chains.perf" | whole_chains >expected
-	armprof script -i "$D/chains.perf" | whole_chains >actual
-	grep -q ' heavy+0x' expected
+	perf script -i "$D/chains.perf" | chains_of_steady >expected
+	armprof script -i "$D/chains.perf" | chains_of_steady >actual
+	assert_equal "$(grep -c ' main+0x' expected)" 200
 	diff expected actual
 }
 

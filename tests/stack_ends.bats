@@ -2,6 +2,7 @@
 # Stacks that go beyond the copy or beyond compiled code: what is found, and what is marked.
 
 load helpers/common
+load helpers/perf
 load helpers/stacks
 
 setup_file() {
@@ -97,7 +98,7 @@ assert_hint() {
 	require_x86_64
 	build_workload clang-chain chain.c clang -O2 -fno-omit-frame-pointer
 	build_workload gcc-chain chain.c gcc -O2 -fno-omit-frame-pointer
-	local perf=(perf record -q -N --no-bpf-event -e cpu-clock:u -F 3000 -g -o armprof.data)
+	local perf=(perf_record -e cpu-clock:u -F 3000 -g -o armprof.data)
 	"${perf[@]}" "$BATS_FILE_TMPDIR/clang-chain" 100
 	assert_stacks '^clang-chain;[^[]*;main;outer;(heavy|light);leaf$' 'leaf$'
 	"${perf[@]}" "$BATS_FILE_TMPDIR/gcc-chain" 100

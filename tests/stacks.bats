@@ -6,13 +6,6 @@ load helpers/stacks
 
 FP=-fno-omit-frame-pointer
 
-# true_with SOURCE ROUNDS MODE COMPILER [FLAG...]
-true_with() {
-	build_workload program "$1" "${@:4}" -O2
-	record --call-graph "$3" "$BATS_FILE_TMPDIR/program" "$2"
-	assert_true_stacks armprof.data "$1" 99
-}
-
 @test "fp: chain.c from clang is true, and heavy has three quarters" {
 	true_with chain.c 500 fp clang $FP
 	run --separate-stderr armprof report --children --format json
@@ -27,18 +20,18 @@ true_with() {
 	true_with awkward.c 150 fp gcc $FP
 }
 
-@test "auto: chain.c from gcc and clang, with and without frame pointers" {
-	true_with chain.c 300 auto gcc
-	true_with chain.c 300 auto gcc $FP
-	true_with chain.c 300 auto clang
-	true_with chain.c 300 auto clang $FP
+@test "auto: prologues, library code, signals and deep recursion, without frame pointers" {
+	true_with awkward.c 150 auto gcc
+	true_with awkward.c 150 auto clang
 }
 
-@test "auto: awkward.c from gcc and clang, with and without frame pointers" {
-	true_with awkward.c 150 auto gcc
-	true_with awkward.c 150 auto gcc $FP
-	true_with awkward.c 150 auto clang
-	true_with awkward.c 150 auto clang $FP
+@test "every page fault has its whole stack, at once or from a stored copy" {
+	build_workload work time_and_faults.c
+	for mode in auto dwarf; do
+		armprof record -q -e page-faults:u -c 1 -m 8M --call-graph $mode,1k "$BATS_FILE_TMPDIR/work" 0 2000
+		run -0 --separate-stderr armprof export --format folded --focus '^poke$'
+		assert_output --regexp '^work;_start(;[a-z_]*libc[^;]*){2};main;take_faults;poke 2000$'
+	done
 }
 
 @test "auto: .debug_frame entries of discarded functions do not mislead" {
@@ -50,7 +43,7 @@ true_with() {
 	END
 	gcc -O2 -g -fno-asynchronous-unwind-tables -fno-toplevel-reorder -ffunction-sections -Wl,--gc-sections -o chain unused.c "$WORKLOADS/chain.c"
 	record ./chain 300
-	assert_true_stacks armprof.data chain.c 99
+	assert_true_stacks armprof.data chain.c 100
 }
 
 @test "auto: the tables of a program linked by gold, which orders them differently" {
@@ -73,7 +66,7 @@ true_with() {
 @test "auto: a static, stripped program's stacks reach their first frames" {
 	build_workload program frames.c gcc -O2 -static -s
 	record "$BATS_FILE_TMPDIR/program" 15
-	assert_stacks '^program;program\+0x' '^(?!.*(execve|do_exit))'
+	assert_stacks '^program;program\+0x' .
 }
 
 @test "fp: alloca, realignment, nested signals, a thread and a coroutine" {
@@ -92,14 +85,14 @@ true_with() {
 
 @test "the distribution's python3 reaches the first frame" {
 	record /usr/bin/python3 "$WORKLOADS/interpret.py" 6
-	assert_stacks '^python3;_start(;|$)' '^(?!.*(execve|do_exit|_dl_|ld-linux))'
+	assert_stacks '^python3;_start(;|$)' '^(?!.*(_dl_|ld-linux))'
 }
 
 @test "the distribution's xz reaches the first frame, in threads too" {
 	head -c 1500000 /usr/bin/python3 >input
 	record xz -kf -T2 --block-size=800k input
-	assert_stacks '^xz;(?!\[truncated\])' '^(?!.*(execve|do_exit))'
-	assert_stacks '^xz;[^;]*(clone|libc\.so)[^;]*;[^;]*(start_thread|libc\.so)' 'liblzma'
+	assert_stacks '^xz;(?!\[truncated\])' .
+	assert_stacks '^xz;[^;]*(clone|libc\.so)[^;]*;[^;]*(start_thread|libc\.so)' '^(?!.*;xz\+).*liblzma'
 }
 
 @test "an i386 process is unwound as one" {

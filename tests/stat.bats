@@ -59,7 +59,7 @@ stat_json() {
 	stat_json -r 5 -e page-faults sh -c 'echo >>runs; [ "$(wc -l <runs)" != 2 ] || exit 9'
 	assert_failure 9
 	assert_equal "$(wc -l <runs)" 2
-	assert_json '.events[0].runs == 2 and .exit_status == 9'
+	assert_json '.events[0].runs == 1 and .exit_status == 9'
 }
 
 @test "-I prints one object a line, and the intervals add up" {
@@ -68,7 +68,7 @@ stat_json() {
 	run cat counts
 	assert [ "${#lines[@]}" -ge 2 ]
 	assert_json -s --argjson lines "${#lines[@]}" 'length == $lines and (map(.time_ns) | . == unique) and
-		(map(.events[0].count) | add | . > 3000 and . < 3400) and last.exit_status == 0'
+		(map(.events[0].count) | add | . > 3000 and . < 3200) and last.exit_status == 0'
 }
 
 @test "--per-thread and --per-cpu split the count" {

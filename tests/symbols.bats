@@ -27,7 +27,7 @@ setup_file() {
 	record sh -c "$command"
 	report
 	for file in "${files[@]}"; do
-		assert_row ".module == \"$file\" and .symbol == \"hot\"
+		assert_share 5 ".module == \"$file\" and .symbol == \"hot\"
 			and .symbol_address == \"$(address_of "$file" hot)\""
 	done
 	refute_name_warnings
@@ -38,7 +38,7 @@ setup_file() {
 	strip -o app whole
 	record ./app
 	report_module app
-	assert_share 75 ".symbol == \"app+$(address_of whole hot)\""
+	assert_share 90 ".symbol == \"app+$(address_of whole hot)\""
 	assert_warning missing-symbols 'app is stripped.*--debug-dir'
 }
 
@@ -116,11 +116,11 @@ setup_file() {
 @test "C++ and Rust names are demangled, unless --no-demangle" {
 	local method=_ZNK5shape6circleIdE4areaERKSt6vectorIiSaIiEE
 	report -i "$BATS_FILE_TMPDIR/symbols.data"
-	assert_row ".symbol == \"$(c++filt $method)\""
-	assert_row '.symbol == "demo::parser::next_token"'
-	assert_row '.symbol == "demo::lexer::peek"'
+	assert_share 5 ".symbol == \"$(c++filt $method)\""
+	assert_share 5 '.symbol == "demo::parser::next_token"'
+	assert_share 5 '.symbol == "demo::lexer::peek"'
 	report -i "$BATS_FILE_TMPDIR/symbols.data" --no-demangle
-	assert_row ".symbol == \"$method\""
+	assert_share 5 ".symbol == \"$method\""
 	run armprof export --format folded -i "$BATS_FILE_TMPDIR/symbols.data"
 	assert_output --partial 'main;shape::circle<double>::area;'
 }
@@ -164,21 +164,21 @@ setup_file() {
 	record /usr/bin/python3 -c 'import time
 while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'
 	report_module '[vdso]'
-	assert_share 75 '.module == "[vdso]" and .symbol_address != null'
+	assert_share 90 '.module == "[vdso]" and .symbol_address != null'
 	refute_name_warnings
 }
 
 @test "a deleted program has the same histograms, but for source lines" {
 	hot app
 	record ./app
-	local key lineless='del(.events[].rows[] | .file, .line, .outer_file, .outer_line)'
+	local key lineless='del(.warnings) | del(.events[].rows[] | .file, .line, .outer_file, .outer_line)'
 	for key in symbol pc; do
 		armprof report -s $key --format json | jq "$lineless" >"$key.before"
 	done
 	rm app
 	for key in symbol pc; do
 		report -s $key
-		assert_share 50 '.symbol == "hot" and .line == null'
+		assert_share 90 '.symbol == "hot" and .line == null'
 		assert_equal "$(jq "$lineless" <<<"$output")" "$(<"$key.before")"
 	done
 }
@@ -204,7 +204,7 @@ while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'
 	mkfifo app
 	run --separate-stderr timeout 20 armprof report -s pc --format json --debug-dir .
 	assert_success
-	assert_share 50 '.symbol == "hot"'
+	assert_share 90 '.symbol == "hot"'
 	assert_warning missing-symbols 'is a FIFO'
 	ln -sf /dev/zero app
 	report -s pc

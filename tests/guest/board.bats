@@ -107,6 +107,6 @@ assert_named() {
 	guest_step paranoid2
 	assert_success
 	run --separate-stderr armprof report -i user.data --format json
-	assert_json '.events[0] | .name == "cycles" and .scope == "user"'
-	assert_true_stacks user.data chain.c 99
+	assert_json '.events[0] | .name == "cycles" and .scope == "user" and .lost == 0'
+	assert_true_stacks user.data chain.c 100
 }

@@ -9,7 +9,7 @@ load ../helpers/names
 	for boot in armhf arm64; do
 		guest $boot
 		report -i modules.data
-		assert_share 20 '.module == "[kernel]" and (.symbol | startswith("[") | not)'
+		assert_share 50 '.module == "[kernel]" and (.symbol | startswith("[") | not)'
 		assert_json 'any(.events[0].rows[]; .module | test("^\\[(9p|virtio)"))'
 		while read -r module name offset; do
 			start=$(awk -v name="${module:1:-1}" '$1 == name { print $6 }' modules)
@@ -26,7 +26,7 @@ load ../helpers/names
 		guest $boot
 		report -i hidden.data
 		assert_warning missing-symbols 'kptr_restrict is 2.*sysctl'
-		assert_share 10 '.module == "[kernel]"'
+		assert_share 40 '.module == "[kernel]"'
 		refute_row '.module == "[kernel]" and .symbol_address != null'
 	done
 }
@@ -35,9 +35,9 @@ load ../helpers/names
 	for boot in armhf arm64; do
 		guest $boot
 		report -i stripped.data
-		assert_share 40 ".symbol == \"app+$(printf '%#x' $(($(address_of unstripped/app hot) & ~1)))\""
+		assert_share 90 ".symbol == \"app+$(printf '%#x' $(($(address_of unstripped/app hot) & ~1)))\""
 		report -i stripped.data -s pc --debug-dir unstripped
-		assert_share 40 ".symbol == \"hot\" and .outer_line == $(line_of names/hot.c 'the calling line')"
+		assert_share 90 ".symbol == \"hot\" and .outer_line == $(line_of names/hot.c 'the calling line')"
 	done
 }
 
@@ -45,7 +45,7 @@ load ../helpers/names
 	for boot in armhf arm64; do
 		guest $boot
 		report -i jit.data
-		assert_share 10 '.symbol == "first"'
-		assert_share 10 '.symbol == "second"'
+		assert_share 35 '.symbol == "first"'
+		assert_share 35 '.symbol == "second"'
 	done
 }

@@ -11,7 +11,7 @@ perf_files_are_read() {
 		assert_same_counts "$(perf_counts "$file" -f "${symfs[@]}")" \
 			"$(armprof_counts "$file" "${SYSROOTS[@]}")"
 	done
-	assert_true_stacks dwarf.data chain.c 99 "${SYSROOTS[@]}" --symbol outer,heavy,light,leaf
+	assert_true_stacks dwarf.data chain.c 100 "${SYSROOTS[@]}" --symbol outer,heavy,light,leaf
 	guest_step native
 	assert_success
 	assert_json --arg arch "$2" '.arch == $arch'
@@ -44,7 +44,7 @@ exports_are_read() {
 
 @test "arm64: perf's stack copies of a 32-bit process give true stacks" {
 	guest arm64
-	assert_true_stacks compat.data chain.c 99 "${SYSROOTS[@]}" --symbol outer,heavy,light,leaf
+	assert_true_stacks compat.data chain.c 100 "${SYSROOTS[@]}" --symbol outer,heavy,light,leaf
 }
 
 @test "armhf: perf reads the export, in the guest and on the host" {

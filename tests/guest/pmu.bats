@@ -24,10 +24,13 @@ load ../helpers/guest
 
 @test "armhf: -a sees both CPUs, and -C one" {
 	guest armhf
-	report -i all.data -s cpu --symbol take_time
-	assert_json '.events[0].rows | map(.cpu) | sort == [0, 1]'
-	report -i one.data -s cpu,symbol
-	assert_json '.events[0].rows | all(.cpu == 1) and any(.symbol == "take_time")'
+	report -i all.data -s cpu,symbol --comm work
+	assert_json '.events[0].rows | group_by(.cpu) | map(max_by(.samples) | [.cpu, .symbol]) ==
+		[[0, "take_time"], [1, "take_time"]]'
+	report -i one.data -s cpu
+	assert_json '.events[0].rows | map(.cpu) == [1]'
+	report -i one.data --comm work --percentage relative
+	assert_json '.events[0].rows[0] | .symbol == "take_time" and .percent >= 90'
 }
 
 @test "armhf: the others carry on when a CPU is offline, or goes offline" {

@@ -15,7 +15,7 @@ record_with_planted_map() {
 	record sh -c "map=/tmp/perf-\$\$.map; $1; exec $JIT -f '' unlisted" >pid
 	rm "/tmp/perf-$(cut -d' ' -f1 pid).map"
 	report
-	assert_share 50 '.module == "[jit]"'
+	assert_share 90 '.module == "[jit]"'
 }
 
 assert_refused() {

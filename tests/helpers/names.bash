@@ -6,7 +6,7 @@ hot() {
 }
 
 # Without stack copies, no delay of the recorder can fill a ring.
-RECORD_WITH=(-e cpu-clock:u --call-graph none)
+RECORD_WITH=(-e cpu-clock:u -F 4000 --call-graph none)
 
 # has_open PID REGEX: the process has mapped or opened a file of such a path.
 has_open() {

@@ -3,7 +3,9 @@
 # Keeps perf's configuration and its cache of binaries out of the tests.
 export PERF_CONFIG=/dev/null PERF_BUILDID_DIR=$BATS_RUN_TMPDIR/perf-cache
 
+# Some kernels refuse an ordinary user an event that does not leave out the kernel's chain.
 perf_record() {
+	((EUID == 0)) || set -- --user-callchains "$@"
 	perf record -q -N --no-bpf-event "$@"
 }
 
@@ -58,5 +60,5 @@ perf_folded() {
 
 # assert_perf_sees_true_stacks FILE: of the samples in chain.c's leaf.
 assert_perf_sees_true_stacks() {
-	perf_folded "$1" | grep ';leaf ' | "$ROOT/tests/tools/score-stacks" "$WORKLOADS/chain.c" 99
+	perf_folded "$1" | grep ';leaf ' | "$ROOT/tests/tools/score-stacks" "$WORKLOADS/chain.c" 100
 }

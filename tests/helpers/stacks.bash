@@ -3,6 +3,13 @@
 # shellcheck disable=SC2034 # `record` uses it
 RECORD_WITH=(-e cpu-clock:u -F 2000)
 
+# true_with SOURCE ROUNDS MODE COMPILER [FLAG...]
+true_with() {
+	build_workload program "$1" "${@:4}" -O2
+	record --call-graph "$3" "$BATS_FILE_TMPDIR/program" "$2"
+	assert_true_stacks armprof.data "$1" 100
+}
+
 # share_of PATTERN AMONG [EXPORT_OPTION...]: the percentage of samples whose folded stack matches a
 # Python regular expression, among those that match another. The heaviest others go to stderr.
 share_of() {
@@ -17,9 +24,9 @@ print(100 - 100 * sum(n for n, _ in others) / total if total >= 50 else "too few
 ' "$1" "$2"
 }
 
-# assert_stacks PATTERN AMONG [EXPORT_OPTION...]: at least 99% match.
+# assert_stacks PATTERN AMONG [EXPORT_OPTION...]: all match.
 assert_stacks() {
-	assert_between "$(share_of "$@")" 99 100
+	assert_between "$(share_of "$@")" 100 100
 }
 
 require_x86_64() {

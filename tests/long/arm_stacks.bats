@@ -47,7 +47,6 @@ load ../helpers/arm_builds
 		awkward.gcc-thumb-tables-stripped
 }
 
-# Inside exec there is no xz yet, and that time does not go with the rest.
 @test "armhf: the distribution's xz reaches its first frame" {
 	guest armhf-icount
 	guest_step xz
@@ -55,7 +54,7 @@ load ../helpers/arm_builds
 	run --separate-stderr armprof export --format folded --weight samples -i xz.data
 	assert_success
 	assert_output --partial ';lzma_code;'
-	assert_between "$(awk '/execve/ { next } { all += $NF } !/\[truncated\]/ { whole += $NF }
+	assert_between "$(awk '{ all += $NF } !/\[truncated\]/ { whole += $NF }
 		END { print (all < 200 ? 0 : 100 * whole / all) }' <<<"$output")" 98.8 100
 }
 

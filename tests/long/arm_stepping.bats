@@ -9,6 +9,8 @@ assert_steps_true() {
 		guest_step "$program"
 		assert_success
 		assert_line --regexp '^[0-9]{3,} steps: .* 0 invented, 0 wrong$'
+		# chain.c has only a few dozen instructions of its own.
+		[[ $program == chain.*-static ]] || assert_line --regexp '^[0-9]{4,} steps'
 	done
 }
 

@@ -10,8 +10,13 @@ page_text() {
 	mandoc -Tascii -Owidth=300 "$ROOT/man/$1.1" | sed 's/.\x08//g'
 }
 
-options_in_help() {
-	armprof "$1" --help | sed -nE 's/^ {2,6}(-([^ ]| [^ ])*).*/ \1/p' |
+# One line for each option, with its description.
+entries_in_help() {
+	ARGP_HELP_FMT=rmargin=2000,opt-doc-col=80 armprof "$1" --help | grep -E '^ {2,6}-' | sed -E 's/ {3,}/  /g'
+}
+
+options_in_entries() {
+	sed -nE 's/^ +(-([^ ]| [^ ])*).*/ \1/p' |
 		grep -oE ' --?[[:alnum:]][[:alnum:]-]*' | tr -d ' ' |
 		grep -vxE -- '--help|--usage|--version|-V'
 }
@@ -25,16 +30,19 @@ options_in_help() {
 	done
 }
 
-# Options that several commands share are described once, in a page to which the others refer.
+# An option that commands share is described once. It is shared only if --help says the same of it.
 @test "every option in --help is in the command's page, or in that of a command that shares it" {
-	local command option text known missing=()
+	local command other option text own known missing=()
 	for command in $COMMANDS; do
-		text=$(page_text "armprof-$command")
+		text=$(page_text "armprof-$command" | sed '/^SEE ALSO/,$d')
+		own=$(entries_in_help "$command")
+		assert [ -n "$own" ]
+		for other in record report; do
+			[[ $command != re@(cord|port) && $text == *"armprof-$other(1)"* ]] || continue
+			own=$(grep -vxF -- "$(entries_in_help $other)" <<<"$own")
+		done
 		known=$(grep -oE -- '(^|[^[:alnum:]-])--?[[:alnum:]][[:alnum:]-]*' <<<"$text" | sed 's/^[^-]//')
-		[[ $command != report && $text == *'armprof-report(1)'* ]] && known+=$'\n'$(options_in_help report)
-		[[ $command == stat && $text == *'armprof-record(1)'* ]] && known+=$'\n'$(options_in_help record)
-		assert [ -n "$(options_in_help "$command")" ]
-		for option in $(options_in_help "$command" | grep -vxF -- "$known"); do
+		for option in $(options_in_entries <<<"$own" | grep -vxF -- "$known"); do
 			missing+=("$command $option")
 		done
 	done

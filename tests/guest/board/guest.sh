@@ -17,5 +17,5 @@ step stream-files ls -A
 cd /tmp || return
 step paranoid3 as_user armprof record -o /tmp/user.data /mnt/board/chain 1
 echo 2 >/proc/sys/kernel/perf_event_paranoid
-step paranoid2 as_user armprof record -o /tmp/user.data /mnt/board/chain 250
+step paranoid2 as_user armprof record --call-graph auto,1k -m 2M -o /tmp/user.data /mnt/board/chain 250
 cp /tmp/user.data /mnt/board/

@@ -6,10 +6,10 @@ step modules armprof record -q -F 500 --call-graph none -e cpu-clock -o modules.
 grep '\[' /proc/kallsyms >module-symbols
 cat /proc/modules >modules
 
-step stripped armprof record -q -F 250 --call-graph none -e cpu-clock:u -o stripped.data ./app 600
-step jit armprof record -q -F 250 --call-graph none -e cpu-clock:u -o jit.data ./jit -k first second
+step stripped armprof record -q --call-graph none -e cpu-clock:u -o stripped.data ./app 600
+step jit armprof record -q --call-graph none -e cpu-clock:u -o jit.data ./jit -k first second
 
 restriction=$(cat /proc/sys/kernel/kptr_restrict)
 echo 2 >/proc/sys/kernel/kptr_restrict
-step hidden armprof record -q -F 250 --call-graph none -e cpu-clock -o hidden.data dd if=/dev/zero of=/dev/null count=4000
+step hidden armprof record -q -F 250 --call-graph none -e cpu-clock -o hidden.data dd if=/dev/zero of=/dev/null bs=1M count=100
 echo "$restriction" >/proc/sys/kernel/kptr_restrict

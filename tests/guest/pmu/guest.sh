@@ -6,7 +6,7 @@ count() {
 }
 
 describe_counters() {
-	step group count -e '{r8,r8,r8,r8,r8,r8,r8,r8}' true
+	step group count -e '{r11,r11,r11,r11,r11,r11,r11,r11}' true
 	step list armprof list --format json
 }
 
