@@ -42,6 +42,12 @@ static struct error *open_counter(struct capture *capture, const struct slot *sl
 						       slot->cpu, leader)
 			       : kernel_open(&capture->kernel, attr,
 					     slot->tid ? (pid_t)slot->tid : -1, slot->cpu, leader);
+	/* The kernel gives groups their perf_event state only once some controller is in use. */
+	if (in_cgroup && counter.fd == -ENOENT)
+		return error_new(
+			"-G: %s cannot be measured until a controller is enabled; write one of "
+			"cgroup.controllers, such as +pids, to the top cgroup.subtree_control",
+			target->cgroup);
 	if (in_cgroup && counter.fd == -EINVAL)
 		return error_new(
 			"-G: this kernel was built without CONFIG_CGROUP_PERF; use -p or -a");

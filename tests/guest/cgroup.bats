@@ -23,7 +23,8 @@ load ../helpers/guest
 		assert_success
 	done
 	for refusal in 'unmounted:no cgroups are mounted' 'ambiguous:2 cgroups are called.*/a/twin' \
-		'absent:no cgroup in /sys/fs/cgroup is called' 'user:perf_event_paranoid'; do
+		'absent:no cgroup in /sys/fs/cgroup is called' 'unused:such as \+pids' \
+		'user:perf_event_paranoid'; do
 		guest_step "${refusal%%:*}"
 		assert_failure 125
 		assert_stderr --regexp "${refusal#*:}"
