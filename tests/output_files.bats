@@ -61,6 +61,12 @@ write() {
 	assert [ ! -e started ]
 }
 
+@test "zeroes that a power cut has left in a recording's place do not stop the next" {
+	head -c 8192 /dev/zero | tee zeroes >armprof.data
+	write record armprof.data
+	cmp zeroes armprof.data.old
+}
+
 @test "what is made from a recording is as private as it is" {
 	for writer in "${VIEWS[@]}"; do
 		rm -f new old shared
@@ -85,6 +91,10 @@ write() {
 		write 'stat -x,' $path >>log
 		write 'export --format folded' $path >>log
 		assert_regex "$(<log)" $'^first\n[0-9]+,,page-faults.*\nwork;'
+	done
+	for fd in 3 4 5; do
+		run -125 sh -c "exec $fd>&-; armprof stat -e page-faults:u -o /dev/fd/$fd true"
+		assert_output --partial 'Bad file descriptor'
 	done
 }
 

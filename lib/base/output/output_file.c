@@ -44,6 +44,9 @@ static struct error *open_stream(struct output_file *file)
 	const struct output_path *path = &file->path;
 	struct stat opened;
 
+	/* What was inherited is not close-on-exec, and all that armprof opens is. */
+	if (path->descriptor > STDERR_FILENO && fcntl(path->descriptor, F_GETFD))
+		return error_cause(EBADF);
 	file->fd = path->descriptor >= 0 ? fcntl(path->descriptor, F_DUPFD_CLOEXEC, 0)
 					 : openat(path->folder, path->name,
 						  O_WRONLY | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC);

@@ -26,6 +26,12 @@ static bool is_perf_export(const uint8_t *head, size_t size)
 	       !memcmp(head + PERF_EXPORT_MARK_OFFSET, PERF_EXPORT_MARK, strlen(PERF_EXPORT_MARK));
 }
 
+/* What a power cut can leave of a recording. It must not stop a board from making the next. */
+static bool is_unwritten(const uint8_t *head, size_t size)
+{
+	return size && !head[0] && !memcmp(head, head + 1, size - 1);
+}
+
 static bool unpacks_to_recording(const uint8_t *head, size_t head_size)
 {
 	AUTO(input) *input = NULL;
@@ -48,7 +54,7 @@ static struct error *check_content(int fd, enum output_kind kind, enum content *
 	/* A pprof profile is a gzip file. */
 	bool is_gzip = compression_detect(head, size) == COMPRESSION_GZIP;
 
-	*content = content_detect(head, size);
+	*content = is_unwritten(head, size) ? CONTENT_RECORDING : content_detect(head, size);
 	if (*content == CONTENT_RECORDING && flock(fd, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK)
 		return error_new("another armprof is recording to it");
 	if (*content == CONTENT_EMPTY ||

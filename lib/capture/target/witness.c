@@ -1,9 +1,9 @@
 #include "witness.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,28 +13,41 @@
 /* `timeout` signals its child and then the group, and systemd one process after the other. */
 #define SENDER_TIME_US 20000
 
-void witness_start(struct witness *witness)
+static bool spawn_echo(int channel, pid_t *pid)
 {
 	posix_spawn_file_actions_t actions;
+
+	if (posix_spawn_file_actions_init(&actions))
+		return false;
+
+	bool spawned = !posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO) &&
+		       !posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO) &&
+		       !posix_spawn(pid, "/bin/cat", &actions, NULL, (char *[]){"cat", NULL},
+				    (char *[]){NULL});
+
+	posix_spawn_file_actions_destroy(&actions);
+	return spawned;
+}
+
+void witness_start(struct witness *witness)
+{
 	int ends[2];
+	char echo = 0;
 
 	witness->pid = 0;
-	if (pipe2(ends, O_CLOEXEC))
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return;
 
-	int failure = posix_spawn_file_actions_init(&actions);
+	bool spawned = spawn_echo(ends[1], &witness->pid);
 
-	if (!failure) {
-		failure = posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO)
-				  ?: posix_spawn(&witness->pid, "/bin/cat", &actions, NULL,
-						 (char *[]){"cat", NULL}, (char *[]){NULL});
-		posix_spawn_file_actions_destroy(&actions);
-	}
-	close(ends[0]);
-	witness->lifeline = ends[1];
-	if (failure) {
+	close(ends[1]);
+	witness->lifeline = ends[0];
+	if (!spawned) {
 		witness->pid = 0;
-		close(ends[1]);
+		close(ends[0]);
+	} else if (send(ends[0], &echo, 1, MSG_NOSIGNAL) == 1) {
+		/* Once it answers, its start no longer takes time from the command. */
+		(void)!read(ends[0], &echo, 1);
 	}
 }
 
