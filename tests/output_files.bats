@@ -129,6 +129,14 @@ write() {
 	assert_equal "$(head -n 2 out/counts)" "$(<early)"
 }
 
+@test "if no sample could be written, no report is promised" {
+	local record=(armprof record -e page-faults:u -c 1 --call-graph "dwarf,64k" -o cut)
+	run -125 prlimit --fsize=1024 "${record[@]}" sh -c 'while kill -0 $PPID; do sleep 0.1; done'
+	assert_output --partial 'File too large'
+	refute_output --partial 'can be reported'
+	run -2 armprof report -i cut
+}
+
 @test "140 MB of address space is enough for a short recording" {
 	prlimit --as=140000000 "$ARMPROF_PLAIN" record -q -e cpu-clock:u "$WORK" 100 1
 	report --no-inline

@@ -1,10 +1,10 @@
 /* What Debian's static libraries call in glibc, so that they can be linked with musl. */
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-int __snprintf_chk(char *text, size_t size, int flag, size_t room, const char *format, ...);
+__attribute__((format(printf, 5, 6))) int __snprintf_chk(char *text, size_t size, int flag,
+							 size_t room, const char *format, ...);
 int __fprintf_chk(FILE *out, int flag, const char *format, ...);
 void *rawmemchr(const void *bytes, int wanted);
 
