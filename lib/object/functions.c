@@ -1,4 +1,5 @@
 /* Finds the function at an address. Each source is read only when the better ones had a gap. */
+#include "lib/object/go/go_code.h"
 #include "state.h"
 
 #define CODE_WINDOW (32U << 10)
@@ -48,8 +49,11 @@ static void shorten_guess(struct object *object, struct symbol *function)
 
 const struct symbol *object_find_function(struct object *object, uint64_t elf_vaddr)
 {
-	const struct symbol *found = symbol_table_find(object_named_functions(object), elf_vaddr);
+	const struct symbol *found = go_code_find_function(object, elf_vaddr);
 
+	if (found)
+		return found;
+	found = symbol_table_find(object_named_functions(object), elf_vaddr);
 	if (found && found->size_is_guess)
 		shorten_guess(object, (struct symbol *)found);
 	if (found && elf_vaddr - found->address < found->size)

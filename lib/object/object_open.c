@@ -1,4 +1,5 @@
 /* An object's beginning and end. */
+#include "lib/object/go/go_code.h"
 #include "state.h"
 
 struct object *object_create(struct elf_file *file)
@@ -40,6 +41,7 @@ void object_destroy(struct object *object)
 	if (!object)
 		return;
 	cfi_tables_destroy(object->cfi);
+	go_code_destroy(object->go);
 	debug_info_destroy(object->debug_info);
 	symbol_table_destroy(object->named);
 	symbol_table_destroy(object->stubs);

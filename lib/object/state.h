@@ -34,6 +34,7 @@ struct object {
 
 	struct debug_info *debug_info;
 	struct cfi_tables *cfi;
+	struct go_code *go;
 };
 
 /* Takes over the file. */

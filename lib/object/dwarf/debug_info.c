@@ -6,6 +6,7 @@
 #include "discarded_lines.h"
 #include "inline_tree.h"
 #include "lib/object/elf/library_memory.h"
+#include "lib/object/go/go_code.h"
 #include "lib/object/state.h"
 
 #define LONGEST_ORIGIN_CHAIN 16
@@ -238,11 +239,14 @@ static const char *callee_name(Dwarf_Die die)
 void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 			struct object_frames *frames)
 {
+	frames->count = 0;
+	if (go_code_find_frames(object, elf_vaddr, lines, frames))
+		return;
+
 	WATCH_LIBRARY_MEMORY();
 	struct unit *unit = find_unit(object, elf_vaddr);
 	struct object_frame frame = {0};
 
-	frames->count = 0;
 	if (!unit) {
 		array_push(frames, frame);
 		return;
