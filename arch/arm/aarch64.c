@@ -4,9 +4,9 @@
 #include "arch/arm/unwind/rules.h"
 #include "arch/arm/unwind/stubs.h"
 
-#define ADDRESS_BITS 48 /* pointer authentication signs those above */
+#define ADDRESS_BITS 52 /* at most; pointer authentication signs those above */
 
-#define SYS_RT_SIGRETURN 139
+#define SYSTEM_CALL_NUMBER 8 /* its register */
 #define SIGFRAME_X0_OFFSET 312
 
 static bool read_registers(const struct sampled_registers *sampled, enum arch_id kernel,
@@ -31,9 +31,28 @@ static enum call_kind follows_call(const struct code_site *site)
 	return call_ends_at(&site->code, ISA_A64, site->pc);
 }
 
+static uint64_t direct_callee(const struct code_site *site)
+{
+	return direct_callee_before(&site->code, ISA_A64, site->pc);
+}
+
+static unsigned distance_from_trap(const struct code_site *site, bool *is_sure)
+{
+	*is_sure = true;
+	return final_svc_before(&site->code, ISA_A64, site->pc);
+}
+
+static bool may_leave_program(const struct registers *registers)
+{
+	uint64_t number = registers->value[SYSTEM_CALL_NUMBER];
+
+	return number == A64_SYS_EXECVE || number == A64_SYS_EXECVEAT || number == A64_SYS_EXIT ||
+	       number == A64_SYS_EXIT_GROUP;
+}
+
 static bool signal_rule(const struct code_site *site, struct frame_rule *rule)
 {
-	if (stub_system_call(&site->code, ISA_A64, site->pc) != SYS_RT_SIGRETURN)
+	if (stub_system_call(&site->code, ISA_A64, site->pc) != A64_SYS_RT_SIGRETURN)
 		return false;
 	rule_from_signal_context(rule, ISA_A64, SIGFRAME_X0_OFFSET);
 	return true;
@@ -78,6 +97,9 @@ const struct arch arch_aarch64 = {
 	.read_registers = read_registers,
 	.strip_return_address = strip_return_address,
 	.follows_call = follows_call,
+	.direct_callee = direct_callee,
+	.distance_from_trap = distance_from_trap,
+	.may_leave_program = may_leave_program,
 	.signal_rule = signal_rule,
 	.is_first_frame = is_first_frame,
 	.has_set_fp = a64_has_set_fp,

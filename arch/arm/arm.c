@@ -4,8 +4,7 @@
 #include "arch/arm/unwind/rules.h"
 #include "arch/arm/unwind/stubs.h"
 
-#define SYS_SIGRETURN 119
-#define SYS_RT_SIGRETURN 173
+#define SYSTEM_CALL_NUMBER 7 /* its register */
 #define UCONTEXT_R0_OFFSET 32
 #define SIGINFO_SIZE 128
 
@@ -46,17 +45,74 @@ static enum call_kind follows_call(const struct code_site *site)
 	return call_ends_at(&site->code, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32, site->pc);
 }
 
+static uint64_t direct_callee(const struct code_site *site)
+{
+	return direct_callee_before(&site->code, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32,
+				    site->pc);
+}
+
+static bool is_vpush_or_vpop(uint32_t word)
+{
+	return (word & 0x0fbf0e00) == 0x0d2d0a00 || (word & 0x0fbf0e00) == 0x0cbd0a00;
+}
+
+/*
+ * A 32-bit kernel turns the VFP on when an instruction traps, and runs that again. Until then the
+ * pc is past it or, at first in Thumb code, in its middle.
+ */
+static unsigned distance_from_trap(const struct code_site *site, bool *is_sure)
+{
+	const struct code *code = &site->code;
+	uint64_t pc = site->pc;
+	unsigned size = may_be_a32(site) ? final_svc_before(code, ISA_A32, pc) : 0;
+
+	*is_sure = true;
+	if (size || (may_be_thumb(site) && (size = final_svc_before(code, ISA_THUMB, pc))))
+		return size;
+	*is_sure = site->mode == MODE_THUMB;
+	if (may_be_thumb(site) && (fetch16(code, pc - 2) & 0xec00) == 0xec00 &&
+	    !thumb_starts_instruction(code, pc))
+		return 2;
+	*is_sure = false;
+	if (may_be_a32(site) && is_vpush_or_vpop(fetch32(code, pc - 4)))
+		return 4;
+
+	uint32_t wide = (uint32_t)fetch16(code, pc - 4) << 16 | fetch16(code, pc - 2);
+
+	return may_be_thumb(site) && wide >> 28 == 0xe && is_vpush_or_vpop(wide) ? 4 : 0;
+}
+
+static bool may_leave_program(const struct registers *registers)
+{
+	uint64_t number = registers->value[SYSTEM_CALL_NUMBER];
+
+	return number == ARM_SYS_EXECVE || number == ARM_SYS_EXECVEAT || number == ARM_SYS_EXIT ||
+	       number == ARM_SYS_EXIT_GROUP;
+}
+
+/* libgcc's _Unwind_RaiseException and its kin go on with `ldr lr, [sp, #64]; add sp, #72`. */
+static bool holds_unwind_context(const struct code_site *site)
+{
+	const struct code *code = &site->code;
+
+	if (site->mode != MODE_THUMB)
+		return fetch32(code, site->pc) == 0xe59de040 &&
+		       fetch32(code, site->pc + 4) == 0xe28dd048;
+	return fetch16(code, site->pc) == 0xf8dd && fetch16(code, site->pc + 2) == 0xe040 &&
+	       fetch16(code, site->pc + 4) == 0xb012;
+}
+
 static bool signal_rule(const struct code_site *site, struct frame_rule *rule)
 {
 	int number = may_be_a32(site) ? stub_system_call(&site->code, ISA_A32, site->pc) : -1;
 
 	if (number < 0 && may_be_thumb(site))
 		number = stub_system_call(&site->code, ISA_THUMB, site->pc);
-	if (number != SYS_SIGRETURN && number != SYS_RT_SIGRETURN)
+	if (number != ARM_SYS_SIGRETURN && number != ARM_SYS_RT_SIGRETURN)
 		return false;
 	rule_from_signal_context(rule, ISA_A32,
 				 UCONTEXT_R0_OFFSET +
-					 (number == SYS_RT_SIGRETURN ? SIGINFO_SIZE : 0));
+					 (number == ARM_SYS_RT_SIGRETURN ? SIGINFO_SIZE : 0));
 	return true;
 }
 
@@ -125,6 +181,10 @@ const struct arch arch_arm = {
 	.read_registers = read_registers,
 	.strip_return_address = strip_return_address,
 	.follows_call = follows_call,
+	.direct_callee = direct_callee,
+	.distance_from_trap = distance_from_trap,
+	.may_leave_program = may_leave_program,
+	.holds_unwind_context = holds_unwind_context,
 	.signal_rule = signal_rule,
 	.is_first_frame = is_first_frame,
 	.has_set_fp = apcs_has_set_fp,

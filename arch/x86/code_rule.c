@@ -7,6 +7,12 @@
 
 #include "arch/x86/trace.h"
 
+#define START_SEARCH_REACH 4096 /* bytes back from the pc */
+#define START_SEARCH_TRIES 16
+#define LONGEST_PADDING 11
+#define LONGEST_PROLOGUE 32
+#define CALL_ALIGNMENT 16
+
 static struct saved_value saved(int kind, unsigned base, int64_t offset)
 {
 	if (offset != (int32_t)offset)
@@ -106,6 +112,54 @@ static bool calls_without_frame(const struct x86_state *since_start, const struc
 	       !since_start->sp.offset;
 }
 
+static bool may_start_function(const struct code *code, uint64_t elf_vaddr, unsigned word_size)
+{
+	struct x86_effect first = x86_read_effect(code, elf_vaddr, word_size);
+
+	if (first.kind != X86_PUSH && (first.kind != X86_SET || first.target != X86_SP))
+		return false;
+	for (unsigned length = 1; length <= LONGEST_PADDING; length++) {
+		struct x86_effect last = x86_read_effect(code, elf_vaddr - length, word_size);
+
+		if (last.length == length && (last.kind == X86_PADDING || last.kind == X86_RETURN ||
+					      last.kind == X86_JUMP || last.kind == X86_CALL))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * For a call in a function that never returns, and whose start is unknown. sp is aligned at every
+ * call but not at a function's start, which tells that from a block inside.
+ */
+static bool rule_from_nearest_start(const struct arch *arch, const struct code_site *site,
+				    struct frame_rule *rule)
+{
+	uint64_t reach = START_SEARCH_REACH;
+	struct code_site guess = *site;
+	unsigned tries = 0;
+	bool found = false;
+
+	guess.function_end = site->pc + START_SEARCH_REACH;
+	for (uint64_t back = 1; back <= reach && tries < START_SEARCH_TRIES; back++) {
+		guess.function_start = site->pc - back;
+		if (!may_start_function(&site->code, guess.function_start, arch->word_size))
+			continue;
+		tries++;
+
+		struct x86_trace past = x86_trace_from_start(&guess, arch->word_size);
+		struct x86_value sp = past.state.sp;
+
+		if (past.arrived && x86_is_address(sp) && sp.origin == FROM_SP &&
+		    (sp.offset - arch->word_size) % CALL_ALIGNMENT == 0) {
+			found = rule_since_start(arch, &past.state, rule);
+			/* A byte of one push can look like a return before the next. */
+			reach = MIN(reach, back + LONGEST_PROLOGUE);
+		}
+	}
+	return found;
+}
+
 bool x86_code_rule(const struct arch *arch, const struct code_site *site, struct frame_rule *rule)
 {
 	struct x86_trace past = x86_trace_from_start(site, arch->word_size);
@@ -117,6 +171,8 @@ bool x86_code_rule(const struct arch *arch, const struct code_site *site, struct
 	bool knows_past = (past.arrived || is_guess) && rule_since_start(arch, since_start, rule);
 	bool knows_future = future.arrived && rule_at_return(arch, &future.state, &ahead);
 
+	if (!knows_future && site->is_return && site->function_start == site->function_end)
+		return rule_from_nearest_start(arch, site, rule);
 	if (!knows_future)
 		return knows_past && (is_guess ? rule->has_kernel_record
 					       : !calls_without_frame(since_start, &future));

@@ -29,6 +29,18 @@ struct x86_instruction {
 bool x86_decode(const struct code *code, uint64_t elf_vaddr, unsigned word_size,
 		struct x86_instruction *instruction);
 
+/* Whether the bytes of a string literal are at an address. */
+#define CODE_IS(code, elf_vaddr, literal) code_is(code, elf_vaddr, literal, sizeof(literal) - 1)
+
+static inline bool code_is(const struct code *code, uint64_t elf_vaddr, const char *bytes,
+			   size_t size)
+{
+	struct cursor cursor = code_cursor(code, elf_vaddr, false);
+	const uint8_t *found = cursor_take(&cursor, size);
+
+	return found && !memcmp(found, bytes, size);
+}
+
 struct x86_effect {
 	enum {
 		X86_NOTHING,

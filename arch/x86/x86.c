@@ -1,6 +1,9 @@
 /* The descriptors of x86-64, and of i386 processes on it. */
+#include <errno.h>
+
 #include "arch/x86/code_rule.h"
 #include "arch/x86/decode.h"
+#include "arch/x86/plt_stubs.h"
 
 /* The kernel's numbers. */
 enum {
@@ -42,17 +45,8 @@ enum {
 };
 
 #define LONGEST_CALL 7 /* without its prefixes */
-
-/* Whether the bytes of a string literal are at an address. */
-#define CODE_IS(code, elf_vaddr, literal) code_is(code, elf_vaddr, literal, sizeof(literal) - 1)
-
-static bool code_is(const struct code *code, uint64_t elf_vaddr, const char *bytes, size_t size)
-{
-	struct cursor cursor = code_cursor(code, elf_vaddr, false);
-	const uint8_t *found = cursor_take(&cursor, size);
-
-	return found && !memcmp(found, bytes, size);
-}
+#define DIRECT_CALL_SIZE 5
+#define SYSTEM_CALL_SIZE 2
 
 static bool read_registers(const struct sampled_registers *sampled, enum arch_id kernel,
 			   struct registers *registers)
@@ -93,6 +87,21 @@ static enum call_kind follows_call(const struct code_site *site)
 	return NO_CALL;
 }
 
+static uint64_t direct_callee(const struct code_site *site)
+{
+	struct x86_effect effect = x86_read_effect(&site->code, site->pc - DIRECT_CALL_SIZE, 8);
+
+	return effect.kind == X86_CALL && effect.length == DIRECT_CALL_SIZE && effect.offset
+		       ? site->pc + effect.offset
+		       : 0;
+}
+
+/* The kernel keeps this in place of the number until any system call ends. */
+static bool may_leave_program(const struct registers *registers)
+{
+	return (int32_t)registers->value[RAX] == -ENOSYS;
+}
+
 /* The kernel saved the registers in `order` at sp + offset. The pc is `pc_index` words in. */
 static bool restore_context(const struct arch *arch, int offset, const uint8_t *order,
 			    unsigned count, unsigned pc_index, struct frame_rule *rule)
@@ -112,15 +121,12 @@ static bool restore_context(const struct arch *arch, int offset, const uint8_t *
 	return true;
 }
 
-/* Whether the pc is at a trampoline's `mov` or system call, or in the kernel from there. */
+/* Whether the pc is at a trampoline's `mov` or system call. */
 static bool in_trampoline(const struct code_site *site, const char *bytes, size_t size)
 {
-	if (code_is(&site->code, site->pc, bytes, size))
-		return true;
-	if (site->is_return || site->pc == site->function_start)
-		return false;
-	return code_is(&site->code, site->pc - (size - 2), bytes, size) ||
-	       code_is(&site->code, site->pc - size, bytes, size);
+	return code_is(&site->code, site->pc, bytes, size) ||
+	       (!site->is_return &&
+		code_is(&site->code, site->pc - (size - SYSTEM_CALL_SIZE), bytes, size));
 }
 
 #define IN_TRAMPOLINE(site, literal) in_trampoline(site, literal, sizeof(literal) - 1)
@@ -155,6 +161,20 @@ static bool signal_rule_32(const struct code_site *site, struct frame_rule *rule
 			       10, rule);
 }
 
+static unsigned distance_from_trap(const struct code_site *site, bool *is_sure)
+{
+	struct code_site call = *site;
+	struct frame_rule rule;
+
+	call.pc -= SYSTEM_CALL_SIZE;
+	*is_sure = true;
+	if (CODE_IS(&site->code, call.pc, "\x0f\x05"))
+		return signal_rule_64(&call, &rule) ? SYSTEM_CALL_SIZE : 0;
+	return CODE_IS(&site->code, call.pc, "\xcd\x80") && signal_rule_32(&call, &rule)
+		       ? SYSTEM_CALL_SIZE
+		       : 0;
+}
+
 /* Where a thread's function returns to exit(2) in glibc and musl, and makecontext()'s to glibc. */
 static bool is_first_frame_64(const struct code_site *site)
 {
@@ -173,7 +193,7 @@ static bool is_first_frame_32(const struct code_site *site)
 
 static bool code_rule_64(const struct code_site *site, struct frame_rule *rule)
 {
-	return x86_code_rule(&arch_x86_64, site, rule);
+	return x86_retpoline_rule(site, rule) || x86_code_rule(&arch_x86_64, site, rule);
 }
 
 static bool code_rule_32(const struct code_site *site, struct frame_rule *rule)
@@ -181,39 +201,16 @@ static bool code_rule_32(const struct code_site *site, struct frame_rule *rule)
 	return x86_code_rule(&arch_x86, site, rule);
 }
 
-static bool read_plt_stub(const struct code *code, uint64_t elf_vaddr, unsigned word_size,
-			  unsigned *size, uint64_t *got_slot)
-{
-	bool has_endbr = CODE_IS(code, elf_vaddr, "\xf3\x0f\x1e");
-	uint64_t jump = elf_vaddr + (has_endbr ? 4 : 0);
-	struct x86_instruction in;
-
-	if (!x86_decode(code, jump, word_size, &in) || in.opcode != 0xff ||
-	    x86_read_effect(code, jump, word_size).kind != X86_RETURN)
-		return false;
-
-	uint64_t next = jump + in.length;
-	bool binds_lazily = CODE_IS(code, next, "\x68");
-
-	/* Eight bytes end in a short no-op. With anything else, this is the PLT's header. */
-	if (!has_endbr && !binds_lazily && !CODE_IS(code, next, "\x90") &&
-	    !CODE_IS(code, next, "\x66\x90"))
-		return false;
-	*size = has_endbr || binds_lazily ? 16 : 8;
-	*got_slot = word_size == 8 ? next + in.displacement : (uint32_t)in.displacement;
-	return true;
-}
-
 static bool read_plt_stub_64(const struct code *code, uint64_t elf_vaddr, unsigned *size,
 			     uint64_t *got_slot)
 {
-	return read_plt_stub(code, elf_vaddr, 8, size, got_slot);
+	return x86_read_plt_stub(code, elf_vaddr, 8, size, got_slot);
 }
 
 static bool read_plt_stub_32(const struct code *code, uint64_t elf_vaddr, unsigned *size,
 			     uint64_t *got_slot)
 {
-	return read_plt_stub(code, elf_vaddr, 4, size, got_slot);
+	return x86_read_plt_stub(code, elf_vaddr, 4, size, got_slot);
 }
 
 const struct arch arch_x86_64 = {
@@ -228,6 +225,9 @@ const struct arch arch_x86_64 = {
 	.read_registers = read_registers,
 	.strip_return_address = strip_return_address,
 	.follows_call = follows_call,
+	.direct_callee = direct_callee,
+	.distance_from_trap = distance_from_trap,
+	.may_leave_program = may_leave_program,
 	.signal_rule = signal_rule_64,
 	.is_first_frame = is_first_frame_64,
 	.code_rule = code_rule_64,
@@ -246,6 +246,9 @@ const struct arch arch_x86 = {
 	.read_registers = read_registers,
 	.strip_return_address = strip_return_address,
 	.follows_call = follows_call,
+	.direct_callee = direct_callee,
+	.distance_from_trap = distance_from_trap,
+	.may_leave_program = may_leave_program,
 	.signal_rule = signal_rule_32,
 	.is_first_frame = is_first_frame_32,
 	.code_rule = code_rule_32,

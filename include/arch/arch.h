@@ -36,11 +36,14 @@ struct saved_value {
 /* How to step from a frame at one pc to its caller. The cfa is the caller's sp. */
 struct frame_rule {
 	struct saved_value cfa; /* SAVED_IN_REGISTER or SAVED_AT_REGISTER */
+	int32_t cfa_addend; /* for SAVED_AT_REGISTER: the word there is this far below the cfa */
 	struct saved_value return_address;
 	struct saved_value registers[REGISTER_COUNT];
 	bool is_signal_frame;	/* the caller was interrupted: its pc is no return address */
 	bool has_kernel_record; /* `fp` points to this frame's own record, as the kernel reads it */
 	bool cfa_is_bound; /* the frame's size is unknown: the caller's sp is at or above the cfa */
+	bool saves_result; /* from CFI: register 0 too, as only the code that delivers exceptions
+			      does */
 };
 
 /* What is known about the code around a pc. */
@@ -96,6 +99,23 @@ struct arch {
 
 	/* Whether the instruction before site->pc is a call, and of which kind. */
 	enum call_kind (*follows_call)(const struct code_site *site);
+
+	/* The target of the direct call that ends at site->pc, or 0. */
+	uint64_t (*direct_callee)(const struct code_site *site);
+
+	/*
+	 * How many bytes before site->pc a thread that is in the kernel really is: at a system call
+	 * that never returns, or at an instruction that trapped. `is_sure` unless 0 may be right
+	 * too.
+	 */
+	unsigned (*distance_from_trap)(const struct code_site *site, bool *is_sure);
+
+	/* Whether a thread that is in the kernel may have come by execve() or exit(). */
+	bool (*may_leave_program)(const struct registers *registers);
+
+	/* Whether the frame holds the registers that ARM's exception unwinder works on. May be
+	 * NULL. */
+	bool (*holds_unwind_context)(const struct code_site *site);
 
 	/* The rule for a signal trampoline at site->pc, recognized by its instructions. */
 	bool (*signal_rule)(const struct code_site *site, struct frame_rule *rule);

@@ -20,6 +20,10 @@ enum stack_end {
 	STACK_OTHER_STACK,    /* a signal handler ran on an alternate stack, and the copy holds only
 				 that */
 	STACK_CALLER_SKIPPED, /* the kernel's chain passed over a frameless function's caller */
+	STACK_NO_USER_PART, /* the process was between programs, or ending: there is none to miss */
+	STACK_GO_SWITCH,    /* Go's runtime had left the goroutine's stack for the thread's own */
+	STACK_OVERWRITTEN,  /* the delivery of an exception had overwritten the return address */
+	STACK_KERNEL_CUT,   /* the kernel's walk of its own stack ended before its entry code */
 	STACK_END_COUNT = 32
 };
 
@@ -37,5 +41,5 @@ static inline bool stack_is_empty(uint32_t stack)
 /* Whether outputs put [truncated] at the chain's root. */
 static inline bool stack_end_is_truncated(enum stack_end end)
 {
-	return end != STACK_COMPLETE && end != STACK_NOT_RECORDED;
+	return end != STACK_COMPLETE && end != STACK_NOT_RECORDED && end != STACK_NO_USER_PART;
 }

@@ -114,6 +114,12 @@ static const struct warning_kind *explain_cut(enum stack_end reason, const struc
 		return KIND_OF_WARNING(cut_at_other_stack);
 	case STACK_CALLER_SKIPPED:
 		return KIND_OF_WARNING(cut_at_skipped_caller);
+	case STACK_GO_SWITCH:
+		return KIND_OF_WARNING(cut_by_go_runtime);
+	case STACK_OVERWRITTEN:
+		return KIND_OF_WARNING(cut_by_exception);
+	case STACK_KERNEL_CUT:
+		return KIND_OF_WARNING(cut_in_kernel);
 	case STACK_LOST:
 		return KIND_OF_WARNING(cut_by_damage);
 	default:

@@ -8,6 +8,9 @@
 /* How far an epilogue can have moved sp past a slot that the tables still name. */
 #define MAX_POPPED (64U << 10)
 
+/* What _start can have put between the first frame and the count of arguments. */
+#define MAX_START_PUSHES 16
+
 static enum stack_end why_not_in_copy(const struct walk *walk, uint64_t offset)
 {
 	const struct stack_copy *copy = &walk->sample->stack;
@@ -148,6 +151,39 @@ static bool moves_up(const struct walk *walk, const struct caller *caller)
 	return caller->sp > sp || (caller->sp == sp && !walk->place.key.is_return);
 }
 
+/* Whether argv's pointers, to strings further up, start there; then their count. */
+static uint64_t count_arguments(struct walk *walk, uint64_t argv)
+{
+	unsigned word_size = walk->arch->word_size;
+	uint64_t count = 0, pointer;
+
+	for (; walk_read(walk, argv + count * word_size, word_size, &pointer); count++) {
+		if (!pointer)
+			return count;
+		if (pointer - argv > MAX_STACK_SIZE)
+			break;
+	}
+	return 0;
+}
+
+/*
+ * The _start of musl and of uClibc clears lr and jumps on, so their first frame returns to 0. Just
+ * above it are the arguments, after their count or, in uClibc, their address.
+ */
+static bool has_arguments_at(struct walk *walk, uint64_t sp)
+{
+	unsigned word_size = walk->arch->word_size;
+	uint64_t before, count;
+
+	for (uint64_t argv = sp + word_size; argv <= sp + MAX_START_PUSHES + word_size;
+	     argv += word_size) {
+		if (walk_read(walk, argv - word_size, word_size, &before) &&
+		    (count = count_arguments(walk, argv)) && (before == count || before == argv))
+			return true;
+	}
+	return false;
+}
+
 enum stack_end walk_find_caller(struct walk *walk, const struct step *step, struct caller *caller)
 {
 	const struct arch *arch = walk->arch;
@@ -159,6 +195,7 @@ enum stack_end walk_find_caller(struct walk *walk, const struct step *step, stru
 		return STACK_NO_RULE;
 	if (!recover(walk, step, step->cfa, NULL, NO_REGISTER, &caller->cfa))
 		return walk->read_failure;
+	caller->cfa += step->cfa_addend;
 	caller->sp = caller->cfa;
 	if (step->sp.kind != SAVED_UNCHANGED &&
 	    !recover(walk, step, step->sp, &caller->cfa, NO_REGISTER, &caller->sp))
@@ -173,7 +210,9 @@ enum stack_end walk_find_caller(struct walk *walk, const struct step *step, stru
 	} else {
 		is_code = walk_locate_return(walk, saved, &caller->place, &caller->pc);
 	}
-	return is_code ? STACK_GOES_ON : STACK_BAD_FRAME;
+	if (is_code)
+		return STACK_GOES_ON;
+	return !saved && has_arguments_at(walk, caller->sp) ? STACK_COMPLETE : STACK_BAD_FRAME;
 }
 
 /* A kernel's signal frame lies within a few pages of the sp that it interrupted. */

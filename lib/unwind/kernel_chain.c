@@ -23,17 +23,36 @@ static bool locate_entry(struct walk *walk, size_t index, struct frame_site *pla
 	       walk_locate_return(walk, chain->addresses[index], place, &pc);
 }
 
+/* For an outermost frame without a record: entry `index` is the caller of one further out. */
+static bool pass_over_callers(struct walk *walk, size_t index)
+{
+	struct frame_site next, hidden;
+
+	if (walk->frames->count + 2 > walk->max_frames || !locate_entry(walk, index, &next))
+		return false;
+	if (walk->place.step->hides_caller && walk_find_hidden_caller(walk, &next, &hidden))
+		return walk_add_frame(walk, &hidden);
+	if (next.step->kind != STEP_FIRST_FRAME && !next.step->is_start_up &&
+	    !walk_has_kernel_record(walk, &next))
+		return false;
+	array_push(walk->frames, (struct frame){0});
+	walk->has_gap = true;
+	return true;
+}
+
 /* Entry `index` is what the kernel took for the outermost frame's return address. */
-static enum stack_end add_entries(struct walk *walk, size_t index)
+static enum stack_end add_entries(struct walk *walk, size_t index, bool may_pass_over)
 {
 	struct frame_site caller;
 
-	for (;; index++) {
+	for (;; index++, may_pass_over = false) {
 		if (walk->place.step->kind == STEP_FIRST_FRAME)
 			return STACK_COMPLETE;
 		if (walk->place.step->kind == STEP_NO_FILE)
 			return STACK_NO_FILE;
-		if (!walk_has_kernel_record(walk, &walk->place))
+		may_pass_over |= walk->place.step->hides_caller;
+		if (!walk_has_kernel_record(walk, &walk->place) &&
+		    !(may_pass_over && pass_over_callers(walk, index)))
 			return STACK_CALLER_SKIPPED;
 		if (index >= walk->sample->user_chain.count)
 			return why_chain_ended(walk->sample);
@@ -46,7 +65,7 @@ static enum stack_end add_entries(struct walk *walk, size_t index)
 
 static bool is_whole(const struct walk *walk, enum stack_end end)
 {
-	return end == STACK_COMPLETE || walk->reached_start_up;
+	return !walk->has_gap && (end == STACK_COMPLETE || walk->reached_start_up);
 }
 
 /*
@@ -75,19 +94,71 @@ static size_t entry_read_at(struct walk *walk, uint64_t fp, uint64_t target)
 	return 0;
 }
 
-bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled)
+static bool is_entry(const struct walk *walk, size_t index, const struct frame *frame)
+{
+	const struct chain *chain = &walk->sample->user_chain;
+	enum code_mode mode;
+	uint64_t pc = index < chain->count ? walk_strip(walk, chain->addresses[index], &mode) : 0;
+	const struct mapping *mapping = address_space_find(walk->space, pc);
+
+	return mapping && mapping->module == frame->module && pc - mapping->bias == frame->address;
+}
+
+/*
+ * The entry after those of the frames found so far; 0 if they disagree. It needs no frame pointer,
+ * which Go on AArch64 saves below sp, outside the copy.
+ */
+static size_t entry_after_frames(struct walk *walk)
+{
+	const struct arch *arch = walk->arch;
+	size_t index = 1;
+
+	for (size_t i = 0; i + 1 < walk->frames->count; i++) {
+		const struct frame *frame = &walk->frames->items[i];
+		struct step_key key = {.arch = arch,
+				       .module = frame->module,
+				       .address = frame->address,
+				       .is_return = frame->is_return};
+		const struct step *step = step_cache_find(walk->cache, &key);
+
+		if (step->is_signal_frame && !step->is_go)
+			index += arch->lr != NO_REGISTER; /* the kernel made a record with lr */
+		else if ((step->has_kernel_record || step->is_go) &&
+			 is_entry(walk, index, frame + 1))
+			index++;
+		else if (step->has_kernel_record ||
+			 !(step->is_go || step->unchanged & 1U << arch->fp))
+			return 0;
+	}
+	return index;
+}
+
+/* The entry that the kernel read where the outermost frame's `fp` points; 0 if that is unknown. */
+static size_t entry_at_outermost(struct walk *walk, const struct registers *sampled)
 {
 	const struct registers *registers = &walk->registers;
 	unsigned fp = walk->arch->fp;
 
+	if (walk->place.step->is_go)
+		return walk->arch->word_size == 8 ? entry_after_frames(walk) : 0;
 	if (!register_is_known(sampled, fp) || !register_is_known(registers, fp) ||
-	    registers->value[fp] < registers->value[walk->arch->sp] ||
+	    registers->value[fp] < registers->value[walk->arch->sp])
+		return 0;
+	return entry_read_at(walk, sampled->value[fp], registers->value[fp]);
+}
+
+bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled)
+{
+	/* A signal mostly interrupts the C library, which has no records. */
+	bool may_pass_over = walk->left_the_stack;
+
+	if (!may_pass_over && !walk->place.step->hides_caller &&
 	    !walk_has_kernel_record(walk, &walk->place))
 		return false;
 
-	size_t index = entry_read_at(walk, sampled->value[fp], registers->value[fp]);
+	size_t index = entry_at_outermost(walk, sampled);
 
-	return index && is_whole(walk, add_entries(walk, index));
+	return index && is_whole(walk, add_entries(walk, index, may_pass_over));
 }
 
 /* Without the binaries nothing can be checked but that the addresses are code. */
@@ -116,34 +187,24 @@ static bool add_caller_in_lr(struct walk *walk)
 	       walk_add_frame(walk, &caller);
 }
 
-/* The kernel began at the record of the leaf's caller, which is thus missing from its chain. */
-static void add_entries_after_gap(struct walk *walk)
-{
-	struct frame_site place;
-
-	if (walk->frames->count + 2 > walk->max_frames || !locate_entry(walk, 1, &place) ||
-	    !walk_has_kernel_record(walk, &place))
-		return;
-	array_push(walk->frames, (struct frame){0});
-	walk_add_frame(walk, &place);
-	add_entries(walk, 2);
-}
-
 enum stack_end walk_chain_alone(struct walk *walk)
 {
 	const struct step *step = walk->place.step;
 	bool keeps_callers_fp = step->kind == STEP_RULE && (step->unchanged & 1U << walk->arch->fp);
 
+	/* The kernel began at the record of the leaf's caller, which is missing from its chain. */
 	if (keeps_callers_fp && !add_caller_in_lr(walk)) {
-		add_entries_after_gap(walk);
+		add_entries(walk, 1, true);
 		return STACK_CALLER_SKIPPED;
 	}
 
 	size_t known = walk->frames->count;
-	enum stack_end end = add_entries(walk, 1);
+	enum stack_end end = add_entries(walk, 1, false);
 
 	if (is_whole(walk, end))
 		return STACK_COMPLETE;
+	if (walk->has_gap)
+		return STACK_CALLER_SKIPPED;
 	return end == STACK_NO_FILE ? add_unchecked_entries(walk, 1 + walk->frames->count - known)
 				    : end;
 }

@@ -79,7 +79,7 @@ bool walk_add_frame(struct walk *walk, const struct frame_site *place)
 		   (struct frame){.address = place->key.address,
 				  .module = place->key.module,
 				  .is_return = place->key.is_return && step->is_return_site &&
-					       !step->is_signal_frame});
+					       (!step->is_signal_frame || step->is_go)});
 	walk->place = *place;
 	walk->reached_start_up |= step->is_start_up;
 	return true;

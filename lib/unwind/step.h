@@ -12,7 +12,8 @@ enum step_kind {
 	STEP_NO_RULE,
 	STEP_NO_FILE,
 	STEP_JIT,
-	STEP_EITHER_MODE, /* ask again as ARM and as Thumb */
+	STEP_UNWIND_CONTEXT, /* its rule is spoilt when it delivers an exception */
+	STEP_EITHER_MODE,    /* ask again as ARM and as Thumb */
 };
 
 /* Addresses with equal steps share one. */
@@ -22,11 +23,17 @@ struct step {
 	bool follows_direct_call;
 	bool is_start_up; /* in main, or in the C library's code that starts a program or thread */
 	bool is_in_clone; /* the parent and a new thread both come out of the kernel here */
+	bool is_go;
+	bool hides_caller; /* it has moved to another stack, and left `fp` at its caller's record */
+	uint8_t cut_reason;    /* the enum stack_end of any chain that ends here, or 0 */
+	uint8_t trap_distance; /* see `distance_from_trap` of struct arch */
+	bool trap_is_sure;
 
-	/* The rest is for STEP_RULE. */
+	/* The rest is for steps with a rule. */
 	bool is_from_cfi, is_signal_frame, has_kernel_record, cfa_is_bound;
 	struct object *object; /* only if a value is SAVED_BY_EXPRESSION */
 	struct saved_value cfa, return_address;
+	int32_t cfa_addend;
 	struct saved_value sp; /* SAVED_UNCHANGED where it is the cfa */
 	uint32_t saved_size;   /* if all `values` are in slots just below the cfa: their extent */
 	uint32_t unchanged;    /* a bit for each register that the caller has as it is */
@@ -51,6 +58,7 @@ struct step_cache {
 	size_t count;
 	struct map by_contents;
 	struct arena steps;
+	struct map hidden_callers;		    /* see go_switch.c */
 	const struct step *jit_records[ARCH_COUNT]; /* NULL until needed */
 };
 
@@ -90,9 +98,25 @@ static inline struct saved_value slot_from_register(struct saved_value cfa, stru
 struct step_plan {
 	enum step_kind kind;
 	bool is_return_site, follows_direct_call, is_start_up, is_in_clone, is_from_cfi;
+	bool is_go, hides_caller, trap_is_sure;
+	uint8_t cut_reason, trap_distance;
 	struct object *object;
+	const struct symbol *function;
 	struct frame_rule rule;
 };
 
 /* Chooses the method that fits the address, and applies it. */
 void step_plan(const struct step_cache *cache, const struct step_key *key, struct step_plan *plan);
+
+/* The method for Go's code; false elsewhere. */
+bool step_plan_go(const struct arch *arch, const struct code_site *site, struct step_plan *plan);
+
+/* Takes the rule away where libgcc, to deliver an exception, overwrites what it would read. */
+void step_plan_mind_exceptions(const struct arch *arch, const struct code_site *site,
+			       struct step_plan *plan);
+
+/* The address that stands for the frame: for a return address, one inside the call. */
+static inline uint64_t site_own_address(const struct code_site *site)
+{
+	return site->pc - site->is_return;
+}

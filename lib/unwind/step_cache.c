@@ -57,6 +57,7 @@ static size_t compile_rule(const struct arch *arch, const struct step_plan *plan
 	step->is_signal_frame = rule->is_signal_frame;
 	step->has_kernel_record = rule->has_kernel_record;
 	step->cfa_is_bound = rule->cfa_is_bound;
+	step->cfa_addend = rule->cfa_addend;
 	copy_value(step, &step->cfa, rule->cfa, plan->object);
 	copy_value(step, &step->return_address, return_address, plan->object);
 	if (plan->is_from_cfi)
@@ -93,7 +94,12 @@ static const struct step *compile(struct step_cache *cache, const struct arch *a
 	made.step.follows_direct_call = plan->follows_direct_call;
 	made.step.is_start_up = plan->is_start_up;
 	made.step.is_in_clone = plan->is_in_clone;
-	if (plan->kind == STEP_RULE)
+	made.step.is_go = plan->is_go;
+	made.step.hides_caller = plan->hides_caller;
+	made.step.cut_reason = plan->cut_reason;
+	made.step.trap_distance = plan->trap_distance;
+	made.step.trap_is_sure = plan->trap_distance && plan->trap_is_sure;
+	if (plan->kind == STEP_RULE || plan->kind == STEP_UNWIND_CONTEXT)
 		size += compile_rule(arch, plan, &made.step) * sizeof(struct saved_value);
 
 	uint64_t hash = hash_bytes(made.bytes, size, 0);
@@ -153,6 +159,7 @@ void step_cache_free(struct step_cache *cache)
 		map_free(steps, NULL);
 	array_free(&cache->by_module);
 	map_free(&cache->by_contents, NULL);
+	map_free(&cache->hidden_callers, NULL);
 	arena_free(&cache->steps);
 	memset(cache->jit_records, 0, sizeof(cache->jit_records));
 	cache->count = 0;

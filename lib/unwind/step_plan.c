@@ -16,12 +16,6 @@
 #define VECTORS_FIRST_LEAF 0xffff0fa0
 #define VECTORS_PAGE 0xffff0000
 
-/* The address that stands for the frame: for a return address, one inside the call. */
-static uint64_t own_address(const struct code_site *site)
-{
-	return site->pc - site->is_return;
-}
-
 static bool is_one_of(const struct symbol *function, const char *const *names)
 {
 	for (; function && function->name && *names; names++) {
@@ -35,7 +29,7 @@ static bool in_entry_function(struct object *object, const struct code_site *sit
 			      const struct symbol *function)
 {
 	uint64_t entry = object_entry(object) & (object_arch(object) == ARCH_ARM ? ~1ULL : ~0ULL);
-	bool is_near = own_address(site) - entry < ENTRY_REACH;
+	bool is_near = site_own_address(site) - entry < ENTRY_REACH;
 	bool is_inside;
 
 	if (function && function->address >= entry) /* the loader's runs on into this label */
@@ -84,12 +78,13 @@ static bool describe_object(const struct step_cache *cache, const struct step_ke
 
 	if (object_arch(object) != key->arch->id)
 		return false;
-	if (!object_code(object, own_address(site), &site->code) &&
+	if (!object_code(object, site_own_address(site), &site->code) &&
 	    !object_code(object, site->pc, &site->code))
 		return false;
 
-	const struct symbol *function = object_find_function(object, own_address(site));
+	const struct symbol *function = object_find_function(object, site_own_address(site));
 
+	plan->function = function;
 	if (function && !is_cold_part(function)) {
 		site->function_start = function->address;
 		site->function_end = function->address + function->size;
@@ -102,6 +97,16 @@ static bool describe_object(const struct step_cache *cache, const struct step_ke
 		plan->kind = STEP_FIRST_FRAME;
 	plan->is_start_up = is_file && is_start_up(object, function);
 	return true;
+}
+
+/* From ARMv6 on, a big-endian kernel's instructions are little-endian. Most are unconditional. */
+static bool is_be8(const struct module *module)
+{
+	int lead = 0;
+
+	for (size_t at = 0; at + 4 <= module->image_size; at += 4)
+		lead += (module->image[at + 3] >> 4 == 0xe) - (module->image[at] >> 4 == 0xe);
+	return lead > 0;
 }
 
 /* False if the code's bytes are not at hand. */
@@ -123,7 +128,7 @@ static bool describe_site(const struct step_cache *cache, const struct step_key 
 			.size = module->image_size,
 			.elf_vaddr = module->kind == MODULE_VECTORS ? VECTORS_PAGE : 0,
 			.big_endian_data = cache->big_endian,
-			.big_endian_instructions = cache->big_endian,
+			.big_endian_instructions = cache->big_endian && !is_be8(module),
 		};
 		if (module->kind == MODULE_VECTORS)
 			site->mode = MODE_ARM;
@@ -146,7 +151,7 @@ static enum step_kind plan_from_cfi(const struct arch *arch, const struct code_s
 				    struct step_plan *plan)
 {
 	/* A return address that follows no call was planted, and may be a function's first. */
-	uint64_t address = plan->is_return_site ? own_address(site) : site->pc;
+	uint64_t address = plan->is_return_site ? site_own_address(site) : site->pc;
 
 	switch (object_cfi_rule(plan->object, arch, address, &plan->rule)) {
 	case CFI_OUTERMOST:
@@ -168,6 +173,8 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 
 	if (arch->signal_rule(site, &plan->rule))
 		return STEP_RULE;
+	if (plan->object && step_plan_go(arch, site, plan))
+		return plan->kind;
 	if (arch->is_first_frame && arch->is_first_frame(site))
 		return STEP_FIRST_FRAME;
 	if (plan->object && cache->uses_tables && !key->ignores_cfi) {
@@ -200,6 +207,15 @@ static bool leads_to_thread_start(const struct arch *arch, struct code_site site
 	return false;
 }
 
+/* Or at the landing pad before one. */
+static bool is_at_a64_branch(const struct code_site *site)
+{
+	struct cursor words = code_cursor(&site->code, site->pc, false);
+	uint32_t first = cursor_u32(&words), second = cursor_u32(&words);
+
+	return first >> 26 == 5 || second >> 26 == 5;
+}
+
 static enum step_kind plan_in_entry_function(const struct arch *arch, const struct code_site *site,
 					     struct step_plan *plan)
 {
@@ -207,7 +223,7 @@ static enum step_kind plan_in_entry_function(const struct arch *arch, const stru
 	if (site->is_return)
 		return plan->is_return_site ? STEP_FIRST_FRAME : STEP_NO_RULE;
 	if (arch->id == ARCH_AARCH64 && site->pc - object_entry(plan->object) >= ENTRY_PROPER &&
-	    arch->code_rule(site, &plan->rule))
+	    is_at_a64_branch(site) && arch->code_rule(site, &plan->rule))
 		return STEP_RULE;
 	return STEP_FIRST_FRAME;
 }
@@ -250,6 +266,8 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 
 	plan->is_return_site = call != NO_CALL;
 	plan->follows_direct_call = call == DIRECT_CALL;
+	if (!site.is_return)
+		plan->trap_distance = key->arch->distance_from_trap(&site, &plan->trap_is_sure);
 	if (plan->kind == STEP_FIRST_FRAME) {
 		plan->kind = plan_in_entry_function(key->arch, &site, plan);
 		return;
@@ -262,7 +280,10 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 		}
 	}
 	plan->kind = choose_method(cache, key, &site, plan);
+	if (plan->kind == STEP_RULE && plan->object)
+		step_plan_mind_exceptions(key->arch, &site, plan);
 	plan->is_in_clone = leads_to_thread_start(key->arch, site);
-	if (plan->kind == STEP_RULE && has_kernel_record(key->arch, &site, &plan->rule))
+	if (plan->kind == STEP_RULE && !plan->is_go &&
+	    has_kernel_record(key->arch, &site, &plan->rule))
 		plan->rule.has_kernel_record = true;
 }

@@ -29,103 +29,6 @@ void unwinder_destroy(struct unwinder *unwinder)
 	free(unwinder);
 }
 
-/* Only the system call's result, in register 0 everywhere, tells it from its parent. */
-static bool is_new_thread(const struct walk *walk, const struct step *step)
-{
-	/* Before the call, that register holds a non-zero argument on ARM, but anything on x86. */
-	bool has_result = walk->sample->in_kernel || walk->arch->lr != NO_REGISTER;
-
-	return step->is_in_clone && has_result && register_is_known(&walk->registers, 0) &&
-	       !walk->registers.value[0];
-}
-
-/* CFI in hand-written assembly often leaves out the pushes; the instructions do not. */
-static enum stack_end find_caller_as(struct walk *walk, const struct step *step,
-				     enum code_mode mode, struct caller *caller)
-{
-	if (is_new_thread(walk, step))
-		return STACK_COMPLETE;
-	switch (step->kind) {
-	case STEP_RULE:
-		break;
-	case STEP_FIRST_FRAME:
-		return STACK_COMPLETE;
-	case STEP_JIT:
-		return walk_find_jit_caller(walk, caller);
-	case STEP_NO_FILE:
-		return STACK_NO_FILE;
-	default:
-		return STACK_NO_RULE;
-	}
-
-	enum stack_end end = walk_find_caller(walk, step, caller);
-
-	if (!step->is_from_cfi || (end != STACK_BAD_FRAME && end != STACK_NO_RULE))
-		return end;
-	step = walk_step_as(walk, &walk->place, mode, true);
-	return step->kind == STEP_RULE && !walk_find_caller(walk, step, caller) ? STACK_GOES_ON
-										: end;
-}
-
-static bool is_refuted(enum stack_end end)
-{
-	return end == STACK_NO_RULE || end == STACK_BAD_FRAME;
-}
-
-/* A sample does not say whether it is in ARM or in Thumb code. */
-static enum stack_end find_caller_in_either_mode(struct walk *walk, struct caller *caller)
-{
-	const struct frame_site *place = &walk->place;
-	struct caller as_thumb;
-	enum stack_end arm =
-		find_caller_as(walk, walk_step_as(walk, place, MODE_ARM, false), MODE_ARM, caller);
-	enum stack_end thumb = find_caller_as(walk, walk_step_as(walk, place, MODE_THUMB, false),
-					      MODE_THUMB, &as_thumb);
-
-	if (is_refuted(thumb))
-		return arm;
-	if (is_refuted(arm)) {
-		if (!thumb)
-			*caller = as_thumb;
-		return thumb;
-	}
-	if (arm != thumb || (!arm && (caller->pc != as_thumb.pc || caller->sp != as_thumb.sp)))
-		return STACK_NO_RULE;
-	return arm;
-}
-
-static enum stack_end walk_copy(struct walk *walk)
-{
-	for (;;) {
-		const struct frame_site *place = &walk->place;
-		struct caller caller;
-		enum stack_end end =
-			place->step->kind == STEP_EITHER_MODE
-				? find_caller_in_either_mode(walk, &caller)
-				: find_caller_as(walk, place->step, place->key.mode, &caller);
-
-		if (end != STACK_GOES_ON)
-			return end;
-		walk_restore_registers(walk, &caller);
-		if (!walk_add_frame(walk, &caller.place))
-			return STACK_DEPTH_LIMIT;
-	}
-}
-
-static enum stack_end walk_copy_then_chain(const struct unwinder *unwinder, struct walk *walk)
-{
-	struct registers sampled = walk->registers;
-	enum stack_end end = walk_copy(walk);
-	bool is_beyond_copy =
-		end == STACK_COPY_ENDED || end == STACK_PAGE_ABSENT || end == STACK_OTHER_STACK;
-
-	if (is_beyond_copy && walk_continue_by_chain(walk, &sampled))
-		return STACK_COMPLETE;
-	if (unwinder->call_graph == CALL_GRAPH_FP && walk->reached_start_up)
-		return STACK_COMPLETE;
-	return is_beyond_copy && walk->frames->count == walk->max_frames ? STACK_DEPTH_LIMIT : end;
-}
-
 /* Without registers, only its code tells a 32-bit process from a 64-bit one. */
 static const struct arch *arch_of_code(const struct unwinder *unwinder,
 				       const struct mapping *mapping)
@@ -187,11 +90,14 @@ static enum stack_end walk_from(const struct unwinder *unwinder, struct walk *wa
 		add_bare_pc(walk->frames, mapping, pc);
 		if (end)
 			return end;
-		/* Inside exec, the registers are still those of the program that has gone. */
-		return walk->sample->in_kernel && !mapping ? STACK_NO_REGISTERS : STACK_NO_RULE;
+		return STACK_NO_RULE;
 	}
+	if (has_copy && walk->sample->in_kernel && first.step->trap_distance)
+		return walk_from_trap(walk, &first);
+	if (has_copy)
+		return walk_from_site(walk, &first);
 	walk_add_frame(walk, &first);
-	return has_copy ? walk_copy_then_chain(unwinder, walk) : walk_chain_alone(walk);
+	return walk_chain_alone(walk);
 }
 
 enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_space *space,
@@ -217,6 +123,10 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 	if (!has_pc) /* a kernel thread has no user part to miss */
 		return end == STACK_DROPPED || walk.space->count ? end : STACK_COMPLETE;
 	end = walk_from(unwinder, &walk, pc, end, has_copy);
+	if (sample->in_kernel && walk_has_outlived_program(&walk, unwinder->kernel, end)) {
+		frames->count = 0;
+		return STACK_NO_USER_PART;
+	}
 	if (sample->in_kernel || !sample->ip || sample->ip == pc)
 		return end;
 	return walk_move_to_exact_pc(&walk, end);

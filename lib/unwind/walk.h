@@ -24,6 +24,7 @@ struct walk {
 	struct frames *frames;
 	size_t max_frames;
 	bool reached_start_up;
+	bool has_gap; /* an unknown frame stands for callers that the kernel passed over */
 
 	/* The outermost frame so far. */
 	struct frame_site place;
@@ -73,6 +74,23 @@ void walk_restore_registers(struct walk *walk, const struct caller *caller);
 /* The caller of generated code, whose bytes are unknown. */
 enum stack_end walk_find_jit_caller(struct walk *walk, struct caller *caller);
 
+/* The caller of a STEP_UNWIND_CONTEXT, if anything is left that shows it. */
+enum stack_end walk_leave_unwind_context(struct walk *walk, const struct step *step,
+					 struct caller *caller);
+
+/* Adds the first frame and all its callers, for a sample with a copy. */
+enum stack_end walk_from_site(struct walk *walk, const struct frame_site *first);
+
+/* The same for a thread in the kernel, whose step has a `trap_distance`. */
+enum stack_end walk_from_trap(struct walk *walk, const struct frame_site *first);
+
+/* Whether a walk that ended so began at registers which outlived their program. */
+bool walk_has_outlived_program(const struct walk *walk, enum arch_id kernel, enum stack_end end);
+
+/* The frame between an outermost one that `hides_caller` and `next`, if the code proves it. */
+bool walk_find_hidden_caller(struct walk *walk, const struct frame_site *next,
+			     struct frame_site *hidden);
+
 /* Adds the frames past the copy's end, where the kernel's chain has them. False if not whole. */
 bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled);
 
@@ -84,6 +102,12 @@ enum stack_end walk_given_chain(struct walk *walk);
 
 /* After a walk from another pc than the sample's: keeps only the callers that both share. */
 enum stack_end walk_move_to_exact_pc(struct walk *walk, enum stack_end end);
+
+/* Whether a way to read a frame has been shown wrong, or gave nothing. */
+static inline bool is_refuted(enum stack_end end)
+{
+	return end == STACK_NO_RULE || end == STACK_BAD_FRAME;
+}
 
 static inline bool register_is_known(const struct registers *registers, unsigned number)
 {

@@ -134,10 +134,10 @@ static enum stack_end walk_between(struct scene *scene, const struct buffer *sta
 
 	enum stack_end end = scene_walk(scene);
 
-	require(end != STACK_LOST && end <= STACK_CALLER_SKIPPED);
+	require(end != STACK_LOST && end < STACK_KERNEL_CUT);
 	require(scene->frames.count <= scene->run.max_stack);
 	for (size_t i = 1; i < scene->frames.count; i++)
-		require(scene->frames.items[i].module || end == STACK_CALLER_SKIPPED);
+		require(scene->frames.items[i].module || stack_end_is_truncated(end));
 	return end;
 }
 

@@ -124,7 +124,7 @@ static void an_unknown_mode_is_inferred(void **state)
 /* The kernel's struct sigframe and struct rt_sigframe. */
 static void assert_trampoline(unsigned sp, int32_t sp_offset, int32_t pc_offset)
 {
-	for (unsigned offset = 0; offset <= code.code.size; offset += 4) {
+	for (unsigned offset = 0; offset < code.code.size; offset += 4) {
 		struct code_site site = arm_code_site(&code, offset, false);
 
 		assert_true(arm_code_arch(&code)->signal_rule(&site, &rule));
@@ -132,6 +132,14 @@ static void assert_trampoline(unsigned sp, int32_t sp_offset, int32_t pc_offset)
 		assert_value(rule.cfa, value_word(sp, sp_offset));
 		assert_value(rule.return_address, value_word(sp, pc_offset));
 	}
+
+	/* What follows is another function, unless the thread is in the system call. */
+	struct code_site after = arm_code_site(&code, code.code.size, false);
+	bool is_sure;
+
+	assert_false(arm_code_arch(&code)->signal_rule(&after, &rule));
+	assert_int_not_equal(arm_code_arch(&code)->distance_from_trap(&after, &is_sure), 0);
+	assert_true(is_sure);
 }
 
 static void signal_trampolines_are_recognized(void **state)
@@ -208,7 +216,7 @@ static void return_addresses_lose_their_marks(void **state)
 	assert_int_equal(arch_arm.strip_return_address(0xb6f01234, &mode), 0xb6f01234);
 	assert_int_equal(mode, MODE_ARM);
 	assert_int_equal(arch_aarch64.strip_return_address(0x005dffff80001234, &mode),
-			 0xffff80001234);
+			 0xdffff80001234);
 }
 
 static void the_kernel_decides_where_a_32_bit_pc_is(void **state)

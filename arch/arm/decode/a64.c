@@ -3,6 +3,7 @@
 #include "emit.h"
 
 #define A64_PUSH_X16_LR 0xa9bf7bf0U /* opens the PLT's header */
+#define TAG_GRANULE 16
 
 /* In most operands, 31 is the zero register and not sp. */
 static unsigned general(uint32_t number)
@@ -52,6 +53,13 @@ static void decode_with_immediate(uint32_t word, struct arm_instruction *out)
 				 signed_by(!bit(word, 30), bits(word, 21, 10)
 								   << 12 * bit(word, 22)));
 		break;
+	case 3: /* addg and subg change a tag as well; the rest take a minimum or a maximum */
+		if (bit(word, 22))
+			emit_clobber(out, general(rd));
+		else
+			emit_add(out, rd, bits(word, 9, 5),
+				 signed_by(!bit(word, 30), TAG_GRANULE * bits(word, 21, 16)));
+		break;
 	case 4: /* logical, which is how sp gets realigned */
 		emit_clobber(out, bits(word, 30, 29) == 3 ? general(rd) : rd);
 		break;
@@ -74,7 +82,10 @@ static void decode_with_registers(uint32_t word, struct arm_instruction *out)
 				signed_by(!bit(word, 30), 1U << bits(word, 12, 10)));
 	else if ((word & 0xffe003ff) == 0xeb2003ff) /* cmp sp: a loop that moves sp to probe it */
 		emit_clobber(out, A64_SP);
-	else if ((word & 0x1fe00000) != 0x1a400000) /* ccmp has no result */
+	else if ((word & 0xffe0fc00) == 0x9ac01000) /* irg: the same address with a new tag */
+		emit_add(out, rd, rn, 0);
+	else if ((word & 0x1fe00000) != 0x1a400000 && /* ccmp has no result */
+		 (word & 0xffff001f) != 0xdac1001e)   /* lr is signed, checked or stripped */
 		emit_clobber(out, general(rd));
 }
 
@@ -124,6 +135,10 @@ static void decode_control(const struct code *code, uint32_t word, struct arm_in
 		emit_conditional_branch(out, sign_extend(bits(word, 18, 5), 14));
 	else if (bits(word, 30, 25) == 0x1a || bits(word, 31, 24) == 0x54)
 		emit_conditional_branch(out, sign_extend(bits(word, 23, 5), 19));
+	else if (bits(word, 30, 25) == 0x3a) /* compare and branch */
+		emit_conditional_branch(out, sign_extend(bits(word, 13, 5), 9));
+	else if ((word & 0xffc0001f) == 0x5500001f) /* retaasppc, retabsppc */
+		emit_flow_via(out, FLOW_RETURN, A64_LR);
 	else if (bits(word, 31, 25) == 0x6b)
 		decode_branch_to_register(code, word, out);
 	else if ((word & 0xffe0001f) == 0xd4000001) /* svc */
@@ -139,7 +154,8 @@ static void decode_pair(uint32_t word, struct arm_instruction *out)
 	bool is_vector = bit(word, 26), is_load = bit(word, 22);
 	unsigned kind = bits(word, 31, 30), first = general(bits(word, 4, 0));
 	unsigned second = general(bits(word, 14, 10));
-	int32_t size = 4 << (is_vector ? kind : kind / 2);
+	bool stores_tag = !is_vector && !is_load && kind == 1; /* stgp */
+	int32_t size = stores_tag ? TAG_GRANULE : 4 << (is_vector ? kind : kind / 2);
 
 	emit_transfer(out, is_load, bits(word, 9, 5), size * sign_extend(bits(word, 21, 15), 7),
 		      bits(word, 24, 23) != 1, bit(word, 23));
@@ -166,6 +182,8 @@ static void decode_single_transfer(uint32_t word, struct arm_instruction *out)
 	} else { /* with a register as the offset, or atomic */
 		if (!is_vector && (is_load || bits(word, 11, 10) != 2))
 			emit_clobber(out, rt);
+		if (!is_vector && bits(word, 11, 10) == 3) /* ldraa and ldrab, moving the base */
+			emit_clobber(out, rn);
 		return;
 	}
 	if (is_vector || is_prefetch)
@@ -176,6 +194,38 @@ static void decode_single_transfer(uint32_t word, struct arm_instruction *out)
 		emit_clobber(out, rt);
 }
 
+/* Memory tags, copies and fills, and the ordered accesses that take an offset. */
+static void decode_extended_transfer(uint32_t word, struct arm_instruction *out)
+{
+	unsigned rt = general(bits(word, 4, 0)), rn = bits(word, 9, 5), form = bits(word, 11, 10);
+
+	if (bits(word, 31, 24) == 0xd9 && bit(word, 21) && form) { /* stg and its kin */
+		emit_transfer(out, false, rn, TAG_GRANULE * sign_extend(bits(word, 20, 12), 9),
+			      form != 1, bit(word, 10));
+		return;
+	}
+	if (!bit(word, 21) && form) /* cpy and set; ldiapp, stilp and others that move their base */
+		out->clobbers = register_bit(form == 1 ? general(rn) : rn) |
+				register_bit(general(bits(word, 20, 16)));
+	if (form == 1 || (!bit(word, 26) && bits(word, 23, 22)))
+		emit_clobber(out, rt);
+}
+
+/* Those of SVE and SME that give a general register a value that goes with the vector length. */
+static void decode_scalable(uint32_t word, struct arm_instruction *out)
+{
+	unsigned rd = bits(word, 4, 0);
+
+	if ((word & 0xffa0f000) == 0x04205000) /* addvl, addpl, addsvl, addspl */
+		emit_clobber(out, rd);
+	else if ((word & 0xfffff000) == 0x04bf5000 || /* rdvl, rdsvl */
+		 (word & 0xff20e000) == 0x0420e000 || /* cntd, incd and their kin */
+		 (word & 0xff38c000) == 0x25208000 || /* cntp */
+		 (word & 0xff38f800) == 0x25288800 || /* incp and its kin */
+		 (word & 0xff2ee000) == 0x0520a000)   /* lasta, clasta and their kin */
+		emit_clobber(out, general(rd));
+}
+
 static void decode_load_store(uint32_t word, struct arm_instruction *out)
 {
 	unsigned rt = general(bits(word, 4, 0));
@@ -184,6 +234,8 @@ static void decode_load_store(uint32_t word, struct arm_instruction *out)
 		decode_single_transfer(word, out);
 	} else if (bits(word, 29, 28) == 2) {
 		decode_pair(word, out);
+	} else if (bit(word, 28) && bit(word, 24)) {
+		decode_extended_transfer(word, out);
 	} else if (bit(word, 26)) {
 		if (!bit(word, 28) && bit(word, 23)) /* vector structures, moving the base */
 			emit_clobber(out, bits(word, 9, 5));
@@ -220,8 +272,8 @@ void decode_a64(const struct code *code, uint32_t word, struct arm_instruction *
 		decode_with_registers(word, out);
 	else if (bits(word, 27, 25) == 7)
 		decode_vector(word, out);
-	else if ((word & 0xffa0f800) == 0x04205000) /* addvl, addpl: by the vector length */
-		emit_clobber(out, bits(word, 4, 0));
-	else if (bits(word, 28, 25) != 2 && !(bit(word, 31) && !bits(word, 28, 25))) /* SVE, SME */
+	else if (bits(word, 28, 25) == 2)
+		decode_scalable(word, out);
+	else if (!bit(word, 31) || bits(word, 28, 25)) /* not SME either */
 		out->flow = FLOW_INVALID;
 }

@@ -59,6 +59,12 @@ static bool has_no_frame(const struct frame_state *state, unsigned return_regist
 	       value_is_original(state_register(state, return_register), convention->lr);
 }
 
+/* Assembly that sizes its frame at run time gets sp back in ways that cannot be followed. */
+static bool knows_sp(const struct frame_state *state)
+{
+	return state->registers[state->convention->sp].kind != SAVED_UNKNOWN;
+}
+
 /* For a branch without a frame: its target may be a function that is not known yet. */
 static bool is_tail_call(const struct explorer *explorer, const struct path *path,
 			 const struct arm_instruction *branch)
@@ -109,7 +115,7 @@ static enum verdict note_transfer(struct explorer *explorer, const struct path *
 	case FLOW_RETURN:
 		if (has_no_frame(&path->state, instruction->via))
 			extent->returns = true;
-		else
+		else if (knows_sp(&path->state))
 			extent->is_unsound |= !path->has_called;
 		break;
 	case FLOW_VENEER:

@@ -32,7 +32,7 @@ static bool was_popped(const struct frame_state *state, struct saved_value value
 
 static bool is_caller_sp(const struct convention *convention, struct saved_value sp)
 {
-	if (sp.kind == SAVED_UNKNOWN || !is_frame_base(convention, sp.base))
+	if (sp.kind == SAVED_UNKNOWN || sp.base == ZERO_REGISTER)
 		return false;
 	return sp.base != convention->sp || sp.offset >= 0;
 }
@@ -60,6 +60,31 @@ static struct saved_value return_address(const struct frame_state *state,
 	}
 }
 
+static struct saved_value from_cfa(struct saved_value value, int32_t cfa_offset)
+{
+	if (value.base != RELOADED_SP)
+		return value;
+	if (value.kind != SAVED_AT_REGISTER)
+		return value_unknown();
+	return (struct saved_value){.kind = SAVED_AT_CFA,
+				    .offset = (int32_t)((uint32_t)value.offset - cfa_offset)};
+}
+
+/* Leaves no value in terms of RELOADED_SP, which is no register. */
+static bool resolve_reloaded_sp(const struct frame_state *state, struct frame_rule *rule)
+{
+	if (state->reloaded_sp.kind == SAVED_UNKNOWN)
+		return true;
+	if (!value_is_sum_of(rule->cfa, RELOADED_SP))
+		return false;
+	rule->cfa_addend = rule->cfa.offset;
+	rule->cfa = state->reloaded_sp;
+	rule->return_address = from_cfa(rule->return_address, rule->cfa_addend);
+	for (unsigned number = 0; number < REGISTER_COUNT; number++)
+		rule->registers[number] = from_cfa(rule->registers[number], rule->cfa_addend);
+	return true;
+}
+
 static bool make_rule(const struct frame_state *state, struct saved_value target,
 		      struct frame_rule *rule)
 {
@@ -80,7 +105,7 @@ static bool make_rule(const struct frame_state *state, struct saved_value target
 			rule->registers[number] =
 				value_is_constant(value) ? value_unknown() : value;
 	}
-	return true;
+	return resolve_reloaded_sp(state, rule);
 }
 
 static enum verdict look_for_return(struct explorer *explorer, const struct path *path,

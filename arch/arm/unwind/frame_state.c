@@ -34,6 +34,7 @@ void state_init(struct frame_state *state, enum isa isa)
 {
 	state->convention = convention_of(isa);
 	state->slot_count = 0;
+	state->reloaded_sp = value_unknown();
 	for (unsigned number = 0; number < REGISTER_COUNT; number++)
 		state->registers[number] = value_sum(number, 0);
 }
@@ -79,7 +80,10 @@ static void remove_slot(struct frame_state *state, struct stack_slot *slot)
 
 static bool is_in_frame(const struct frame_state *state, struct saved_value address)
 {
-	return address.kind == SAVED_IN_REGISTER && is_frame_base(state->convention, address.base);
+	if (address.kind != SAVED_IN_REGISTER || address.base == ZERO_REGISTER)
+		return false;
+	return is_frame_base(state->convention, address.base) ||
+	       value_is_sum_of(state->registers[state->convention->sp], address.base);
 }
 
 static struct saved_value load(struct frame_state *state, struct saved_value address,
@@ -183,6 +187,17 @@ static struct saved_value evaluate(const struct frame_state *state, const struct
 	return value_unknown();
 }
 
+/* Assembly that aligns its frame may keep the old sp in it. A value cannot be a word at a word. */
+static void name_reloaded_sp(struct frame_state *state)
+{
+	struct saved_value *sp = &state->registers[state->convention->sp];
+
+	if (sp->kind == SAVED_AT_REGISTER && state->reloaded_sp.kind == SAVED_UNKNOWN) {
+		state->reloaded_sp = *sp;
+		*sp = value_sum(RELOADED_SP, 0);
+	}
+}
+
 void state_apply(struct frame_state *state, const struct code *code, enum isa isa,
 		 const struct arm_instruction *instruction)
 {
@@ -191,6 +206,8 @@ void state_apply(struct frame_state *state, const struct code *code, enum isa is
 
 		state->registers[ARM_PC] = value_sum(ZERO_REGISTER, (int32_t)pc);
 	}
+	if (instruction->base == state->convention->sp)
+		name_reloaded_sp(state);
 	if (instruction->operation == OP_LOAD || instruction->operation == OP_STORE)
 		transfer(state, instruction);
 	else if (instruction->operation != OP_NONE)

@@ -11,6 +11,7 @@
 #define ARM_PRESERVED 0x00000ff0U /* r4 to r11 */
 #define A64_PRESERVED 0x3ff80000U /* x19 to x29 */
 #define STATE_SLOTS 24
+#define RELOADED_SP 33 /* as a base: the value that sp got from `reloaded_sp` */
 
 struct convention {
 	uint8_t sp, lr, word_size, register_count;
@@ -25,6 +26,7 @@ struct stack_slot {
 struct frame_state {
 	const struct convention *convention;
 	struct saved_value registers[REGISTER_COUNT];
+	struct saved_value reloaded_sp; /* unknown until an sp from the stack is used */
 	unsigned slot_count;
 	struct stack_slot slots[STATE_SLOTS]; /* stores that may be saved registers, oldest first */
 };

@@ -10,16 +10,34 @@ static bool is_misread(const struct code_site *site, enum isa isa)
 	       !isa_fits_around(&site->code, site->pc, isa);
 }
 
+/*
+ * Hand-written code may keep its caller's sp anywhere. But a switch to another coroutine reads the
+ * same, so such a rule comes after the prologue's.
+ */
+static bool is_as_compiled(const struct frame_rule *rule, enum isa isa)
+{
+	return is_frame_base(convention_of(isa), rule->cfa.base) &&
+	       (rule->cfa.kind != SAVED_AT_REGISTER || rule->return_address.kind != SAVED_AT_CFA);
+}
+
 bool rule_from_code(const struct code_site *site, enum isa isa, struct frame_rule *rule)
 {
+	struct frame_rule ahead;
+
 	if (is_misread(site, isa))
 		return false;
 	if (site->is_return && rule_from_exidx(site, rule))
 		return true;
-	if (rule_from_epilogue(site, isa, rule))
+
+	bool returns = rule_from_epilogue(site, isa, &ahead);
+
+	if ((!returns || !is_as_compiled(&ahead, isa)) && site_knows_function(site) &&
+	    rule_from_prologue(site, isa, rule))
 		return true;
-	if (site_knows_function(site) && rule_from_prologue(site, isa, rule))
+	if (returns) {
+		*rule = ahead;
 		return true;
+	}
 	if (!site->is_return && rule_from_exidx(site, rule) && frame_is_whole(site, isa))
 		return true;
 	return !site_knows_function(site) && rule_from_nearest_prologue(site, isa, rule);
@@ -39,6 +57,7 @@ void rule_correct(const struct code_site *site, enum isa isa, struct frame_rule 
 	if ((site->is_return && is_consistent(rule)) || rule->is_signal_frame ||
 	    !site_knows_function(site) || rule->return_address.kind == SAVED_UNKNOWN)
 		return;
-	if (rule_from_epilogue(site, isa, &read) || rule_from_prologue(site, isa, &read))
+	if ((rule_from_epilogue(site, isa, &read) && is_as_compiled(&read, isa)) ||
+	    rule_from_prologue(site, isa, &read))
 		*rule = read;
 }

@@ -1,7 +1,5 @@
 #include "stubs.h"
 
-#define ARM_SYS_EXIT 1
-#define A64_SYS_EXIT 93
 #define THREAD_STUB_LENGTH 4 /* instructions up to and including its call */
 #define PLT_STUB_LENGTH 6
 
@@ -20,6 +18,14 @@ enum call_kind call_ends_at(const struct code *code, enum isa isa, uint64_t addr
 			return call.flow == FLOW_CALL ? DIRECT_CALL : INDIRECT_CALL;
 	}
 	return NO_CALL;
+}
+
+uint64_t direct_callee_before(const struct code *code, enum isa isa, uint64_t address)
+{
+	struct arm_instruction call;
+
+	instruction_decode(code, isa, address - 4, 0, &call);
+	return call.size == 4 && call.flow == FLOW_CALL ? call.target : 0;
 }
 
 static bool is_svc(const struct code *code, enum isa isa, uint64_t address)
@@ -44,15 +50,15 @@ static int system_call_from(const struct code *code, enum isa isa, uint64_t addr
 	return move.offset;
 }
 
-/* The pc may be at either instruction or, for a sample in the kernel, just after them. */
+/* The pc may be at either instruction. */
 static int find_system_call(const struct code *code, enum isa isa, uint64_t pc, uint64_t *start)
 {
-	for (unsigned back = 0; back <= 8; back += isa_alignment(isa)) {
+	for (unsigned back = 0; back <= 4; back += isa_alignment(isa)) {
 		uint64_t end;
 		int number = system_call_from(code, isa, pc - back, &end);
 
 		*start = pc - back;
-		if (number >= 0 && pc <= end)
+		if (number >= 0 && pc < end)
 			return number;
 	}
 	return -1;
@@ -63,6 +69,17 @@ int stub_system_call(const struct code *code, enum isa isa, uint64_t pc)
 	uint64_t start;
 
 	return find_system_call(code, isa, pc, &start);
+}
+
+unsigned final_svc_before(const struct code *code, enum isa isa, uint64_t pc)
+{
+	unsigned size = isa_alignment(isa);
+	int number = is_svc(code, isa, pc - size) ? stub_system_call(code, isa, pc - size) : -1;
+	bool is_final = isa == ISA_A64 ? number == A64_SYS_EXIT || number == A64_SYS_RT_SIGRETURN
+				       : number == ARM_SYS_EXIT || number == ARM_SYS_SIGRETURN ||
+						 number == ARM_SYS_RT_SIGRETURN;
+
+	return is_final ? size : 0;
 }
 
 /* clone's child calls the thread's function, and exits with what that returns. */

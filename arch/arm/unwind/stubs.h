@@ -3,8 +3,29 @@
 
 #include "frame_state.h"
 
+enum {
+	ARM_SYS_EXIT = 1,
+	ARM_SYS_EXECVE = 11,
+	ARM_SYS_SIGRETURN = 119,
+	ARM_SYS_RT_SIGRETURN = 173,
+	ARM_SYS_EXIT_GROUP = 248,
+	ARM_SYS_EXECVEAT = 387,
+
+	A64_SYS_EXIT = 93,
+	A64_SYS_EXIT_GROUP = 94,
+	A64_SYS_RT_SIGRETURN = 139,
+	A64_SYS_EXECVE = 221,
+	A64_SYS_EXECVEAT = 281,
+};
+
 /* Whether a call ends at `address`. */
 enum call_kind call_ends_at(const struct code *code, enum isa isa, uint64_t address);
+
+/* The target of the direct call that ends there, or 0. */
+uint64_t direct_callee_before(const struct code *code, enum isa isa, uint64_t address);
+
+/* The size of the svc that ends at the pc, if that is a stub's which never returns; else 0. */
+unsigned final_svc_before(const struct code *code, enum isa isa, uint64_t pc);
 
 /* The number of the system call that a two-instruction stub around the pc makes; else -1. */
 int stub_system_call(const struct code *code, enum isa isa, uint64_t pc);

@@ -36,8 +36,17 @@ CUT(cut_in_generated_code,
     "generated code has no unwind tables; have its runtime keep frame pointers");
 CUT(cut_without_frame_pointers, "it keeps no frame pointers; record with --call-graph auto, or "
 				"build it with -fno-omit-frame-pointer");
-CUT(cut_without_rule, "nothing sound leads to the caller there; build it with -g or "
-		      "-fasynchronous-unwind-tables, or install its debug file");
+CUT(cut_without_rule,
+    "nothing sound leads to the caller there; install its debug file, or build "
+    "it with -fasynchronous-unwind-tables; assembly needs .cfi directives instead");
+CUT(cut_by_go_runtime,
+    "Go's runtime had moved to the thread's own stack, to collect garbage, grow a stack or take a "
+    "signal, and the goroutine's is out of reach; on AArch64, Go 1.21 or later loses fewer");
+CUT(cut_by_exception,
+    "the unwinder that delivers C++ exceptions had overwritten its own return address; the "
+    "samples of the search before that, under __cxa_throw, show who throws");
+CUT(cut_in_kernel, "the kernel lost its own frames; one built with CONFIG_UNWINDER_ARM, from "
+		   "Linux 5.18 on, loses fewer");
 CUT(cut_when_behind, "the recorder fell behind and kept only the pc; record with a lower -F");
 CUT(cut_without_registers, "the kernel gave no user registers or stack, as while a process starts "
 			   "or exits; only a longer run makes them fewer");

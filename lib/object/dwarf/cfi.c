@@ -260,6 +260,17 @@ static bool is_cfa_itself(const struct row *row, struct saved_value value)
 	       expression->operations[0].atom == DW_OP_call_frame_cfa;
 }
 
+/* Code that saves its arguments, as the loader's does, has no need to save all else. */
+static bool saves_result(const struct row *row, const struct frame_rule *rule)
+{
+	struct saved_value result;
+
+	for (uint32_t rest = row->arch->preserved; rest; rest &= rest - 1)
+		if (rule->registers[__builtin_ctz(rest)].kind != SAVED_AT_CFA)
+			return false;
+	return read_column(row, 0, &result) && result.kind == SAVED_AT_CFA;
+}
+
 static void read_registers(const struct row *row, struct frame_rule *rule)
 {
 	const struct arch *arch = row->arch;
@@ -270,6 +281,7 @@ static void read_registers(const struct row *row, struct frame_rule *rule)
 		if (wanted & 1U << column)
 			read_column(row, column, &rule->registers[column]);
 	}
+	rule->saves_result = saves_result(row, rule);
 	if (is_cfa_itself(row, rule->registers[arch->sp]))
 		rule->registers[arch->sp] = (struct saved_value){.kind = SAVED_UNCHANGED};
 }

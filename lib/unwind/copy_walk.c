@@ -1,0 +1,107 @@
+/* From frame to frame through the copy, and past its end. */
+#include "lib/unwind/walk.h"
+
+/* Only the system call's result, in register 0 everywhere, tells it from its parent. */
+static bool is_new_thread(const struct walk *walk, const struct step *step)
+{
+	/* Before the call, that register holds a non-zero argument on ARM, but anything on x86. */
+	bool has_result = walk->sample->in_kernel || walk->arch->lr != NO_REGISTER;
+
+	return step->is_in_clone && has_result && register_is_known(&walk->registers, 0) &&
+	       !walk->registers.value[0];
+}
+
+/* CFI in hand-written assembly often leaves out the pushes; the instructions do not. */
+static enum stack_end find_caller_as(struct walk *walk, const struct step *step,
+				     enum code_mode mode, struct caller *caller)
+{
+	if (is_new_thread(walk, step))
+		return STACK_COMPLETE;
+	switch (step->kind) {
+	case STEP_RULE:
+		break;
+	case STEP_FIRST_FRAME:
+		return STACK_COMPLETE;
+	case STEP_JIT:
+		return walk_find_jit_caller(walk, caller);
+	case STEP_UNWIND_CONTEXT:
+		return walk_leave_unwind_context(walk, step, caller);
+	case STEP_NO_FILE:
+		return STACK_NO_FILE;
+	default:
+		return STACK_NO_RULE;
+	}
+
+	enum stack_end end = walk_find_caller(walk, step, caller);
+
+	if (!step->is_from_cfi || !is_refuted(end))
+		return end;
+	step = walk_step_as(walk, &walk->place, mode, true);
+	return step->kind == STEP_RULE && !walk_find_caller(walk, step, caller) ? STACK_GOES_ON
+										: end;
+}
+
+/* A sample does not say whether it is in ARM or in Thumb code. */
+static enum stack_end find_caller_in_either_mode(struct walk *walk, struct caller *caller)
+{
+	const struct frame_site *place = &walk->place;
+	struct caller as_thumb;
+	enum stack_end arm =
+		find_caller_as(walk, walk_step_as(walk, place, MODE_ARM, false), MODE_ARM, caller);
+	enum stack_end thumb = find_caller_as(walk, walk_step_as(walk, place, MODE_THUMB, false),
+					      MODE_THUMB, &as_thumb);
+
+	if (is_refuted(thumb))
+		return arm;
+	if (is_refuted(arm)) {
+		if (!thumb)
+			*caller = as_thumb;
+		return thumb;
+	}
+	if (arm != thumb || (!arm && (caller->pc != as_thumb.pc || caller->sp != as_thumb.sp)))
+		return STACK_NO_RULE;
+	return arm;
+}
+
+static enum stack_end walk_copy(struct walk *walk)
+{
+	for (;;) {
+		const struct frame_site *place = &walk->place;
+		struct caller caller;
+		enum stack_end end =
+			place->step->kind == STEP_EITHER_MODE
+				? find_caller_in_either_mode(walk, &caller)
+				: find_caller_as(walk, place->step, place->key.mode, &caller);
+
+		if (end != STACK_GOES_ON)
+			return end;
+		walk_restore_registers(walk, &caller);
+		if (!walk_add_frame(walk, &caller.place))
+			return STACK_DEPTH_LIMIT;
+	}
+}
+
+enum stack_end walk_from_site(struct walk *walk, const struct frame_site *first)
+{
+	struct registers sampled = walk->registers;
+
+	walk_add_frame(walk, first);
+
+	enum stack_end end = walk_copy(walk);
+
+	if (end == STACK_COMPLETE || end == STACK_DEPTH_LIMIT)
+		return end;
+	if (walk->place.step->cut_reason)
+		end = walk->place.step->cut_reason;
+	else if (walk->left_the_stack && walk->place.step->is_go)
+		end = STACK_GO_SWITCH;
+
+	bool is_beyond_copy = end == STACK_COPY_ENDED || end == STACK_PAGE_ABSENT ||
+			      end == STACK_OTHER_STACK || end == STACK_GO_SWITCH;
+
+	if (is_beyond_copy && walk_continue_by_chain(walk, &sampled))
+		return STACK_COMPLETE;
+	if (!walk->cache->uses_tables && walk->reached_start_up && !walk->has_gap)
+		return STACK_COMPLETE;
+	return is_beyond_copy && walk->frames->count == walk->max_frames ? STACK_DEPTH_LIMIT : end;
+}

@@ -1,0 +1,103 @@
+/* Go's frames. Its tables give each one's size, and a call preserves no register. */
+#include "lib/unwind/step.h"
+#include "model/stack.h"
+#include "object/go.h"
+
+/* The frame pointer is set within this many bytes of a move of sp, and restored before one. */
+#define PROLOGUE_TAIL 16
+#define EPILOGUE_HEAD 8
+
+static bool is(const struct go_frame *frame, const char *name)
+{
+	return !strcmp(frame->function, name);
+}
+
+static struct saved_value below_cfa(uint32_t distance)
+{
+	return (struct saved_value){.kind = SAVED_AT_CFA, .offset = (int32_t)(0 - distance)};
+}
+
+/* A signal handler returns to what it interrupted, though Go's own tracebacks end there. */
+static bool has_no_caller(const struct go_frame *frame, const struct code_site *site,
+			  const struct step_plan *plan)
+{
+	if (frame->is_first)
+		return !is(frame, "runtime.sigtramp");
+	/* The scheduler, which mcall() enters by a pointer, works for no goroutine. */
+	return site->is_return && !plan->follows_direct_call &&
+	       (is(frame, "runtime.mcall") || is(frame, "runtime.clone"));
+}
+
+static bool has_record(const struct arch *arch, const struct go_frame *frame,
+		       const struct code_site *site)
+{
+	return arch->word_size == 8 && frame->size && frame->has_sound_records &&
+	       (site->is_return || (site->pc >= frame->stretch_start + PROLOGUE_TAIL &&
+				    site->pc + EPILOGUE_HEAD < frame->stretch_end));
+}
+
+/*
+ * A signal handler makes the thread call these two. Where there is a link register, it first puts
+ * that on the stack.
+ */
+static void make_rule(const struct arch *arch, const struct go_frame *frame,
+		      const struct code_site *site, struct frame_rule *rule)
+{
+	bool is_injected = is(frame, "runtime.asyncPreempt") || is(frame, "runtime.sigpanic");
+	uint32_t above = arch->lr == NO_REGISTER    ? arch->word_size
+			 : !is_injected		    ? 0
+			 : arch->id == ARCH_AARCH64 ? 16
+						    : 4;
+
+	*rule = (struct frame_rule){
+		.cfa = {.kind = SAVED_IN_REGISTER,
+			.base = arch->sp,
+			.offset = (int32_t)(frame->size + above)},
+		.is_signal_frame = is_injected,
+		.has_kernel_record = has_record(arch, frame, site),
+	};
+	for (unsigned i = 0; i < REGISTER_COUNT; i++)
+		rule->registers[i].kind =
+			i == arch->fp && !frame->size ? SAVED_UNCHANGED : SAVED_UNKNOWN;
+	if (arch->lr == NO_REGISTER) {
+		rule->return_address = below_cfa(above);
+		return;
+	}
+	if (frame->size)
+		rule->return_address = below_cfa(frame->size + above);
+	if (is_injected)
+		rule->registers[arch->lr] = below_cfa(above);
+}
+
+/* The instructions may show the way back, and that lies in the copy if no switch took place. */
+static void plan_switch(const struct arch *arch, const struct go_frame *frame,
+			const struct code_site *site, struct step_plan *plan)
+{
+	plan->cut_reason = STACK_GO_SWITCH;
+	if ((site->is_return && !frame->size) || !arch->code_rule(site, &plan->rule))
+		plan->rule = (struct frame_rule){.cfa.kind = SAVED_UNKNOWN};
+	plan->rule.has_kernel_record = site->is_return && has_record(arch, frame, site);
+}
+
+bool step_plan_go(const struct arch *arch, const struct code_site *site, struct step_plan *plan)
+{
+	struct go_frame frame;
+
+	if (!object_go_frame(plan->object, site_own_address(site), &frame))
+		return false;
+	plan->is_go = true;
+	plan->kind = STEP_RULE;
+	if (has_no_caller(&frame, site, plan)) {
+		plan->kind = STEP_FIRST_FRAME;
+	} else if (frame.writes_sp) {
+		plan_switch(arch, &frame, site, plan);
+	} else if (arch->id != ARCH_ARM || !is(&frame, "runtime.sigtramp")) {
+		make_rule(arch, &frame, site, &plan->rule);
+	} else if (!arch->code_rule(site, &plan->rule)) { /* its table omits a push */
+		plan->kind = STEP_NO_RULE;
+	}
+	/* But the caller of morestack() has no frame yet, and its stack is about to be freed. */
+	plan->hides_caller = arch->id == ARCH_X86_64 && !frame.size && site->is_return &&
+			     !is(&frame, "runtime.morestack");
+	return true;
+}
