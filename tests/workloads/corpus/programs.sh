@@ -1,0 +1,22 @@
+# shellcheck shell=sh
+# The corpus: Debian's own programs, and the few that have to be built. The scripts work for
+# $CPU_SECONDS of CPU time, and the others through inputs that build_corpus sizes.
+
+# for_each_program FUNCTION: calls it with a name and a command.
+for_each_program() {
+	"$1" bash bash work.bash "$CPU_SECONDS"
+	"$1" perl perl work.pl "$CPU_SECONDS"
+	"$1" lua lua5.4 work.lua "$CPU_SECONDS"
+	"$1" luajit luajit work.lua "$CPU_SECONDS"
+	"$1" python3 python3 work.py "$CPU_SECONDS"
+	"$1" sqlite3 sqlite3 :memory: ".read work.sql"
+	"$1" zstd zstd -q -f -15 -o text.zst text
+	"$1" ripgrep rg --count --ignore-case '\b\w+_[a-f]\w*\s*\(.*[0-9]' text text text text
+	"$1" rsa2048 openssl speed -seconds 1 rsa2048
+	"$1" sha256 openssl speed -seconds 1 -bytes 16384 sha256
+	"$1" shfmt shfmt -l script.bash
+	"$1" go ./go "$CPU_SECONDS"
+	"$1" go-newest ./go-newest "$CPU_SECONDS"
+	"$1" musl ./musl "$CPU_SECONDS"
+	"$1" throws ./throws "$CPU_SECONDS"
+}
