@@ -29,6 +29,19 @@ load helpers/names
 	assert_share 90 '.symbol == "hot"'
 }
 
+@test "--debug-dir is not advised to a user who gave it" {
+	hot whole
+	strip -o app whole
+	record ./app 40
+	mkdir build
+	report --debug-dir build
+	assert_warning missing-symbols "add the unstripped file \\(build ID $(build_id_of app)\\) to build,"
+	refute_output --partial 'pass --debug-dir'
+	mv whole build/
+	report_module app --debug-dir build
+	assert_share 75 '.symbol == "hot"'
+}
+
 @test "this machine's file is not blamed when the sysroot has the build" {
 	hot app gcc -s
 	record ./app 40

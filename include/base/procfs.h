@@ -23,5 +23,8 @@ long read_task_status(uint32_t tid, const char *key);
 /* NULL if the thread is gone. The caller frees it. */
 char *read_thread_name(uint32_t pid, uint32_t tid);
 
+/* Copies from a live process, as far as its pages can be read. Returns how many bytes that was. */
+size_t read_process_memory(uint32_t pid, uint64_t address, void *bytes, size_t size);
+
 /* The value of the first line "KEY : VALUE", up to the end of the text, or NULL. */
 const char *find_field(const char *text, const char *key);

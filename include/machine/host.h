@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "model/mapping.h"
+#include "model/process_maps.h"
 #include "model/recording.h"
 
 /* In place of a module's id: the file is only shared memory. */
@@ -25,8 +26,7 @@ struct host {
 
 	/* Optional. Whether a mapping that looks like an earlier one of `module` is another file.
 	 */
-	bool (*is_another_file)(struct host *host, const struct raw_mapping *mapping,
-				uint32_t module);
+	bool (*is_another_file)(struct host *host, const struct record *record, uint32_t module);
 
 	/* Optional. Sees a record as it arrives, ahead of its turn, while its process is there. */
 	void (*receive)(struct host *host, struct machine *machine, struct record *record);
@@ -38,6 +38,10 @@ struct host {
 	/* Optional. The arguments of the program that an exec record began, to be freed; or NULL.
 	 */
 	char *(*read_arguments)(struct host *host, const struct record *exec);
+
+	/* Optional, both or neither: process_maps_read() and read_process_memory(). */
+	struct process_maps (*read_maps)(uint32_t pid);
+	size_t (*read_memory)(uint32_t pid, uint64_t address, void *bytes, size_t size);
 
 	/* Optional. A process has begun to generate code. */
 	void (*notice_jit)(struct host *host, uint32_t module);

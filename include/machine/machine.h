@@ -21,8 +21,9 @@ struct task_state {
 	uint32_t thread; /* in the recording */
 	const struct address_space *space;
 	/*
-	 * Said once for a process after a RECORD_GAP: it should be looked at afresh. After a
-	 * certain gap its names and mappings have been forgotten.
+	 * Said once for a process after a RECORD_GAP: it should be looked at afresh. Its names
+	 * and mappings have been forgotten, unless the gap was uncertain and the host confirms
+	 * them.
 	 */
 	bool is_in_doubt;
 };

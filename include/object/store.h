@@ -34,6 +34,8 @@ struct object *object_store_get(struct object_store *store, uint32_t module);
 bool object_store_elf_vaddr(struct object_store *store, uint32_t module, uint64_t address,
 			    uint64_t *elf_vaddr);
 
+const struct search_paths *object_store_paths(const struct object_store *store);
+
 /* What the search for a module's files ran into. */
 struct search_outcome {
 	const char *refusals; /* "PATH is another build (...); ...", or NULL */

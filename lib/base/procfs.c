@@ -1,8 +1,11 @@
 #include "base/procfs.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -71,6 +74,24 @@ void read_entries(const char *folder, struct arena *arena, struct string_list *n
 			array_push(names, arena_printf(arena, "%s", entry->d_name));
 	closedir(entries);
 	array_sort(names, compare_names);
+}
+
+size_t read_process_memory(uint32_t pid, uint64_t address, void *bytes, size_t size)
+{
+	struct iovec here = {bytes, size};
+	struct iovec there = {(void *)(uintptr_t)address,
+			      size}; /* NOLINT(performance-no-int-to-ptr) */
+	bool fits = address == (uintptr_t)address;
+	ssize_t got = fits ? process_vm_readv((pid_t)pid, &here, 1, &there, 1, 0) : -1;
+
+	/* Small kernels leave the call out, and a 32-bit program cannot name a 64-bit address. */
+	if (got < 0 && (!fits || errno == ENOSYS)) {
+		AUTO_FREE char *path = must_asprintf("/proc/%" PRIu32 "/mem", pid);
+		AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+		got = pread(fd, bytes, size, (off_t)address);
+	}
+	return (size_t)MAX(got, 0);
 }
 
 const char *find_field(const char *text, const char *key)

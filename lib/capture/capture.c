@@ -156,6 +156,9 @@ void capture_destroy(struct capture *capture)
 	control_close(&capture->supervision.control);
 	target_free(&capture->target);
 	pmus_free(&capture->pmus);
+	array_for_each(alarm, &capture->alarms)
+		mapping_alarm_close(alarm);
+	array_free(&capture->alarms);
 	array_free(&capture->polled);
 	array_free(&capture->counters);
 	array_free(&capture->selectors);

@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "capture/counts.h"
 #include "lib/capture/ring/cpu_context.h"
+#include "lib/capture/ring/mapping_alarm.h"
 #include "lib/capture/target/control.h"
 #include "lib/capture/target/target.h"
 #include "lib/capture/target/witness.h"
@@ -72,7 +73,9 @@ struct capture {
 
 	struct cpu_contexts contexts;
 	struct perf_decoder *decoder;
-	ARRAY(struct pollfd) polled;
+	ARRAY(struct pollfd) polled; /* `wake_fd`, the rings, and last the alarms */
+	ARRAY(struct mapping_alarm) alarms;
+	bool alarms_rest;
 	int wake_fd;
 };
 
@@ -102,6 +105,9 @@ struct error *rings_create(struct capture *capture);
 /* rings.c: once the counters are open. */
 struct error *rings_prepare_reading(struct capture *capture);
 struct error *rings_expect_counters(struct capture *capture, size_t first);
+
+/* waiting.c: the part of that which capture_poll() needs. */
+struct error *rings_prepare_waiting(struct capture *capture);
 
 /* counters.c. A `tid` of 0 means whole CPUs. The error's code is ESRCH if the task is gone,
  * and EACCES if it may not be measured. */

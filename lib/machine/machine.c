@@ -1,6 +1,7 @@
 #include "machine/machine.h"
 
 #include "data_address.h"
+#include "moved_text.h"
 
 /* A task is still sampled for a moment after its exit, so the last few are kept. */
 #define LINGERING_EXITS 256
@@ -8,11 +9,11 @@
 struct process {
 	struct address_space space;
 	enum arch_id arch;
-	uint32_t pid, jit_module;
+	uint32_t pid, program_module, jit_module;
 	char *arguments; /* or NULL */
 	size_t task_count;
-	uint64_t gaps_seen;
-	bool is_in_doubt; /* since a gap, and nobody has been told */
+	uint64_t gaps_seen, forgotten_at; /* the latter is the gap after which it started afresh */
+	bool is_in_doubt;		  /* since a gap, and nobody has been told */
 };
 
 struct task {
@@ -69,7 +70,7 @@ static void start_image(struct process *process)
 {
 	process->space.count = 0;
 	process->arch = ARCH_UNKNOWN;
-	process->jit_module = 0;
+	process->program_module = process->jit_module = 0;
 	free(TAKE(process->arguments));
 }
 
@@ -148,6 +149,25 @@ static struct task *new_task(struct machine *machine, struct process *process, u
 	return task;
 }
 
+/* Whether the host shows the code of each of the process's files where it was. */
+static bool has_same_files(const struct machine *machine, const struct process *process)
+{
+	if (!machine->host->read_maps)
+		return false;
+
+	AUTO_MAPS struct process_maps maps = machine->host->read_maps(process->pid);
+
+	array_for_each(mapping, &process->space) {
+		const struct module *module = recording_module(machine->recording, mapping->module);
+		const struct raw_mapping *now = process_maps_find(&maps, mapping->start);
+
+		if (module->kind == MODULE_FILE && mapping->executable &&
+		    !(now && mapped_paths_match(now->path, module->path)))
+			return false;
+	}
+	return maps.count;
+}
+
 /* The task may have become another program in a gap, and no name is better than a wrong one. */
 static struct task *catch_up(const struct machine *machine, struct task *task)
 {
@@ -155,9 +175,12 @@ static struct task *catch_up(const struct machine *machine, struct task *task)
 
 	if (!process->pid)
 		return task;
-	if (process->gaps_seen < machine->last_certain_gap)
+	if (process->gaps_seen < machine->last_certain_gap ||
+	    (process->gaps_seen < machine->gap_count && !has_same_files(machine, process))) {
 		start_image(process);
-	if (task->gaps_seen < machine->last_certain_gap) {
+		process->forgotten_at = machine->gap_count;
+	}
+	if (task->gaps_seen < process->forgotten_at) {
 		free(TAKE(task->comm));
 		task->thread = 0;
 	}
@@ -182,6 +205,7 @@ static void inherit_mappings(struct machine *machine, const struct process *pare
 			     struct process *child)
 {
 	child->arch = parent->arch;
+	child->program_module = parent->program_module;
 	child->arguments = copy_of(parent->arguments);
 	child->is_in_doubt = parent->is_in_doubt || (machine->gap_count && !parent->space.count);
 	array_for_each(mapping, &parent->space) {
@@ -256,9 +280,19 @@ static void apply_mapping(struct machine *machine, const struct record *record)
 
 	if (!process->space.count && machine->modules.arch == ARCH_ARM)
 		add_vectors(machine, process);
-	if (!process->arch && module->kind == MODULE_FILE && mapping.executable)
-		process->arch = module->arch;
-	add_mapping(machine, process, mapping);
+	if (module->kind == MODULE_FILE && mapping.executable) {
+		process->arch = process->arch ?: module->arch;
+		process->program_module = process->program_module ?: mapping.module;
+	}
+
+	struct mapping text = {0};
+
+	if (mapping.executable && (!mapping.module || module->has_file_offsets))
+		text = moved_text_find(&machine->modules, &process->space, process->program_module,
+				       record);
+	if (text.start != mapping.start || text.end != mapping.end)
+		add_mapping(machine, process, mapping);
+	address_space_map(&process->space, &text);
 }
 
 static void apply_gap(struct machine *machine, const struct record *record)

@@ -50,7 +50,7 @@ uint32_t mapped_file(struct mapped_modules *modules, const struct record *record
 	uint32_t id = map_get(&modules->by_file, key);
 	struct host *host = modules->host;
 
-	if (!id || (host->is_another_file && host->is_another_file(host, raw, id))) {
+	if (!id || (host->is_another_file && host->is_another_file(host, record, id))) {
 		size_t suffix =
 			text_ends_with(raw->path, DELETED_SUFFIX) ? strlen(DELETED_SUFFIX) : 0;
 		AUTO_FREE char *path = must_strndup(raw->path, strlen(raw->path) - suffix);

@@ -101,7 +101,34 @@ static void a_gap_never_leaves_a_program_its_predecessors_names(void **state)
 	assert_false(machine_task(fixture->machine, 10, 10).is_in_doubt);
 	apply(fixture, 0, 0, (struct record){.type = RECORD_GAP});
 	assert_true(machine_task(fixture->machine, 10, 10).is_in_doubt);
-	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "second");
+	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "[unknown]");
+}
+
+/* Process 10 is what it was, and 11 has become another program. */
+static struct process_maps read_maps(uint32_t pid)
+{
+	struct process_maps maps = {0};
+
+	array_push(&maps, (struct raw_mapping){0x8000, 0x1000,
+					       .path = pid == 10 ? "/absent/first (deleted)"
+								 : "/absent/second"});
+	return maps;
+}
+
+static void after_a_possible_gap_only_confirmed_names_stay(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->host->read_maps = read_maps;
+	for (uint32_t pid = 10; pid <= 11; pid++) {
+		exec(fixture, pid, "first");
+		map(fixture, pid, 0x8000, "/absent/first");
+	}
+	apply(fixture, 0, 0, (struct record){.type = RECORD_GAP});
+	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "first");
+	assert_string_equal(module_at(fixture, 11, 11, 0x8000)->name, "[unknown]");
+	assert_null(recording_thread(fixture->recording, machine_thread(fixture->machine, 11, 11))
+			    ->comm);
 }
 
 static void a_reused_pid_starts_afresh(void **state)
@@ -186,6 +213,8 @@ int main(void)
 						tear_down),
 		cmocka_unit_test_setup_teardown(a_reused_pid_starts_afresh, set_up, tear_down),
 		cmocka_unit_test_setup_teardown(a_gap_never_leaves_a_program_its_predecessors_names,
+						set_up, tear_down),
+		cmocka_unit_test_setup_teardown(after_a_possible_gap_only_confirmed_names_stay,
 						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(a_process_outlives_its_leader_and_many_other_exits,
 						set_up, tear_down),

@@ -1,7 +1,4 @@
 /* A recording's rings: how large they are, and reading them. */
-#include <errno.h>
-#include <limits.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -153,29 +150,7 @@ struct error *rings_prepare_reading(struct capture *capture)
 {
 	capture->decoder = perf_decoder_create(HOST_IS_BIG_ENDIAN);
 	TRY(rings_expect_counters(capture, 0));
-	capture->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	if (capture->wake_fd < 0)
-		return error_errno(errno, "cannot wait for samples");
-	array_push(&capture->polled, (struct pollfd){.fd = capture->wake_fd, .events = POLLIN});
-	array_for_each(context, &capture->contexts)
-		array_push(&capture->polled,
-			   (struct pollfd){.fd = (*context)->fd, .events = POLLIN});
-	return NULL;
-}
-
-void capture_poll(struct capture *capture, uint64_t timeout_ns)
-{
-	int timeout_ms = (int)MIN(timeout_ns / NS_PER_MS + (timeout_ns % NS_PER_MS != 0), INT_MAX);
-	eventfd_t wakes;
-
-	if (poll(capture->polled.items, capture->polled.count, timeout_ms) > 0 &&
-	    capture->polled.items[0].revents)
-		eventfd_read(capture->wake_fd, &wakes);
-}
-
-void capture_wake(struct capture *capture)
-{
-	eventfd_write(capture->wake_fd, 1);
+	return rings_prepare_waiting(capture);
 }
 
 /* One pass over one ring. */
@@ -211,6 +186,13 @@ static struct error *report_gap(const struct drain_sink *sink, uint64_t time, bo
 		&(struct record){.type = RECORD_GAP, .time = time, .gap_is_certain = is_certain});
 }
 
+/* Whether the ring had no room for one more sample. */
+static bool was_full(const struct capture *capture, const struct decoding *pass)
+{
+	return pass->bytes + capture->settled.stack_copy_size + SAMPLE_WITHOUT_STACK >
+	       pass->context->ring.size;
+}
+
 /* The kernel tells of a loss only with the ring's next record, so a full ring is reason to ask. */
 static struct error *check_for_gap(const struct capture *capture, const struct decoding *pass)
 {
@@ -218,7 +200,9 @@ static struct error *check_for_gap(const struct capture *capture, const struct d
 	struct readout reading = {0};
 
 	if (!counts_lost_reports(capture))
-		return pass->saw_loss ? report_gap(pass->sink, context->latest_time, false) : NULL;
+		return pass->saw_loss || was_full(capture, pass)
+			       ? report_gap(pass->sink, pass->whole_until, false)
+			       : NULL;
 	if (!pass->saw_loss && pass->bytes < context->ring.size / 2)
 		return NULL;
 	array_for_each(counter, &capture->counters)

@@ -1,69 +1,21 @@
 /* The records that the kernel would have sent, had the events been open from the start. */
-#include <inttypes.h>
-#include <string.h>
-
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/procfs.h"
 #include "lib/capture/private.h"
+#include "model/process_maps.h"
 
-#define LARGEST_MAPS (256U << 20)
-
-/* /proc writes a newline in a path as \012, and nothing else in that way. */
-static void restore_newlines(char *path)
+static struct error *send_mappings(uint32_t pid, bool with_data, const struct drain_sink *sink)
 {
-	while ((path = strstr(path, "\\012"))) {
-		*path++ = '\n';
-		memmove(path, path + 3, strlen(path + 3) + 1);
-	}
-}
+	AUTO_MAPS struct process_maps maps = process_maps_read(pid);
 
-static uint64_t take_number(char **line, int base)
-{
-	uint64_t number = strtoull(*line, line, base);
+	array_for_each(mapping, &maps) {
+		struct record record = {.type = RECORD_MAPPING,
+					.pid = pid,
+					.tid = pid,
+					.cpu = NO_CPU,
+					.mapping = *mapping};
 
-	*line += **line != '\0';
-	return number;
-}
-
-/* "START-END PERMISSIONS OFFSET MAJOR:MINOR INODE PATH" */
-static bool parse_mapping(char *line, struct raw_mapping *mapping)
-{
-	mapping->start = take_number(&line, 16);
-	mapping->size = take_number(&line, 16) - mapping->start;
-	if (strlen(line) < sizeof("rwxp"))
-		return false;
-	mapping->executable = line[2] == 'x';
-	line += sizeof("rwxp");
-	mapping->file_offset = take_number(&line, 16);
-	mapping->device_major = (uint32_t)take_number(&line, 16);
-	mapping->device_minor = (uint32_t)take_number(&line, 16);
-	mapping->inode = take_number(&line, 10);
-	line += strspn(line, " ");
-	restore_newlines(line);
-	mapping->path = *line && strncmp(line, "[anon:", 6) != 0 ? line : "//anon";
-	return true;
-}
-
-static struct error *send_mappings(uint32_t pid, const struct id_list *tids, bool with_data,
-				   const struct drain_sink *sink)
-{
-	AUTO_BUFFER struct buffer maps = {0};
-
-	/* Once the first thread has exited, only the others show the mappings. */
-	for (size_t i = 0; i < tids->count && !maps.size; i++) {
-		AUTO_FREE char *path = must_asprintf("/proc/%" PRIu32 "/task/%" PRIu32 "/maps", pid,
-						     tids->items[i]);
-
-		error_free(file_read(path, LARGEST_MAPS, &maps));
-	}
-	buffer_put_u8(&maps, 0);
-	for (char *rest = (char *)maps.bytes, *line; (line = strsep(&rest, "\n"));) {
-		struct record record = {
-			.type = RECORD_MAPPING, .pid = pid, .tid = pid, .cpu = NO_CPU};
-
-		if (parse_mapping(line, &record.mapping) &&
-		    (record.mapping.executable || with_data))
+		if (mapping->executable || with_data)
 			TRY(sink->take(sink->context, &record));
 	}
 	return NULL;
@@ -88,7 +40,7 @@ static struct error *send_process(uint32_t pid, bool with_data, const struct dra
 
 		TRY(send_name(pid, *tid, name, sink));
 	}
-	return send_mappings(pid, &tids, with_data, sink);
+	return send_mappings(pid, with_data, sink);
 }
 
 struct error *capture_synthesize(struct capture *capture, const struct drain_sink *sink)

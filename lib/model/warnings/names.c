@@ -27,6 +27,12 @@ WARNING_KIND(file_unread, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES, UNREAD);
 WARNING_KIND(file_replaced_unread, WARNING_BINARY_CHANGED, SERIOUS, "{path:file} was replaced",
 	     UNREAD);
 
+WARNING_KIND(more_files_unread, WARNING_MISSING_SYMBOLS, ROUTINE,
+	     "{count:count} more file{count:s} without names",
+	     "{count:count} more file{count:s} could not be read{replaced? ({replaced:count} "
+	     "deleted or replaced too soon)}, so that code has no names either; keep files in "
+	     "place and readable while recording");
+
 WARNING_KIND(file_overwritten, WARNING_BINARY_CHANGED, SERIOUS, "{path:file} was overwritten",
 	     "{path} was overwritten while it was recorded, before all its names were read; report "
 	     "with --debug-dir and a copy of the build that ran");

@@ -6,10 +6,14 @@
 #include <sys/ioctl.h>
 #include <sys/sysmacros.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "base/procfs.h"
 #include "base/text.h"
 #include "lib/object/state.h"
+#include "loaded_copy.h"
+#include "model/process_maps.h"
 #include "object/build_id.h"
 
 /* A rebuilt file often gets the inode number that the old one gave up, but never its generation. */
@@ -74,6 +78,25 @@ static char *foreign_root(uint32_t pid)
 	return TAKE(root);
 }
 
+/* A library that was loaded from a descriptor, or unlinked at once, is often still open. */
+static struct elf_file *open_descriptor(uint32_t pid, const struct raw_mapping *mapping)
+{
+	AUTO_FREE char *folder = must_asprintf("/proc/%" PRIu32 "/fd", pid);
+	AUTO_ARRAY struct id_list fds = {0};
+	struct elf_file *file = NULL;
+
+	read_numbered_entries(folder, &fds);
+	for (size_t i = 0; i < fds.count && !file; i++) {
+		AUTO_FREE char *link = must_asprintf("%s/%" PRIu32, folder, fds.items[i]);
+		char target[PATH_MAX] = {0};
+
+		if (readlink(link, target, sizeof(target) - 1) > 0 &&
+		    mapped_paths_match(target, mapping->path))
+			error_free(open_if_mapped(link, mapping, &file));
+	}
+	return file;
+}
+
 struct error *object_open_mapped(uint32_t pid, const struct raw_mapping *mapping,
 				 struct object **object)
 {
@@ -94,18 +117,19 @@ struct error *object_open_mapped(uint32_t pid, const struct raw_mapping *mapping
 	 */
 	const char *candidates[] = {can_verify || !root ? path : inside, inside, by_range, program};
 	size_t count = can_verify ? COUNT_OF(candidates) : is_deleted ? 3 : 1;
+	struct elf_file *file = NULL;
 	struct error *first = NULL;
 
-	for (size_t i = 0; i < count; i++) {
-		struct elf_file *file = NULL;
-
+	for (size_t i = 0; i < count && !file; i++)
 		first = error_first(first, open_if_mapped(candidates[i], mapping, &file));
-		if (file) {
-			error_free(first);
-			*object = object_create(file);
-			(*object)->target_root = TAKE(root);
-			return NULL;
-		}
-	}
-	return first;
+	if (!file && can_verify && mapping->executable)
+		file = open_descriptor(pid, mapping);
+	if (!file && mapping->executable)
+		file = loaded_copy_open(pid, mapping);
+	if (!file)
+		return first;
+	error_free(first);
+	*object = object_create(file);
+	(*object)->target_root = TAKE(root);
+	return NULL;
 }

@@ -127,6 +127,11 @@ bool object_store_elf_vaddr(struct object_store *store, uint32_t module, uint64_
 	return true;
 }
 
+const struct search_paths *object_store_paths(const struct object_store *store)
+{
+	return store->paths;
+}
+
 struct search_outcome object_store_outcome(struct object_store *store, uint32_t module)
 {
 	object_store_get(store, module);

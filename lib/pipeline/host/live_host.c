@@ -1,9 +1,11 @@
 #include <errno.h>
+#include <inttypes.h>
 
 #include "arch/arch.h"
 #include "arguments.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/procfs.h"
 #include "base/text.h"
 #include "image.h"
 #include "machine/machine.h"
@@ -14,6 +16,7 @@ struct live_host {
 	struct recording *recording;
 	struct object_store *store;
 	struct live_host_options options;
+	struct map versions;  /* by module: version_of() when its file was last checked */
 	struct map arguments; /* by the address of an exec record that waits for its turn */
 };
 
@@ -85,8 +88,28 @@ static uint32_t add_file(struct host *host, const struct record *record, struct 
 	return id;
 }
 
-static bool is_another_file(struct host *host, const struct raw_mapping *mapping, uint32_t module)
+/* What any write would change; 0 if the file is not at its path, or was written just now. */
+static uint64_t version_of(const struct record *record)
 {
+	AUTO_FREE char *inside =
+		must_asprintf("/proc/%" PRIu32 "/root%s", record->pid, record->mapping.path);
+	struct stat status;
+
+	if ((stat(inside, &status) && stat(record->mapping.path, &status)) ||
+	    (uint32_t)status.st_ino != (uint32_t)record->mapping.inode)
+		return 0;
+
+	uint64_t changed = status.st_ctim.tv_sec * NS_PER_S + status.st_ctim.tv_nsec;
+	uint64_t facts[] = {status.st_dev, status.st_ino, status.st_size, changed};
+	/* The kernel stamps files by its tick, and some file systems by every other second. */
+	uint64_t step = status.st_ctim.tv_nsec ? 20 * NS_PER_MS : 2 * NS_PER_S;
+
+	return clock_ns(CLOCK_REALTIME) - changed > step ? hash_bytes(facts, sizeof(facts), 0) : 0;
+}
+
+static bool is_another_file(struct host *host, const struct record *record, uint32_t module)
+{
+	const struct raw_mapping *mapping = &record->mapping;
 	struct live_host *live = as_live(host);
 
 	/* Without an inode or a build ID, the same path can be another file each time. */
@@ -99,8 +122,15 @@ static bool is_another_file(struct host *host, const struct raw_mapping *mapping
 		return true;
 
 	struct object *object = object_store_get(live->store, module);
+	/* Without a build ID, only hashing all its code shows that a file is the same. */
+	uint64_t version = mapping->build_id.size ? 0 : version_of(record);
 
-	return !object || object_has_changed(object);
+	if (object && version && version == map_get(&live->versions, module))
+		return false;
+	if (!object || object_has_changed(object))
+		return true;
+	map_set(&live->versions, module, version);
+	return false;
 }
 
 static uint32_t locate_kernel(struct host *host, const struct address_space *mapped,
@@ -168,6 +198,7 @@ static void notice_jit(struct host *host, uint32_t module)
 
 static void destroy(struct host *host)
 {
+	map_free(&as_live(host)->versions, NULL);
 	map_free(&as_live(host)->arguments, free);
 	free(host);
 }
@@ -183,6 +214,8 @@ struct host *live_host_create(struct recording *recording, struct object_store *
 					    .is_another_file = is_another_file,
 					    .receive = receive,
 					    .read_image = image_capture,
+					    .read_maps = process_maps_read,
+					    .read_memory = read_process_memory,
 					    .read_arguments = read_arguments,
 					    .notice_jit = notice_jit},
 				   .recording = recording,

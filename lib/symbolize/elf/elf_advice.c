@@ -9,8 +9,14 @@ struct file_facts {
 	struct search_outcome outcome;
 	size_t named, unnamed; /* locations of code */
 	bool from_perf, lines_were_asked;
+	const struct search_paths *paths;
 	struct warnings *warnings;
 };
+
+static const char *last_of(const struct string_list *list)
+{
+	return list->count ? *array_last(list) : NULL;
+}
 
 /* `flag` is the kind's own figure, if it has one. */
 static void warn_of_file(const struct file_facts *facts, const struct warning_kind *kind,
@@ -23,7 +29,9 @@ static void warn_of_file(const struct file_facts *facts, const struct warning_ki
 		       FIGURES(FIGURE(path, facts->module->path),
 			       FIGURE(refusals, facts->outcome.refusals),
 			       FIGURE(unidentified, !identity_is_known(identity)),
-			       FIGURE(build_id, identity->build_id.size ? id.text : NULL), flag));
+			       FIGURE(build_id, identity->build_id.size ? id.text : NULL),
+			       FIGURE(searched, last_of(&facts->paths->debug_dirs)),
+			       FIGURE(sysroot, last_of(&facts->paths->sysroots)), flag));
 }
 
 #define WARN_OF_FILE(facts, kind, ...)                                                             \
@@ -67,6 +75,7 @@ bool elf_advise(struct naming *naming, const struct name_tally *tally)
 		.unnamed = tally->unnamed,
 		.from_perf = naming_perf_run(naming, tally->module),
 		.lines_were_asked = tally->lines_were_asked,
+		.paths = object_store_paths(naming->store),
 		.warnings = &naming->recording->warnings,
 	};
 	enum module_kind kind = facts.module->kind;

@@ -2,8 +2,14 @@
 
 #include "elf_advice.h"
 
+/* A build or a test suite can run thousands of programs that are gone at once. */
+#define LISTED_UNREAD_FILES 3
+
 struct elf_names_state {
-	struct map unnamed_modules; /* while recording */
+	/* All are for a recorder. */
+	struct map unnamed_modules;
+	uint32_t locations_checked;
+	uint64_t unread_files, replaced_files;
 };
 
 struct object *elf_names_locate(struct naming *naming, const struct name_request *request,
@@ -84,16 +90,51 @@ static void warn_of_overwritten(struct naming *naming)
 	map_free(&state->unnamed_modules, NULL);
 }
 
+static void warn_of_unread(struct naming *naming)
+{
+	struct elf_names_state *state = naming_state(naming, &elf_names);
+	struct recording *recording = naming->recording;
+
+	for (; state->locations_checked < recording->locations.count; state->locations_checked++) {
+		const struct location *location =
+			recording_location(recording, state->locations_checked);
+		struct module *module = recording_module(recording, location->module);
+
+		if (!module->unread_because || location->kind == LOCATION_DATA)
+			continue;
+		if (++state->unread_files <= LISTED_UNREAD_FILES)
+			warnings_raise(&recording->warnings,
+				       module->was_replaced ? KIND_OF_WARNING(file_replaced_unread)
+							    : KIND_OF_WARNING(file_unread),
+				       FIGURES(FIGURE(path, module->name),
+					       FIGURE(cause, module->unread_because)));
+		else
+			state->replaced_files += module->was_replaced;
+		module->unread_because = NULL;
+	}
+}
+
 static void catch_up(struct naming *naming, bool last, struct late_names sink)
 {
+	const struct elf_names_state *state = naming_state(naming, &elf_names);
+
 	(void)sink;
-	if (last)
-		warn_of_overwritten(naming);
+	warn_of_unread(naming);
+	if (!last)
+		return;
+	warn_of_overwritten(naming);
+	if (state->unread_files > LISTED_UNREAD_FILES)
+		WARN(&naming->recording->warnings, more_files_unread,
+		     FIGURE(count, state->unread_files - LISTED_UNREAD_FILES),
+		     FIGURE(replaced, state->replaced_files));
 }
 
 static void forget(struct naming *naming, const bool *keep)
 {
+	struct elf_names_state *state = naming_state(naming, &elf_names);
+
 	(void)keep;
+	state->locations_checked = 0;
 	warn_of_overwritten(naming);
 }
 

@@ -129,6 +129,7 @@ static void catch_up(struct naming *naming, bool last, struct late_names sink)
 	AUTO_FREE char *hidden =
 		state->kernel_module ? kernel_explain_hidden(&state->kernel) : NULL;
 
+	(void)last;
 	(void)sink;
 	state->kernel.modules_are_current = false;
 	if (hidden)

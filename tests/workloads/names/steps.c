@@ -1,6 +1,8 @@
 /*
  * Changes its own mappings, one step for each argument:
  *   load=LIBRARY  run=MILLISECONDS  unload   load and use a build of hot.c
+ *   nameless=LIBRARY  loads a copy that is only in memory
+ *   wait          until the input ends
  *   sh=COMMAND    exec=PROGRAM
  *   fork          a child takes the remaining steps
  *   twice=A,B     runs A, and then B under the same process ID
@@ -10,11 +12,14 @@
 #endif
 #include <dlfcn.h>
 #include <err.h>
+#include <fcntl.h>
 #include <linux/sched.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -30,6 +35,17 @@ static void load(const char *path)
 	run = dlsym(library, "run");
 	printf("%p\n", (void *)run);
 	fflush(stdout);
+}
+
+static void load_nameless(const char *path)
+{
+	int copy = memfd_create("plugin", 0);
+	char name[32];
+
+	if (sendfile(copy, open(path, O_RDONLY), NULL, 1 << 24) <= 0)
+		err(1, "%s", path);
+	snprintf(name, sizeof(name), "/proc/self/fd/%d", copy);
+	load(name);
 }
 
 static void become(const char *program)
@@ -62,6 +78,10 @@ static void take_step(const char *step, char *value)
 {
 	if (!strcmp(step, "load")) {
 		load(value);
+	} else if (!strcmp(step, "nameless")) {
+		load_nameless(value);
+	} else if (!strcmp(step, "wait")) {
+		getchar();
 	} else if (!strcmp(step, "run") && run) {
 		run(strtol(value, NULL, 10));
 	} else if (!strcmp(step, "unload") && library) {
