@@ -39,10 +39,11 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 					     error_new("'%s' is a second pattern; give one, and "
 						       "quote it if it has a *",
 						       value));
-		/* perf's words for these two. */
-		options->pattern = names_match(value, "sw")   ? "software"
-				   : names_match(value, "hw") ? "hardware"
-							      : value;
+		/* perf's words for these. */
+		options->pattern = names_match(value, "sw")	       ? "software"
+				   : names_match(value, "hw")	       ? "hardware"
+				   : names_match(value, "metricgroup") ? "metrics"
+								       : value;
 		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -55,24 +56,26 @@ static const struct argp list_argp = {
 	.parser = parse_option,
 	.args_doc = "[PATTERN]",
 	.doc = "Show the events that this machine can count and sample, and why not the rest.\v"
-	       "PATTERN is a part of an event's name or of its PMU's, or a glob such as 'l1d*'.",
+	       "PATTERN is a part of the name of an event, a PMU, a metric or its group, or a glob "
+	       "such as 'l1d*'; or `metrics`.",
 };
 
 static struct error *print_catalog(const struct event_catalog *catalog,
 				   const struct list_options *options)
 {
 	struct terminal terminal;
+	bool is_empty = !catalog->entries.count && !catalog->metrics.count;
 
 	if (options->format == FORMAT_JSON) {
 		event_list_print_json(stdout, catalog);
 		return NULL;
 	}
-	if (!catalog->entries.count && catalog->tracepoints_refusal) {
+	if (is_empty && catalog->tracepoints_refusal) {
 		command_note("no event matches '%s', but tracepoints were not searched: %s",
 			     options->pattern, catalog->tracepoints_refusal);
 		return NULL;
 	}
-	if (!catalog->entries.count) {
+	if (is_empty) {
 		command_note("no event matches '%s'; `armprof list` shows all", options->pattern);
 		return NULL;
 	}

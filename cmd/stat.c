@@ -3,165 +3,51 @@
 
 #include "base/clock.h"
 #include "base/output_file.h"
-#include "cmd/options/measure.h"
+#include "cmd/options/stat.h"
+#include "events/cpu_info.h"
 #include "output/stat.h"
-
-#define MOST_RUNS 1000000
-#define SHORTEST_INTERVAL_NS NS_PER_MS
-
-enum {
-	OPTION_FORMAT = 0x100,
-	OPTION_PER_THREAD,
-	OPTION_APPEND,
-	OPTION_TIMEOUT
-};
+#include "profile/saved_counts.h"
 
 struct stat_command {
-	struct capture_options capture;
-	uint64_t runs; /* 0 without -r */
-	uint64_t interval_ns;
-	const char *path, *separator;
-	enum output_format format;
-	bool append;
-
+	struct stat_options options;
 	struct output_file *file;
 	bool has_printed;
 	struct count_series series;
+	struct metric_results metrics;
 	struct warnings warnings;
 	size_t warnings_printed;
-};
-
-static const struct argp_option option_table[] = {
-	{.doc = "How to count:", .group = 10},
-	{"repeat", 'r', "RUNS", 0, "Run COMMAND this often, and give the mean and the spread", 0},
-	{"interval-print", 'I', "MS", 0, "Print the counts of each interval as it ends", 0},
-	{"per-cpu", 'A', NULL, 0, "One row for each CPU", 0},
-	{"no-aggr", 0, NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0},
-	{"per-thread", OPTION_PER_THREAD, NULL, 0, "One row for each thread", 0},
-	{"detailed", 'd', NULL, 0, "Add cache events; up to three times for more", 0},
-	{"timeout", OPTION_TIMEOUT, "MS", 0, "--duration, in milliseconds", 0},
-	{.doc = "Output:"},
-	{"output", 'o', "FILE", 0, "Instead of standard error; - is standard output", 0},
-	{"append", OPTION_APPEND, NULL, 0, "Add to the end of FILE", 0},
-	{"format", OPTION_FORMAT, "FORMAT", 0, "text, csv or json", 0},
-	{"field-separator", 'x', "SEP", 0, "The columns of `perf stat -x`", 0},
-	{0},
-};
-
-static struct error *set_split(struct capture_options *options, enum count_split split)
-{
-	if (options->split != SPLIT_NONE && options->split != split)
-		return error_new("give one of --per-cpu and --per-thread");
-	options->split = split;
-	return NULL;
-}
-
-static struct error *check_options(const struct stat_command *stat)
-{
-	const struct target_options *target = &stat->capture.target;
-	bool by_thread = stat->capture.split == SPLIT_BY_THREAD;
-
-	if (stat->runs && !target->command && !stat->capture.schedule.duration_ns)
-		return error_new("-r needs something to repeat; give a command or --duration");
-	if (stat->runs && (stat->interval_ns || by_thread))
-		return error_new("-r cannot be combined with -I or --per-thread; drop one");
-	if (by_thread && target_is_cpus(target))
-		return error_new("--per-thread needs a command, -p or -t; for CPUs use --per-cpu");
-	if (stat->interval_ns && stat->interval_ns < SHORTEST_INTERVAL_NS)
-		return error_new("-I: the shortest interval is 1 ms");
-	if (stat->separator && (stat->format != FORMAT_TEXT || !*stat->separator))
-		return error_new("-x needs a separator such as ',', and no --format");
-	return NULL;
-}
-
-static error_t parse_option(int key, char *value, struct argp_state *state)
-{
-	struct stat_command *stat = state->input;
-	struct capture_options *capture = &stat->capture;
-
-	switch (key) {
-	case ARGP_KEY_INIT:
-		state->child_inputs[0] = capture;
-		break;
-	case 'r':
-		command_check_option("-r", parse_count(value, 1, MOST_RUNS, &stat->runs));
-		break;
-	case 'I':
-		command_check_option("-I",
-				     measure_parse_span(value, NS_PER_MS, &stat->interval_ns));
-		break;
-	case 'A':
-	case OPTION_PER_THREAD:
-		command_check_option(
-			NULL, set_split(capture, key == 'A' ? SPLIT_BY_CPU : SPLIT_BY_THREAD));
-		break;
-	case 'd':
-		capture->detail++;
-		break;
-	case OPTION_TIMEOUT:
-		command_check_option(
-			"--timeout",
-			measure_parse_span(value, NS_PER_MS, &capture->schedule.duration_ns));
-		break;
-	case 'o':
-		stat->path = value;
-		capture->target.output_to_stderr = !strcmp(value, "-");
-		break;
-	case OPTION_APPEND:
-		stat->append = true;
-		break;
-	case OPTION_FORMAT:
-		stat->format = command_parse_format(value);
-		break;
-	case 'x':
-		stat->separator = strcmp(value, "\\t") ? value : "\t";
-		break;
-	case ARGP_KEY_SUCCESS:
-		command_check_option(NULL, check_options(stat));
-		break;
-	default:
-		return ARGP_ERR_UNKNOWN;
-	}
-	return 0;
-}
-
-static const struct argp stat_argp = {
-	.options = option_table,
-	.parser = parse_option,
-	.args_doc = MEASURE_USAGE,
-	.doc = "Count events while a command runs, or in running tasks or on CPUs.\v"
-	       "Examples:\n"
-	       "  armprof stat ./app\n"
-	       "  armprof stat -r 5 -e cycles,instructions ./app\n"
-	       "  armprof stat -a -I 1000 --format json -o -",
-	.children = (const struct argp_child[]){{.argp = &measure_argp}, {0}},
 };
 
 /* Where a script reads the result from standard error, nothing is added that the result says. */
 static void print_warnings(struct stat_command *stat)
 {
-	bool is_shared = !stat->path && (stat->separator || stat->format != FORMAT_TEXT);
+	bool is_shared = !stat->options.path && !stat->options.input &&
+			 (stat->options.separator || stat->options.format != FORMAT_TEXT);
 	bool is_beyond_columns = warnings_have(&stat->warnings, WARNING_LOW_COVERAGE);
 
-	if (!is_shared || (stat->format != FORMAT_JSON && is_beyond_columns))
+	if (!is_shared || (stat->options.format != FORMAT_JSON && is_beyond_columns))
 		command_print_warnings(&stat->warnings, stat->warnings_printed);
 	stat->warnings_printed = stat->warnings.count;
 }
 
-static struct error *print_counts(struct stat_command *stat, const struct capture *capture,
-				  bool ended, uint64_t time_ns)
+static void work_out_metrics(struct stat_command *stat)
 {
-	struct stat_report report = {
-		.command = capture_info(capture)->command,
-		.series = &stat->series,
-		.warnings = &stat->warnings,
-		.exit_status = ended ? capture_outcome(capture).exit_status : NO_EXIT_STATUS,
-		.is_repeated = stat->runs,
-		.is_interval = stat->interval_ns,
-		.is_first = !stat->has_printed,
-		.time_ns = time_ns,
-	};
+	metric_results_free(&stat->metrics);
+	if (stat->options.capture.metrics)
+		metrics_work_out(&stat->series,
+				 &(struct metric_request){.text = stat->options.capture.metrics},
+				 &stat->metrics);
+}
 
+static struct error *print_report(struct stat_command *stat, struct stat_report report)
+{
+	report.series = &stat->series;
+	report.metrics = &stat->metrics;
+	report.warnings = &stat->warnings;
+	report.is_first = !stat->has_printed;
+	/* The verdict is to be the last word. */
+	if (stat->options.capture.metrics)
+		print_warnings(stat);
 	if (!stat->has_printed)
 		TRY(output_file_create(stat->file));
 	stat->has_printed = true;
@@ -169,11 +55,11 @@ static struct error *print_counts(struct stat_command *stat, const struct captur
 	/* It has a buffer, so a result is not torn by the workload's output. */
 	FILE *out = output_file_stream(stat->file);
 
-	if (stat->separator)
-		stat_print_separated(out, &report, stat->separator);
-	else if (stat->format == FORMAT_JSON)
+	if (stat->options.separator)
+		stat_print_separated(out, &report, stat->options.separator);
+	else if (stat->options.format == FORMAT_JSON)
 		stat_print_json(out, &report);
-	else if (stat->format == FORMAT_CSV)
+	else if (stat->options.format == FORMAT_CSV)
 		stat_print_csv(out, &report);
 	else
 		stat_print_text(out, &report);
@@ -182,13 +68,31 @@ static struct error *print_counts(struct stat_command *stat, const struct captur
 	return NULL;
 }
 
+static struct error *print_counts(struct stat_command *stat, const struct capture *capture,
+				  bool ended, uint64_t time_ns)
+{
+	AUTO_FREE char *target = measure_target_text(&stat->options.capture.target);
+
+	work_out_metrics(stat);
+	return print_report(stat,
+			    (struct stat_report){
+				    .command = capture_info(capture)->command,
+				    .target = target,
+				    .exit_status = ended ? capture_outcome(capture).exit_status
+							 : NO_EXIT_STATUS,
+				    .is_repeated = stat->options.runs,
+				    .is_interval = stat->options.interval_ns,
+				    .time_ns = time_ns,
+			    });
+}
+
 static struct error *take_counts(struct stat_command *stat, struct capture *capture)
 {
 	struct capture_outcome outcome = capture_outcome(capture);
 	struct counts counts = {0};
 	struct error *error = capture_read_counts(capture, &counts);
 
-	if (stat->interval_ns) {
+	if (stat->options.interval_ns) {
 		count_series_free(&stat->series);
 		outcome.has_cpu_time = false; /* it is known only for the whole */
 	}
@@ -206,13 +110,13 @@ static bool is_last_run(const struct stat_command *stat, const struct capture *c
 {
 	struct capture_outcome outcome = capture_outcome(capture);
 
-	return stat->series.runs >= stat->runs || outcome.exit_status || outcome.signal;
+	return stat->series.runs >= stat->options.runs || outcome.exit_status || outcome.signal;
 }
 
 static struct error *count_to_end(struct stat_command *stat, struct capture *capture,
 				  uint64_t start)
 {
-	uint64_t interval = stat->interval_ns;
+	uint64_t interval = stat->options.interval_ns;
 
 	for (bool ended = false; !ended;) {
 		uint64_t elapsed = clock_ns(CLOCK_MONOTONIC) - start;
@@ -229,8 +133,8 @@ static struct error *count_to_end(struct stat_command *stat, struct capture *cap
 static struct error *check_strict(const struct stat_command *stat)
 {
 	array_for_each(count, &stat->series.counts.rows)
-		if (stat->capture.strict && count->status == COUNT_NOT_COUNTED &&
-		    !stat->interval_ns)
+		if (stat->options.capture.strict && count->status == COUNT_NOT_COUNTED &&
+		    !stat->options.interval_ns)
 			return error_new("--strict: %s went uncounted: %s", count->name,
 					 count->reason);
 	return NULL;
@@ -239,16 +143,19 @@ static struct error *check_strict(const struct stat_command *stat)
 static struct error *open_output(struct stat_command *stat)
 {
 	struct output_options options = {
-		.shared = OUTPUT_SHARED, .allows_terminal = true, .append = stat->append};
+		.shared = OUTPUT_SHARED, .allows_terminal = true, .append = stat->options.append};
 
-	return output_file_open(stat->path ?: "/dev/stderr", &options, &stat->file);
+	return output_file_open(stat->options.path
+					?: stat->options.input ? "-"
+							       : "/dev/stderr",
+				&options, &stat->file);
 }
 
 /* Returns the exit status, and says whether another run should follow. */
 static int run_once(struct stat_command *stat, bool *again)
 {
 	AUTO(capture) *capture = NULL;
-	struct error *error = capture_open(&stat->capture, &stat->warnings, &capture);
+	struct error *error = capture_open(&stat->options.capture, &stat->warnings, &capture);
 
 	*again = false;
 	if (!error && !stat->file)
@@ -272,13 +179,70 @@ static int run_once(struct stat_command *stat, bool *again)
 	return measure_finish(capture);
 }
 
+/* Nothing in the counts tells one revision from another. */
+static void note_revision(struct stat_command *stat)
+{
+	const struct core_table *other = core_table_also_named(stat->options.core ?: "");
+
+	if (other)
+		array_push(&stat->metrics.notes,
+			   arena_printf(&stat->metrics.arena,
+					"For %s, which counts otherwise, give --core %s.",
+					other->title, other->name));
+}
+
+static struct error *load_saved(struct stat_command *stat, const struct core_table *core,
+				struct stat_file **file)
+{
+	AUTO(input) *input = NULL;
+
+	TRY(input_open(stat->options.input, &input));
+	TRY(stat_file_read_any(input, file));
+	TRY(count_series_from_file(*file, core, &stat->series));
+	warnings_add_all(&stat->warnings, &(*file)->warnings);
+	work_out_metrics(stat);
+	note_revision(stat);
+	if (!stat->options.capture.metrics || stat->metrics.all.count)
+		return NULL;
+	if (!stat->series.counts.cores.count || !stat->series.counts.cores.items->kind.table ||
+	    !stat->series.counts.cores.items->kind.table->id)
+		return error_new("gives no figure of -M %s; if it is from an ARM core, name that "
+				 "with --core",
+				 stat->options.capture.metrics);
+	return error_new("lacks the events for -M %s; `armprof list --core %s metrics` shows them",
+			 stat->options.capture.metrics,
+			 stat->series.counts.cores.items->kind.table->name);
+}
+
+static struct error *show_saved(struct stat_command *stat)
+{
+	AUTO(stat_file) *file = NULL;
+	const struct core_table *core = NULL;
+
+	if (stat->options.core)
+		TRY(core_option_parse(stat->options.core, &core));
+	TRY(error_wrap(load_saved(stat, core, &file), "%s", stat->options.input));
+	TRY(open_output(stat));
+	return print_report(
+		stat, (struct stat_report){.command = file->command ?: stat->options.input,
+					   .target = "COMMAND",
+					   .exit_status = file->is_from_perf ? NO_EXIT_STATUS
+									     : file->exit_status,
+					   .is_saved = true});
+}
+
 static int run_stat(int argc, char **argv)
 {
 	struct stat_command stat = {0};
 	int status = 0;
 
-	argp_parse(&stat_argp, argc, argv, ARGP_IN_ORDER, NULL, &stat);
-	for (bool again = true; again;)
+	argp_parse(&stat_argp, argc, argv, ARGP_IN_ORDER, NULL, &stat.options);
+
+	struct error *failure = stat.options.input ? show_saved(&stat) : NULL;
+
+	if (failure)
+		status = command_fail(failure);
+	for (bool again = !stat.options.input; again;)
 		status = run_once(&stat, &again);
 
 	AUTO(output_file) *file = stat.file;
@@ -287,9 +251,10 @@ static int run_stat(int argc, char **argv)
 	if (error && status != EXIT_MEASURE_FAILED)
 		status = command_fail(TAKE(error));
 	error_free(error);
+	metric_results_free(&stat.metrics);
 	count_series_free(&stat.series);
 	warnings_free(&stat.warnings);
-	measure_options_free(&stat.capture);
+	measure_options_free(&stat.options.capture);
 	return status;
 }
 

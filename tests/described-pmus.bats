@@ -2,67 +2,7 @@
 # Cores and kernels that are not at hand, supplied by tests/shims/described-machine.c.
 # shellcheck disable=SC2154 # `run` sets $stderr
 
-load helpers/common
-
-setup_file() {
-	build_workload work time_and_faults.c gcc -O1 -g -fno-omit-frame-pointer -pthread
-}
-
-setup() {
-	cd "$BATS_TEST_TMPDIR" || return
-	WORK=$BATS_FILE_TMPDIR/work
-	DEVICES=sys/bus/event_source/devices
-	mkdir -p "machine/$DEVICES"
-	describe proc/sys/kernel/perf_event_paranoid 2
-}
-
-describe() {
-	mkdir -p "machine/${1%/*}"
-	printf '%b\n' "$2" >"machine/$1"
-}
-
-# cpu_id IMPLEMENTER PART ARCHITECTURE
-cpu_id() {
-	describe proc/cpuinfo "CPU implementer\t: $1\nCPU architecture: $3\nCPU part\t: $2"
-}
-
-# pmu NAME TYPE CPUS [EVENT=CODE...]
-pmu() {
-	describe "$DEVICES/$1/type" "$2"
-	[[ ! $3 ]] || describe "$DEVICES/$1/cpus" "$3"
-	for event in "${@:4}"; do
-		describe "$DEVICES/$1/events/${event%=*}" "event=${event#*=}"
-		describe "$DEVICES/$1/format/event" config:0-15
-	done
-}
-
-xscale() {
-	cpu_id 0x69 0x411 5TE
-	pmu armv5_xscale2 6 ''
-}
-
-big_little() {
-	[[ $(</sys/devices/system/cpu/online) == 0-* ]] || skip "needs two CPUs"
-	cpu_id 0x41 0xd03 8
-	describe sys/devices/system/cpu/online 0-1
-	pmu armv8_cortex_a53 8 0 l1d_cache_refill=0x03 inst_retired=0x08
-	pmu armv8_cortex_a72 9 1 l1d_cache_refill=0x03 inst_retired=0x08 inst_spec=0x1b
-}
-
-# on TRAITS ARG...: runs armprof there.
-on() {
-	rm -f machine/opened
-	run --separate-stderr env MACHINE="$PWD/machine" TRAITS="$1" \
-		LD_PRELOAD="$(shim described-machine)" armprof "${@:2}"
-}
-
-# Leaves out the event that only reports mappings.
-MEASURING='map(select(.rate > 0 or .mmap == 0))'
-
-# assert_opened FILTER: true of the list of events opened on the workload, on CPU 0 or on any.
-assert_opened() {
-	output=$(jq -s "$MEASURING"' | map(select(.pid > 0 and .errno == 0 and .cpu <= 0))' machine/opened) assert_json "$1"
-}
+load helpers/described
 
 @test "XScale: the cycle counter and four events, each with its code and period" {
 	xscale
@@ -93,11 +33,12 @@ assert_opened() {
 
 @test "XScale: without a PMU in sysfs, the CPU ID picks the table" {
 	cpu_id 0x69 0x411 5TE
-	on 'pmu by-code' stat -o - --format json -e dcache-access,dcache-miss,cycles,data-stall,r7 "$WORK" 20 1
+	counts 0x0a=400 0x0b=30 cycles=2000 0x02=500 0x07=900
+	on pmu stat -o - --format json -e dcache-access,dcache-miss,cycles,data-stall,r7 "$WORK" 20 1
 	assert_success
 	assert_opened 'map([.type, .config]) == [[4, 10], [4, 11], [0, 0], [4, 2], [4, 7]]'
 	assert_json '.metrics | map([.name, (.value * 100 | round / 100)]) ==
-		[["l1d-miss-rate", 109.09], ["data-stall-share", 300], ["instructions-per-cycle", 8]]'
+		[["l1d-miss-rate", 7.5], ["data-stall-share", 25], ["instructions-per-cycle", 0.45]]'
 }
 
 @test "another core's event is refused as such, and a misspelt one gets the nearest" {

@@ -92,12 +92,12 @@ assert_clock_profile() {
 		describe "$DEVICES/uncore_imc_$instance/events/cas_count_read.scale" 6.103515625e-5
 		describe "$DEVICES/uncore_imc_$instance/events/cas_count_read.unit" MiB
 	done
-	# Each instance counts 5,000,000 lines of 64 bytes.
-	on 'pmu by-code' stat -o - --format json -e 'cas_count_read,imc/cas_count_read/,uncore_imc_1/cas_count_read/' true
+	counts 0x04=5 # lines of 64 bytes
+	on pmu stat -o - --format json -e 'cas_count_read,imc/cas_count_read/,uncore_imc_1/cas_count_read/' true
 	assert_json '.events | all(.unit == "MiB") and map(.count * 1048576 / 64 / 1e6 | round) == [15, 15, 5]'
-	on 'pmu by-code' stat -e cas_count_read true
+	on pmu stat -e cas_count_read true
 	assert_stderr --regexp '915\.53 MiB +cas_count_read'
-	on 'pmu by-code' stat -x, -e cas_count_read true
+	on pmu stat -x, -e cas_count_read true
 	assert_stderr --regexp '^915\.53,MiB,cas_count_read,'
 
 	pmu uncore_cha_0 30 '' cas_count_read=0x07

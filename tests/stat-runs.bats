@@ -16,6 +16,7 @@ stat_json() {
 @test "-r leaves a failed run out of the mean, and says so" {
 	stat_json -r 5 sh -c 'echo >>runs; [ "$(wc -l <runs)" != 3 ] || exit 9; exec "$WORK" 0 5000'
 	assert_failure 9
+	assert_equal "$(wc -l <runs)" 3
 	assert_json '.runs == 2 and .exit_status == 9 and (.events[0] | .runs == 2 and .count > 5000 and .stddev < 50)'
 	assert_warning low-coverage 'run 3 failed with status 9, so it is left out'
 	stat_json -r 5 false

@@ -52,14 +52,10 @@ stat_json() {
 	assert [ ! -e started ]
 }
 
-@test "-r gives the mean and the spread, and the first failure ends the series" {
+@test "-r gives the mean and the spread" {
 	echo 0 >n
 	stat_json -r 3 -e page-faults sh -c 'read -r n <n; echo $((n + 2000)) >n; exec "$WORK" 0 $n'
 	assert_json '.events[0] | .runs == 3 and .count > 2000 and .count < 2400 and (.stddev - 2000 | fabs) < 30'
-	stat_json -r 5 -e page-faults sh -c 'echo >>runs; [ "$(wc -l <runs)" != 2 ] || exit 9'
-	assert_failure 9
-	assert_equal "$(wc -l <runs)" 2
-	assert_json '.events[0].runs == 1 and .exit_status == 9'
 }
 
 @test "-I prints one object a line, and the intervals add up" {

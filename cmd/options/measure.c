@@ -3,15 +3,19 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/clock.h"
 #include "base/limits.h"
+#include "base/text.h"
+#include "events/metric.h"
 
 #define BLANKS " \t\n"
 
 enum {
 	OPTION_DURATION = 0x4000,
 	OPTION_CONTROL,
-	OPTION_STRICT
+	OPTION_STRICT,
+	OPTION_TOPDOWN
 };
 
 static const struct argp_option option_table[] = {
@@ -20,6 +24,11 @@ static const struct argp_option option_table[] = {
 	 "Events: NAME, rHEX, PMU/TERM=N/, NAME/period=N/, NAME/freq=N/, groups {A,B}; with :u, "
 	 ":k, :p or :P. See `armprof list`",
 	 0},
+	{"metrics", 'M', "GROUP,...", 0,
+	 "The events that these metrics need: topdown, cache, tlb, branch, mix, ipc or faults. See "
+	 "`armprof list metrics`",
+	 0},
+	{"topdown", OPTION_TOPDOWN, NULL, 0, "-M topdown", 0},
 	{"pid", 'p', "PID|NAME,...", 0, "Attach to running processes and their descendants", 0},
 	{"tid", 't', "TID,...", 0, "Attach to running threads", 0},
 	{"all-cpus", 'a', NULL, 0, "Everything on every CPU", 0},
@@ -77,6 +86,14 @@ static struct error *set_cgroup(const char *name, struct target_options *target)
 	return NULL;
 }
 
+static struct error *add_metrics(const char *text, struct capture_options *options)
+{
+	AUTO_FREE char *before = options->metrics;
+
+	options->metrics = before ? must_asprintf("%s,%s", before, text) : must_strdup(text);
+	return metric_request_check(text);
+}
+
 static struct error *parse_delay(const char *text, struct schedule_options *schedule)
 {
 	schedule->delay_ns = 0;
@@ -93,7 +110,7 @@ struct error *measure_parse_span(const char *text, uint64_t bare_unit_ns, uint64
 
 static struct error *check_target(const struct target_options *target)
 {
-	if (!target->command && !target_is_attached(target))
+	if (!target->command && !target_is_attached(target) && !target->is_optional)
 		return error_new(
 			"nothing to measure; give a command, or one of -p, -t, -a, -C and -G");
 	if (target_is_cpus(target) && target_is_tasks(target))
@@ -111,6 +128,10 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	switch (key) {
 	case 'e':
 		array_push(&options->events, value);
+		break;
+	case 'M':
+	case OPTION_TOPDOWN:
+		command_check_option("-M", add_metrics(value ?: "topdown", options));
 		break;
 	case 'p':
 		command_check_option("-p", parse_processes(value, target));
@@ -183,9 +204,40 @@ int measure_finish(const struct capture *capture)
 	return outcome.exit_status;
 }
 
+static void put_id_option(struct buffer *text, const char *option, const struct id_list *ids)
+{
+	array_for_each(id, ids)
+		buffer_printf(text, "%s%" PRIu32, id == ids->items ? option : ",", *id);
+}
+
+static void put_name_option(struct buffer *text, const char *option, const char *name)
+{
+	AUTO_FREE char *quoted = text_join_command((char *const[]){(char *)name, NULL});
+
+	buffer_printf(text, "%s%s", option, quoted);
+}
+
+char *measure_target_text(const struct target_options *target)
+{
+	AUTO_BUFFER struct buffer text = {0};
+	AUTO_FREE char *command = target->command ? text_join_command(target->command) : NULL;
+
+	put_id_option(&text, " -p ", &target->pids);
+	array_for_each(name, &target->names)
+		put_name_option(&text, " -p ", *name);
+	put_id_option(&text, " -t ", &target->tids);
+	put_id_option(&text, " -C ", &target->cpus);
+	if (target->cgroup)
+		put_name_option(&text, " -G ", target->cgroup);
+	buffer_printf(&text, "%s%s %s", target->all_cpus ? " -a" : "",
+		      command && *command == '-' ? " --" : "", command ?: "--duration 10");
+	return must_strdup(buffer_text(&text) + 1);
+}
+
 void measure_options_free(struct capture_options *options)
 {
 	array_free(&options->events);
+	free(options->metrics);
 	array_free(&options->target.pids);
 	array_free(&options->target.names);
 	array_free(&options->target.tids);

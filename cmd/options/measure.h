@@ -7,7 +7,7 @@
 /*
  * An argp child for the events, the target and the schedule. Its input is a zeroed struct
  * capture_options. Parse with ARGP_IN_ORDER and leave ARGP_KEY_ARG to it, so that options end at
- * the command's name. It takes -e, -p, -t, -a, -C, -D and -i, and keys from 0x4000 on.
+ * the command's name. It takes -e, -M, -p, -t, -a, -C, -D and -i, and keys from 0x4000 on.
  */
 extern const struct argp measure_argp;
 
@@ -27,5 +27,8 @@ void measure_note_running(const struct capture *capture);
 
 /* Returns the exit status of an ended capture, with a note if its command still runs. */
 int measure_finish(const struct capture *capture);
+
+/* The options and the command that would measure the same again. The caller frees it. */
+char *measure_target_text(const struct target_options *target);
 
 void measure_options_free(struct capture_options *options);

@@ -46,6 +46,9 @@ extern const struct core_table core_tables[];
 /* "cortex-a53", "A53", "Neoverse N2 r0p1" or a main ID register, "0x410fd034". */
 const struct core_table *core_table_named(const char *name);
 
+/* Where such a name leaves the revision open, the row of the earlier ones. */
+const struct core_table *core_table_also_named(const char *name);
+
 /* `midr` is the main ID register. */
 const struct core_table *core_table_for_midr(uint32_t midr);
 

@@ -3,6 +3,7 @@
 
 #include "capture/capture.h"
 #include "events/count_status.h"
+#include "events/metric.h"
 
 /* One event: in all, on one CPU or in one thread. */
 struct count {
@@ -13,6 +14,7 @@ struct count {
 	const char *unit; /* set if sysfs gives one; then `mean` is in it, and `value` is not */
 	enum count_status status;
 	const char *reason; /* why there is no value */
+	uint32_t group;	    /* the same for events that ran together */
 	uint32_t cpu, tid;  /* as the counts are split */
 	const char *comm;
 	bool narrowed;	       /* to user code, for lack of permission */
@@ -23,9 +25,15 @@ struct count {
 	unsigned runs;		    /* that gave a value */
 };
 
+struct counted_core {
+	const char *pmu; /* as rows name it; may be NULL if there is only one */
+	struct metric_core kind;
+};
+
 /* Zeroed is empty. It owns its strings. Rows are in order of CPU or thread, then of event. */
 struct counts {
 	ARRAY(struct count) rows;
+	ARRAY(struct counted_core) cores; /* of each kind, as far as they are known */
 	enum count_split split;
 	uint64_t duration_ns; /* for how long the events were on */
 	struct string_pool strings;

@@ -18,6 +18,7 @@ struct target_options {
 	bool all_cpus;
 	char **command; /* as for execvp(), or NULL */
 	bool no_inherit;
+	bool is_optional;      /* the command has something else to work on */
 	bool output_to_stderr; /* the command's standard output */
 };
 
@@ -29,6 +30,7 @@ struct schedule_options {
 
 struct capture_options {
 	struct string_list events; /* each a value of -e */
+	char *metrics;		   /* the values of -M, with commas; or NULL */
 	struct target_options target;
 	struct schedule_options schedule;
 	bool strict;

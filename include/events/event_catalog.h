@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "events/metric.h"
 #include "model/event.h"
 
 struct listed_event {
@@ -16,13 +17,19 @@ struct listed_event {
 	const char *reason; /* why it cannot be counted, or not sampled */
 };
 
+struct listed_metric {
+	struct metric metric;
+	const char *core; /* its PMU, where the machine has several kinds; else NULL */
+};
+
 /* Zeroed is empty. The entries of a PMU are together. */
 struct event_catalog {
 	ARRAY(struct listed_event) entries;
-	const char *cpu_name;		 /* may be NULL */
-	const char *core;		 /* the table that was asked for, or NULL */
-	const char *narrowed_remedy;	 /* set if this user is confined to user code */
-	const char *tracepoints_refusal; /* why they could not be searched */
+	ARRAY(struct listed_metric) metrics; /* by core, then by group */
+	const char *cpu_name;		     /* may be NULL */
+	const char *core;		     /* the table that was asked for, or NULL */
+	const char *narrowed_remedy;	     /* set if this user is confined to user code */
+	const char *tracepoints_refusal;     /* why they could not be searched */
 	struct arena arena;
 };
 

@@ -36,7 +36,8 @@ struct selector {
 	unsigned precise;
 	bool most_precise;
 	uint64_t period, frequency;
-	size_t group; /* index of the first event in its braces, else its own */
+	size_t group;	     /* index of the first event in its braces, else its own */
+	bool is_for_metrics; /* it was chosen for -M */
 
 	/* From selector_resolve(). */
 	const char *canonical;

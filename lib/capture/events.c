@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/procfs.h"
 #include "base/text.h"
-#include "events/probe.h"
+#include "events/metric_plan.h"
 #include "private.h"
 
 /* The kernel raises a clock's shorter period to this without a word. */
@@ -31,18 +31,71 @@ static struct error *add_events(struct capture *capture, const char *text)
 	return NULL;
 }
 
+static bool has_default_events(const struct capture_options *options)
+{
+	return !options->events.count && !options->metrics;
+}
+
+/* On ARM, `branch-misses` includes discarded branches, so its rate needs a count that does too. */
+static struct error *add_speculative_branches(struct capture *capture)
+{
+	const struct core_table *table = pmus_table(&capture->pmus, NULL);
+
+	if (!core_table_find(table, "br_pred"))
+		return NULL;
+	TRY(add_events(capture, "br_pred"));
+	capture->selectors.count -= array_last(&capture->selectors)->status != COUNT_OK;
+	return NULL;
+}
+
 static struct error *add_all_events(struct capture *capture)
 {
 	const struct capture_options *options = capture->options;
 
-	if (options->sampling && !options->events.count)
+	if (options->sampling && has_default_events(options))
 		return add_events(capture, "cycles");
-	if (!options->events.count)
-		TRY(add_events(capture, usual_events));
+	if (has_default_events(options))
+		TRY(add_events(capture, usual_events) ?: add_speculative_branches(capture));
 	array_for_each(text, &options->events)
 		TRY(add_events(capture, *text));
 	for (size_t i = 0; i < MIN(options->detail, COUNT_OF(detailed_events)); i++)
 		TRY(add_events(capture, detailed_events[i]));
+	return NULL;
+}
+
+/* A recording has each event once. */
+static bool is_sampled_already(const struct capture *capture, const char *name)
+{
+	array_for_each(selector, &capture->selectors)
+		if (capture->sampling && !selector->names_pmu &&
+		    selector->user == selector->kernel &&
+		    metric_events_match(selector->canonical, name))
+			return true;
+	return false;
+}
+
+static struct error *add_metric_events(struct capture *capture, const struct probe *probe)
+{
+	struct metric_request request = {capture->options->metrics, capture->sampling != NULL};
+	struct metric_plan plan = {0};
+	struct error *error = metrics_plan(probe, &request, &plan);
+	size_t first = capture->selectors.count;
+
+	array_for_each(text, &plan.events)
+		if (!error && !is_sampled_already(capture, *text))
+			error = add_events(capture, *text);
+	array_free(&plan.events);
+	TRY(error);
+	while (first < capture->selectors.count)
+		capture->selectors.items[first++].is_for_metrics = true;
+	if (plan.missing && capture->options->strict)
+		return error_new("--strict: this machine lacks the events for %s", plan.missing);
+	/* `stat` says so beside its figures. */
+	if (plan.missing && capture->sampling)
+		WARN(capture->warnings, metrics_unavailable, FIGURE(metrics, plan.missing));
+	if (plan.usual_counters)
+		WARN(capture->warnings, counters_withheld, FIGURE(counters, plan.counters),
+		     FIGURE(usual, plan.usual_counters));
 	return NULL;
 }
 
@@ -186,7 +239,8 @@ static struct error *note_narrowing(struct capture *capture, const struct select
 /* An event that the user tied to one PMU is where it was meant to be. */
 static struct error *note_missing_cores(struct capture *capture, const struct selector *selector)
 {
-	if (!selector->misses_core_type || selector->names_pmu)
+	if (!selector->misses_core_type || selector->names_pmu ||
+	    (selector->is_for_metrics && capture->pmus.core_count > 1))
 		return NULL;
 
 	const char *reason = explain_missing_cpus(capture, selector);
@@ -219,9 +273,11 @@ struct error *events_choose(struct capture *capture)
 
 	TRY(add_all_events(capture));
 	TRY(kernel_probe(target->whole_cpus ? target->cpus.items[0] : NO_CPU, &capture->kernel));
+	if (capture->options->metrics)
+		TRY(add_metric_events(capture, &probe));
 	array_for_each(selector, &capture->selectors)
 		TRY(probe_with_rate(capture, &probe, selector));
-	if (capture->sampling && !capture->options->events.count)
+	if (capture->sampling && has_default_events(capture->options))
 		TRY(fall_back(capture, &probe));
 	TRY(check_usable(capture));
 	TRY(check_groups(capture, &probe));

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/procfs.h"
-#include "events/probe.h"
+#include "events/metric_plan.h"
 #include "events/sampling.h"
 #include "events/tracefs.h"
 #include "model/generic_events.h"
@@ -174,8 +174,36 @@ static struct error *add_tracepoints(struct survey *survey)
 	return NULL;
 }
 
+static void add_metrics(struct survey *survey, const struct pmu *pmu,
+			const struct core_table *table)
+{
+	struct probe probe = {&survey->kernel, &survey->pmus, .cpus = &survey->cpus};
+	const char *group;
+
+	for (size_t i = 0; (group = metric_group_at(i, NULL)); i++) {
+		AUTO_METRIC_SET struct metric_set set = {0};
+		const char *core =
+			pmu && survey->pmus.core_count > 1 ? keep(survey, pmu->name) : NULL;
+
+		if (table)
+			metrics_on_table(table, &(struct metric_request){.text = group}, &set);
+		else if (!survey->refusal)
+			metrics_on_pmu(&probe, pmu, &(struct metric_request){.text = group}, &set);
+		array_for_each(metric, &set.metrics)
+			if (is_wanted(survey, &(struct listed_event){metric->kind->name, group,
+								     .pmu = "metrics"}))
+				array_push(&survey->catalog->metrics,
+					   (struct listed_metric){*metric, core});
+	}
+}
+
 static struct error *add_machine(struct survey *survey)
 {
+	AUTO_ARRAY struct pmu_list cores = {0};
+
+	pmus_cores(&survey->pmus, &cores);
+	array_for_each(pmu, &cores)
+		add_metrics(survey, *pmu, NULL);
 	TRY(add_generic_events(survey));
 	if (!survey->pmus.core_count)
 		TRY(add_table(survey, pmus_table(&survey->pmus, NULL), NULL, NULL));
@@ -190,6 +218,7 @@ static struct error *add_core(struct survey *survey, const char *name)
 
 	TRY(core_option_parse(name, &table));
 	survey->catalog->core = table->title;
+	add_metrics(survey, NULL, table);
 	array_for_each(pmu, &survey->pmus.all)
 		if (pmus_table(&survey->pmus, pmu) == table)
 			return add_table(survey, table, pmu, NULL);
@@ -225,5 +254,6 @@ struct error *event_catalog_read(const char *core, const char *pattern,
 void event_catalog_free(struct event_catalog *catalog)
 {
 	array_free(&catalog->entries);
+	array_free(&catalog->metrics);
 	arena_free(&catalog->arena);
 }

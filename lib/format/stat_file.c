@@ -8,8 +8,11 @@
 #include "base/content.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "perf/perf_stat.h"
 
 #define SCHEMA 1
+#define UNGROUPED LIMIT_EVENTS /* and above */
+#define MOST_CORE_KINDS 16
 #define LARGEST_COUNT 0x1p64
 
 /* The parser takes about 1 KiB for an object, so their number needs a limit of its own. */
@@ -67,13 +70,27 @@ static struct error *refuse(const char *what)
 			 what);
 }
 
+/* Below `limit`, or else `fallback`. */
+static uint64_t whole_member(struct json_object *object, const char *key, double limit,
+			     uint64_t fallback)
+{
+	double number;
+
+	return number_member(object, key, &number) && number < limit ? (uint64_t)number : fallback;
+}
+
 static struct error *read_count(struct stat_file *file, struct json_object *event,
 				struct stat_count *count)
 {
 	double runs = 1;
 
 	*count = (struct stat_count){
-		.name = text_member(file, event, "name"),
+		.name = text_member(file, event, "name") ?: text_member(file, event, "core_type"),
+		.canonical = text_member(file, event, "canonical"),
+		.group = (uint32_t)whole_member(event, "group", UNGROUPED,
+						UNGROUPED + file->counts.count),
+		.enabled_ns = whole_member(event, "enabled_ns", LARGEST_COUNT, 0),
+		.running_ns = whole_member(event, "running_ns", LARGEST_COUNT, 0),
 		.scope = text_member(file, event, "scope") ?: "all",
 		.unit = text_member(file, event, "unit") ?: "count",
 		.status = text_member(file, event, "status"),
@@ -92,7 +109,8 @@ static struct error *read_count(struct stat_file *file, struct json_object *even
 static struct stat_count *find_whole(struct stat_file *file, const struct stat_count *part)
 {
 	array_for_each(count, &file->counts)
-		if (!strcmp(count->name, part->name) && !strcmp(count->scope, part->scope))
+		if (!strcmp(count->name, part->name) && !strcmp(count->scope, part->scope) &&
+		    MIN(count->group, UNGROUPED) == MIN(part->group, UNGROUPED))
 			return count;
 	return NULL;
 }
@@ -100,10 +118,52 @@ static struct stat_count *find_whole(struct stat_file *file, const struct stat_c
 /* An event is "not-counted" on a CPU or in a thread that never ran. */
 static void add_part(struct stat_count *whole, const struct stat_count *part)
 {
+	if (part->is_counted && (!whole->is_counted || !strcmp(part->status, "scaled")))
+		whole->status = part->status;
 	whole->is_counted |= part->is_counted;
+	whole->enabled_ns += part->enabled_ns;
+	whole->running_ns += part->running_ns;
 	whole->mean += part->mean;
 	whole->stddev = hypot(whole->stddev, part->stddev);
 	whole->runs = MAX(whole->runs, part->runs);
+}
+
+static struct error *read_core_types(struct stat_file *file, size_t whole,
+				     struct json_object *types)
+{
+	for (size_t i = 0; types && i < MIN(json_object_array_length(types), MOST_CORE_KINDS);
+	     i++) {
+		struct stat_part part = {.whole = whole}, *known = NULL;
+		const struct stat_count *sum = &file->counts.items[whole];
+
+		TRY(read_count(file, json_object_array_get_idx(types, i), &part.count));
+		part.count.pmu = part.count.name;
+		part.count.name = sum->name;
+		part.count.canonical = sum->canonical;
+		part.count.scope = sum->scope;
+		part.count.group = sum->group;
+		array_for_each(other, &file->parts)
+			if (other->whole == whole && !strcmp(other->count.pmu, part.count.pmu))
+				known = other;
+		if (known)
+			add_part(&known->count, &part.count);
+		else if (file->parts.count < (size_t)LIMIT_EVENTS * MOST_CORE_KINDS)
+			array_push(&file->parts, part);
+	}
+	return NULL;
+}
+
+static void read_cores(struct stat_file *file, struct json_object *cores)
+{
+	for (size_t i = 0; cores && i < MIN(json_object_array_length(cores), MOST_CORE_KINDS);
+	     i++) {
+		struct json_object *core = json_object_array_get_idx(cores, i);
+
+		array_push(&file->cores,
+			   (struct stat_core){text_member(file, core, "pmu"),
+					      text_member(file, core, "name"),
+					      (unsigned)whole_member(core, "slots", UINT8_MAX, 0)});
+	}
 }
 
 static struct error *read_events(struct stat_file *file, struct json_object *events)
@@ -123,6 +183,9 @@ static struct error *read_events(struct stat_file *file, struct json_object *eve
 			return error_new("has more than %d events, the limit", LIMIT_EVENTS);
 		else
 			array_push(&file->counts, count);
+		TRY(read_core_types(
+			file, whole ? (size_t)(whole - file->counts.items) : file->counts.count - 1,
+			member(event, "core_types", json_type_array)));
 	}
 	return file->counts.count ? NULL : refuse("has no events");
 }
@@ -154,6 +217,9 @@ static struct error *read_root(struct stat_file *file, struct json_object *root)
 		return refuse("is JSON, but not from stat");
 	file->command = text_member(file, root, "command");
 	file->exit_status = json_object_get_int(member(root, "exit_status", json_type_int));
+	number_member(root, "elapsed_ns", &file->elapsed_ns);
+	file->elapsed_ns = fmin(file->elapsed_ns, 0x1p62);
+	read_cores(file, member(root, "cores", json_type_array));
 	read_warnings(file, member(root, "warnings", json_type_array));
 	return read_events(file, events);
 }
@@ -214,8 +280,38 @@ struct error *stat_file_read(struct input *input, struct stat_file **file)
 	return NULL;
 }
 
+struct error *stat_file_read_any(struct input *input, struct stat_file **file)
+{
+	static const char perf_key[] = "\"counter-value\"", order_mark[] = "\xef\xbb\xbf";
+	const uint8_t *bytes;
+	size_t size;
+
+	TRY(input_peek(input, STAT_FILE_LIMIT + 1, &bytes, &size));
+	if (size >= strlen(order_mark) && !memcmp(bytes, order_mark, strlen(order_mark))) {
+		input_consume(input, strlen(order_mark));
+		TRY(input_peek(input, STAT_FILE_LIMIT + 1, &bytes, &size));
+	}
+	if (size && content_detect(bytes, size) != CONTENT_TEXT)
+		return error_new("is not text, so it holds no counts; for a recording, use "
+				 "`armprof report`");
+	if (starts_an_object(bytes, size) && !memmem(bytes, size, perf_key, strlen(perf_key)))
+		return stat_file_read(input, file);
+	if (size > STAT_FILE_LIMIT)
+		return error_new("is past the limit for counts, %s",
+				 format_size(STAT_FILE_LIMIT).text);
+
+	AUTO(stat_file) *read = NEW(struct stat_file);
+	AUTO_FREE char *text = must_strndup(size ? (const char *)bytes : "", size);
+
+	TRY(perf_stat_parse(text, read));
+	*file = TAKE(read);
+	return NULL;
+}
+
 void stat_file_destroy(struct stat_file *file)
 {
+	array_free(&file->parts);
+	array_free(&file->cores);
 	array_free(&file->counts);
 	warnings_free(&file->warnings);
 	arena_free(&file->arena);

@@ -64,10 +64,10 @@ load ../helpers/guest
 	assert_json '.events[0] | [.name, .scope, .rows[0].symbol] == ["cycles", "user", "take_time"]'
 }
 
-@test "arm64: a command's threads are summed, as this kernel does not report their exit" {
+@test "arm64: a command's threads are counted apart" {
 	guest arm64
 	guest_step threads
 	assert_json 'all(.events[]; .status == "ok" and .count > 0) and
-		[.events[] | select(.name == "page-faults") | [.comm, (.count / 1000 | floor)]] == [["work", 3]]'
-	assert_warning low-coverage 'does not report'
+		[.events[] | select(.name == "page-faults") | [.comm, (.count / 1000 | floor)]] ==
+		[["work", 0], ["worker", 1], ["worker", 2]]'
 }

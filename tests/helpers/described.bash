@@ -50,6 +50,16 @@ pmu() {
 	done
 }
 
+# counts CODE=MILLIONS...: what stat finds that events have counted.
+counts() {
+	local code
+	for count; do
+		code=${count%=*}
+		[[ $code != 0x* ]] || code=$((code))
+		describe "count/$code" "${count#*=}000000"
+	done
+}
+
 xscale() {
 	cpu_id 0x69 0x411 5TE
 	pmu armv5_xscale2 6 ''

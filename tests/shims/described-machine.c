@@ -3,7 +3,8 @@
  *
  * MACHINE is a folder whose sys/ and proc/ files replace the real ones. Each perf_event_open() is
  * logged to MACHINE/opened as a line of JSON, judged as a kernel with TRAITS would judge it, and
- * then passed on, with cpu-clock standing in for any hardware event.
+ * then passed on, with cpu-clock standing in for any hardware event. That reads as the number in
+ * MACHINE/count/CODE if there is one, where CODE is decimal, "cycles" or "instructions".
  *
  *	pmu		there is a core PMU, with the generic events but for the caches'
  *	counters=N	it has a cycle counter and N others
@@ -18,7 +19,6 @@
  *	precise=N	it is this precise
  *	named-pmu	a generic event may name its PMU, as since Linux 6.6
  *	running=N	its events run for N percent of their time
- *	by-code		stat finds that each of them counted its code plus one, in millions
  *	user		kernel mode is not permitted
  *	errno=N		nothing can be opened
  *	lacks-FEATURE	see lacks_feature()
@@ -45,7 +45,7 @@
 static struct {
 	bool is_hardware;
 	bool is_dead, never_runs;
-	uint32_t code;
+	uint64_t count;	    /* that it reads as, or 0 */
 	long counters_used; /* by its group */
 	bool cycles_used;
 } events[MOST_FDS];
@@ -161,6 +161,26 @@ static void log_open(const struct perf_event_attr *attr, int pid, int cpu, int l
 	fclose(log);
 }
 
+static uint64_t described_count(const struct perf_event_attr *attr)
+{
+	uint32_t code = (uint32_t)attr->config;
+	char path[PATH_MAX], text[32] = "";
+
+	snprintf(text, sizeof(text), "%" PRIu32, code);
+	snprintf(path, sizeof(path), "%s/count/%s", getenv("MACHINE"),
+		 attr->type != PERF_TYPE_HARDWARE     ? text
+		 : code == PERF_COUNT_HW_CPU_CYCLES   ? "cycles"
+		 : code == PERF_COUNT_HW_INSTRUCTIONS ? "instructions"
+						      : "other");
+
+	FILE *file = fopen(path, "re");
+	bool has_count = file && fgets(text, sizeof(text), file);
+
+	if (file)
+		fclose(file);
+	return has_count ? strtoull(text, NULL, 10) : 0;
+}
+
 static long open_event(const struct perf_event_attr *attr, int pid, int cpu, int leader, long flags)
 {
 	struct perf_event_attr sent = *attr;
@@ -190,7 +210,7 @@ static long open_event(const struct perf_event_attr *attr, int pid, int cpu, int
 		return fd;
 	memset(&events[fd], 0, sizeof(events[fd]));
 	events[fd].is_hardware = attr->type != PERF_TYPE_SOFTWARE;
-	events[fd].code = (uint32_t)attr->config;
+	events[fd].count = described_count(attr);
 	events[fd].is_dead =
 		trait("dead") || (trait("dead-events") && !takes_cycle_counter(attr, leader));
 	if (takes_cycle_counter(attr, leader))
@@ -224,8 +244,7 @@ ssize_t read(int fd, void *bytes, size_t size)
 
 	if (got <= 0 || fd >= MOST_FDS || !events[fd].is_hardware)
 		return got;
-	if (trait("by-code"))
-		*value = (events[fd].code + 1) * UINT64_C(1000000);
+	*value = events[fd].count ?: *value;
 	if (events[fd].is_dead || events[fd].never_runs)
 		*value = 0;
 	if (events[fd].never_runs)

@@ -104,6 +104,15 @@ const struct core_table *core_table_named(const char *name)
 	return table && revision >= 0 ? find_revision(table->id, (unsigned)revision) : table;
 }
 
+const struct core_table *core_table_also_named(const char *name)
+{
+	AUTO_FREE char *first_revision = must_asprintf("%s-r0p0", name);
+	const struct core_table *table =
+		strncasecmp(name, "0x", 2) != 0 ? core_table_named(first_revision) : NULL;
+
+	return table != core_table_named(name) ? table : NULL;
+}
+
 const struct core_table *core_table_for_pmu(const char *pmu_name)
 {
 	/* As in armv8_cortex_a53, armv5_xscale2 and, from old kernels, "ARMv7 Cortex-A9". */

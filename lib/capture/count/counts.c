@@ -52,6 +52,7 @@ static struct count blank_row(struct counts *counts, const struct selector *sele
 	row.canonical = string_pool_add(&counts->strings, selector->canonical);
 	row.scope = selector_scope(selector);
 	row.narrowed = selector->narrowed;
+	row.group = (uint32_t)selector->group;
 	if (selector->misses_core_type)
 		row.pmu = string_pool_add(&counts->strings, selector->encodings[0].pmu->name);
 	row.counts_ns = selector_is_clock(selector);
@@ -132,12 +133,29 @@ static void check_coverage(struct capture *capture, const struct pieces *pieces)
 		     FIGURE(is_root, !geteuid()));
 }
 
+static void describe_cores(struct pmus *pmus, struct counts *counts)
+{
+	AUTO_ARRAY struct pmu_list cores = {0};
+
+	counts->cores.count = 0;
+	pmus_cores(pmus, &cores);
+	array_for_each(pmu, &cores) {
+		struct counted_core core = {*pmu ? string_pool_add(&counts->strings, (*pmu)->name)
+						 : NULL,
+					    {pmus_table(pmus, *pmu), pmus_slots(pmus, *pmu)}};
+
+		if (core.pmu || core.kind.table)
+			array_push(&counts->cores, core);
+	}
+}
+
 struct error *capture_read_counts(struct capture *capture, struct counts *counts)
 {
 	AUTO_ARRAY struct pieces pieces = {0};
 
 	counts->rows.count = 0;
 	counts->split = capture->options->split;
+	describe_cores(&capture->pmus, counts);
 	counts->duration_ns = capture_outcome(capture).duration_ns - capture->duration_read_ns;
 	capture->duration_read_ns += counts->duration_ns;
 	if (capture->thread_counts)
@@ -158,5 +176,6 @@ struct error *capture_read_counts(struct capture *capture, struct counts *counts
 void counts_free(struct counts *counts)
 {
 	array_free(&counts->rows);
+	array_free(&counts->cores);
 	string_pool_free(&counts->strings);
 }

@@ -100,7 +100,12 @@ void pieces_warn_of_sharing(struct capture *capture, const struct selector *sele
 	if (selector->misses_core_type && capture->pmus.core_count < 2 &&
 	    !capture->target.whole_cpus)
 		return;
-	WARN(capture->warnings, counters_shared, FIGURE(sampling, capture->sampling != NULL));
+	if (selector->is_for_metrics)
+		WARN(capture->warnings, metric_events_shared,
+		     FIGURE(sampling, capture->sampling != NULL));
+	else
+		WARN(capture->warnings, counters_shared,
+		     FIGURE(sampling, capture->sampling != NULL));
 }
 
 struct error *capture_read_totals(struct capture *capture, struct event_totals *totals)

@@ -41,3 +41,18 @@ WARNING_KIND(counts_end_early, WARNING_LOW_COVERAGE, SERIOUS,
 WARNING_KIND(failed_run_left_out, WARNING_LOW_COVERAGE, SERIOUS, "run {run} failed",
 	     "run {run} {signal?was interrupted|failed with status {status}}, so it is left out "
 	     "and the series ends there");
+
+WARNING_KIND(metric_events_shared, WARNING_MULTIPLEXED, ROUTINE, "the metrics' events took turns",
+	     "the metrics have more events than the core has counters, so {sampling?these took "
+	     "turns|groups of them took turns} "
+	     "and the figures are estimates; for exact ones, ask for fewer metrics at a time");
+
+WARNING_KIND(counters_withheld, WARNING_MULTIPLEXED, SERIOUS, "{counters} of {usual} counters work",
+	     "only {counters} of this core's {usual} counters can be used, as in a virtual machine "
+	     "or beside the kernel's "
+	     "watchdog, so some formulas are put together from events that took turns; measure a "
+	     "steady phase");
+
+WARNING_KIND(metrics_unavailable, WARNING_EVENT_FALLBACK, SERIOUS, "no events for {metrics}",
+	     "this machine cannot sample the events for {metrics}; `armprof list metrics` shows "
+	     "what it has");

@@ -76,6 +76,32 @@ static void print_pmu(const struct terminal *terminal, const struct listed_event
 			print_reason(terminal, start, entry, end);
 }
 
+static const char *describe_group(const char *name)
+{
+	const char *description = NULL;
+
+	for (size_t i = 0; text_compare(metric_group_at(i, &description), name); i++)
+		continue;
+	return description;
+}
+
+static void print_metrics(const struct terminal *terminal, const struct event_catalog *catalog)
+{
+	array_for_each(listed, &catalog->metrics) {
+		const struct metric *metric = &listed->metric;
+
+		if (listed == catalog->metrics.items || listed[-1].metric.group != metric->group ||
+		    text_compare(listed[-1].core, listed->core)) {
+			fputc('\n', terminal->out);
+			terminal_paragraph(terminal, STYLE_HEADING, "-M %s%s%s: %s", metric->group,
+					   listed->core ? " on " : "", listed->core ?: "",
+					   describe_group(metric->group));
+		}
+		fprintf(terminal->out, "  %-*s %s\n", NAME_WIDTH, metric->kind->name,
+			metric->formula);
+	}
+}
+
 void event_list_print_text(const struct terminal *terminal, const struct event_catalog *catalog,
 			   bool in_full)
 {
@@ -89,6 +115,7 @@ void event_list_print_text(const struct terminal *terminal, const struct event_c
 			end++;
 		print_pmu(terminal, &entries[start], &entries[end], in_full);
 	}
+	print_metrics(terminal, catalog);
 	fputc('\n', terminal->out);
 	if (catalog->narrowed_remedy)
 		terminal_paragraph(terminal, STYLE_WARNING, "Only user code can be measured: %s",
@@ -118,6 +145,18 @@ void event_list_print_json(FILE *out, const struct event_catalog *catalog)
 		json_string(&json, "scope",
 			    entry->can_count ? event_scope_name(entry->scope) : NULL);
 		json_string(&json, "reason", entry->reason);
+		json_end_object(&json);
+	}
+	json_end_array(&json);
+	json_begin_array(&json, "metrics");
+	array_for_each(listed, &catalog->metrics) {
+		json_begin_object(&json, NULL);
+		json_string(&json, "name", listed->metric.kind->name);
+		json_string(&json, "group", listed->metric.group);
+		json_string(&json, "unit", metric_unit_name(listed->metric.kind->unit));
+		json_string(&json, "formula", listed->metric.formula);
+		if (listed->core)
+			json_string(&json, "core_type", listed->core);
 		json_end_object(&json);
 	}
 	json_end_array(&json);

@@ -22,6 +22,8 @@ static struct optional_columns find_columns(const struct stat_report *report)
 		columns.core_type |= count->core_type != NULL;
 		columns.reason |= count->reason != NULL;
 	}
+	columns.core_type |= report->metrics->all.count && report->series->counts.cores.count > 1;
+	columns.reason |= report->metrics->all.count > 0;
 	return columns;
 }
 
@@ -58,31 +60,64 @@ static void put_values(struct csv *csv, const struct count *count, bool is_repea
 	csv_number(csv, "%u", count->runs);
 }
 
+static void put_start(struct csv *csv, const struct stat_report *report, const char *name,
+		      const struct count *count)
+{
+	if (report->is_interval)
+		csv_number(csv, "%" PRIu64, report->time_ns);
+	csv_text(csv, name);
+	csv_text(csv, event_scope_name(count->scope));
+}
+
+static void put_end(struct csv *csv, const struct stat_report *report,
+		    struct optional_columns columns, const struct count *count)
+{
+	enum count_split split = report->series->counts.split;
+
+	if (split != SPLIT_NONE)
+		csv_number(csv, "%" PRIu32, split == SPLIT_BY_CPU ? count->cpu : count->tid);
+	if (split == SPLIT_BY_THREAD)
+		csv_text(csv, count->comm);
+	if (columns.core_type)
+		csv_text(csv, count->core_type);
+	if (columns.reason)
+		csv_text(csv, count->reason);
+	csv_end_row(csv);
+}
+
+static void put_metric(struct csv *csv, const struct stat_report *report,
+		       struct optional_columns columns, const struct metric_result *result)
+{
+	struct count place = *result->lead;
+
+	put_start(csv, report, result->metric.kind->name, &place);
+	if (result->withheld)
+		csv_text(csv, NULL);
+	else
+		csv_number(csv, "%.6f", result->value);
+	csv_text(csv, metric_unit_name(result->metric.kind->unit));
+	csv_text(csv, result->withheld ? "withheld" : "metric");
+	for (int column = 0; column < (report->is_repeated ? 4 : 2); column++)
+		csv_text(csv, NULL);
+	place.core_type = result->core ? result->core->pmu : NULL;
+	place.reason = result->withheld;
+	put_end(csv, report, columns, &place);
+}
+
 void stat_print_csv(FILE *out, const struct stat_report *report)
 {
-	const struct counts *counts = &report->series->counts;
 	struct optional_columns columns = find_columns(report);
 	struct csv csv = {.out = out};
 
 	if (report->is_first)
 		put_header(&csv, report, columns);
-	array_for_each(count, &counts->rows) {
-		if (report->is_interval)
-			csv_number(&csv, "%" PRIu64, report->time_ns);
-		csv_text(&csv, count->name);
-		csv_text(&csv, event_scope_name(count->scope));
+	array_for_each(count, &report->series->counts.rows) {
+		put_start(&csv, report, count->name, count);
 		put_values(&csv, count, report->is_repeated);
-		if (counts->split != SPLIT_NONE)
-			csv_number(&csv, "%" PRIu32,
-				   counts->split == SPLIT_BY_CPU ? count->cpu : count->tid);
-		if (counts->split == SPLIT_BY_THREAD)
-			csv_text(&csv, count->comm);
-		if (columns.core_type)
-			csv_text(&csv, count->core_type);
-		if (columns.reason)
-			csv_text(&csv, count->reason);
-		csv_end_row(&csv);
+		put_end(&csv, report, columns, count);
 	}
+	array_for_each(result, &report->metrics->all)
+		put_metric(&csv, report, columns, result);
 }
 
 /* These columns have no quoting, so a separator within a name is escaped. */
@@ -143,7 +178,7 @@ static double relative_error(const struct count *count)
 void stat_print_separated(FILE *out, const struct stat_report *report, const char *separator)
 {
 	array_for_each(count, &report->series->counts.rows) {
-		struct metric metric;
+		struct metric_result beside;
 
 		if (count->core_type)
 			continue;
@@ -153,9 +188,23 @@ void stat_print_separated(FILE *out, const struct stat_report *report, const cha
 			fprintf(out, "%.2f%%%s", 100 * relative_error(count), separator);
 		fprintf(out, "%" PRIu64 "%s%.2f%s", count->running_ns, separator,
 			100 * count_running_share(count), separator);
-		if (metric_of(report->series, count, &metric))
-			fprintf(out, "%.3f%s%s\n", metric.value, separator, metric.label);
+		if (stat_metric_beside(report, count, &beside))
+			fprintf(out, "%.3f%s%s\n", beside.value, separator,
+				beside.metric.kind->label);
 		else
 			fprintf(out, "%s\n", separator);
+	}
+	array_for_each(result, &report->metrics->all) {
+		put_separated_place(out, report, result->lead, separator);
+		for (int column = 0; column < 5 + report->is_repeated; column++)
+			fputs(separator, out);
+		if (!result->withheld)
+			fprintf(out, "%.3f", result->value);
+		fprintf(out, "%s%s", separator, result->metric.kind->name);
+		if (result->core && report->series->counts.cores.count > 1) {
+			fputs(" on ", out);
+			put_name(out, result->core->pmu, separator);
+		}
+		fputc('\n', out);
 	}
 }

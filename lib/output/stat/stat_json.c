@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "base/text.h"
 #include "output/json.h"
+#include "stat_metrics.h"
 
 static void put_place(struct json *json, const struct counts *counts, const struct count *count)
 {
@@ -53,6 +55,24 @@ static void put_core_types(struct json *json, const struct stat_report *report,
 	json_end_array(json);
 }
 
+/* A group's rows are together, and it has the number of its first event. */
+static bool is_grouped(const struct counts *counts, const struct count *count)
+{
+	for (int step = -1; step <= 1; step += 2) {
+		ptrdiff_t at = count - counts->rows.items + step;
+
+		while (at >= 0 && (size_t)at < counts->rows.count &&
+		       counts->rows.items[at].core_type)
+			at += step;
+		if (at >= 0 && (size_t)at < counts->rows.count &&
+		    counts->rows.items[at].group == count->group &&
+		    counts->rows.items[at].cpu == count->cpu &&
+		    counts->rows.items[at].tid == count->tid)
+			return true;
+	}
+	return false;
+}
+
 static void put_events(struct json *json, const struct stat_report *report)
 {
 	const struct counts *counts = &report->series->counts;
@@ -65,6 +85,10 @@ static void put_events(struct json *json, const struct stat_report *report)
 		json_string(json, "name", count->name);
 		json_string(json, "scope", event_scope_name(count->scope));
 		put_values(json, report, count);
+		if (count->canonical && text_compare(count->canonical, count->name))
+			json_string(json, "canonical", count->canonical);
+		if (is_grouped(counts, count))
+			json_unsigned(json, "group", count->group);
 		put_place(json, counts, count);
 		put_core_types(json, report, count);
 		json_end_object(json);
@@ -72,25 +96,62 @@ static void put_events(struct json *json, const struct stat_report *report)
 	json_end_array(json);
 }
 
-static void put_metrics(struct json *json, const struct count_series *series)
+static void put_cores(struct json *json, const struct counts *counts)
 {
-	json_begin_array(json, "metrics");
-	array_for_each(count, &series->counts.rows) {
-		struct metric metric;
-
-		if (!metric_of(series, count, &metric))
-			continue;
+	json_begin_array(json, "cores");
+	array_for_each(core, &counts->cores) {
 		json_begin_object(json, NULL);
-		json_string(json, "name", metric.name);
-		json_number(json, "value", metric.value, 6);
-		json_string(json, "unit", metric.unit);
-		json_string(json, "event", count->name);
-		put_place(json, &series->counts, count);
-		if (count->core_type)
-			json_string(json, "core_type", count->core_type);
+		json_string(json, "pmu", core->pmu);
+		json_string(json, "name", core->kind.table ? core->kind.table->name : NULL);
+		if (core->kind.slots)
+			json_unsigned(json, "slots", core->kind.slots);
 		json_end_object(json);
 	}
 	json_end_array(json);
+}
+
+static void put_metric(struct json *json, const struct counts *counts,
+		       const struct metric_result *result, bool was_asked_for)
+{
+	json_begin_object(json, NULL);
+	json_string(json, "name", result->metric.kind->name);
+	json_number(json, "value", result->value, 6);
+	json_string(json, "unit", metric_unit_name(result->metric.kind->unit));
+	json_string(json, "event", result->lead->name);
+	put_place(json, counts, result->lead);
+	if (result->core && counts->cores.count > 1)
+		json_string(json, "core_type", result->core->pmu);
+	if (was_asked_for) {
+		json_string(json, "group", result->metric.group);
+		json_string(json, "formula", result->metric.formula);
+	}
+	if (result->withheld)
+		json_string(json, "reason", result->withheld);
+	json_end_object(json);
+}
+
+static void put_metrics(struct json *json, const struct stat_report *report)
+{
+	const struct counts *counts = &report->series->counts;
+	AUTO_FREE char *verdict = stat_verdict(report);
+	AUTO_FREE char *next = stat_next_command(report);
+	struct metric_result beside;
+
+	json_begin_array(json, "metrics");
+	array_for_each(result, &report->metrics->all)
+		put_metric(json, counts, result, true);
+	array_for_each(count, &counts->rows)
+		if (stat_metric_beside(report, count, &beside))
+			put_metric(json, counts, &beside, false);
+	json_end_array(json);
+	if (!verdict && !report->metrics->notes.count)
+		return;
+	json_begin_array(json, "notes");
+	array_for_each(note, &report->metrics->notes)
+		json_string(json, NULL, *note);
+	json_end_array(json);
+	json_string(json, "verdict", verdict);
+	json_string(json, "next", next);
 }
 
 static void put_time(struct json *json, const char *key, bool is_known, double ns)
@@ -115,7 +176,8 @@ void stat_print_json(FILE *out, const struct stat_report *report)
 		json_null(&json, "exit_status");
 	else
 		json_signed(&json, "exit_status", report->exit_status);
-	put_time(&json, "elapsed_ns", true, series->elapsed_ns);
+	put_time(&json, "elapsed_ns", series->elapsed_ns > 0 || !report->is_saved,
+		 series->elapsed_ns);
 	put_time(&json, "user_ns", series->has_cpu_time, series->user_ns);
 	put_time(&json, "system_ns", series->has_cpu_time, series->system_ns);
 	if (report->is_repeated) {
@@ -123,8 +185,9 @@ void stat_print_json(FILE *out, const struct stat_report *report)
 			 standard_deviation(series->elapsed_squared_error, series->runs));
 		json_unsigned(&json, "runs", series->runs);
 	}
+	put_cores(&json, &series->counts);
 	put_events(&json, report);
-	put_metrics(&json, series);
+	put_metrics(&json, report);
 	json_warnings(&json, report->warnings);
 	json_end_object(&json);
 }

@@ -5,9 +5,7 @@
 #include "base/buffer.h"
 #include "base/clock.h"
 #include "base/text.h"
-
-#define VALUE_WIDTH 18
-#define THREAD_NAME_WIDTH 16
+#include "stat_metrics.h"
 
 static char *row_title(const struct count *count)
 {
@@ -33,22 +31,6 @@ static size_t title_width(const struct counts *counts)
 static void pad(FILE *out, size_t used, size_t width)
 {
 	fprintf(out, "%*s", (int)(width - MIN(used, width)), "");
-}
-
-static void print_place(FILE *out, const struct stat_report *report, const struct count *count)
-{
-	enum count_split split = report->series->counts.split;
-	const char *comm = count->comm ? count->comm : "[unknown]";
-
-	if (report->is_interval)
-		fprintf(out, "%10.3f s ", (double)report->time_ns / (double)NS_PER_S);
-	if (split == SPLIT_BY_CPU)
-		fprintf(out, "CPU%-4" PRIu32, count->cpu);
-	if (split == SPLIT_BY_THREAD) {
-		fprintf(out, "%7" PRIu32 " ", count->tid);
-		text_print(out, comm);
-		pad(out, text_width(comm), THREAD_NAME_WIDTH);
-	}
 }
 
 static void print_value(FILE *out, const struct count *count)
@@ -77,16 +59,19 @@ static void print_row(FILE *out, const struct stat_report *report, const struct 
 {
 	AUTO_FREE char *title = row_title(count);
 	AUTO_BUFFER struct buffer notes = {0};
-	struct metric metric;
+	struct metric_result beside;
 
 	put_spread(&notes, count->mean, count->squared_error, count->runs);
-	if (metric_of(report->series, count, &metric))
-		buffer_printf(&notes, "  %.2f%s%s", metric.value, *metric.label == '%' ? "" : " ",
-			      metric.label);
-	if (count->status == COUNT_SCALED)
+	if (stat_metric_beside(report, count, &beside))
+		buffer_printf(&notes, "  %.2f%s%s", beside.value,
+			      *beside.metric.kind->label == '%' ? "" : " ",
+			      beside.metric.kind->label);
+	if (count->status == COUNT_SCALED && !count->enabled_ns)
+		buffer_printf(&notes, "  (scaled)");
+	else if (count->status == COUNT_SCALED)
 		buffer_printf(&notes, "  (scaled from %.0f%% of the time)",
 			      100 * count_running_share(count));
-	print_place(out, report, count);
+	stat_print_place(out, report, count);
 	print_value(out, count);
 	text_print(out, title);
 	pad(out, text_width(title), notes.size ? width : 0);
@@ -148,8 +133,9 @@ void stat_print_text(FILE *out, const struct stat_report *report)
 	}
 	array_for_each(count, &series->counts.rows)
 		print_row(out, report, count, width);
-	if (!report->is_interval)
+	if (!report->is_interval && series->elapsed_ns > 0)
 		print_times(out, series);
 	if (report->exit_status != NO_EXIT_STATUS)
 		print_reasons(out, &series->counts);
+	stat_print_metrics(out, report);
 }
