@@ -15,7 +15,7 @@ struct arguments {
 	struct report_options report;
 	enum output_format format;
 	uint64_t time_quantum;
-	bool heat, has_percent_limit, quiet;
+	bool heat, unfolded, has_percent_limit, quiet;
 };
 
 enum {
@@ -27,6 +27,7 @@ enum {
 	OPTION_FORMAT,
 	OPTION_CARD_SIZE,
 	OPTION_HEAT,
+	OPTION_NO_FOLD,
 	OPTION_TIME_QUANTUM,
 	OPTION_STDIO,
 };
@@ -34,13 +35,15 @@ enum {
 static const struct argp_option options[] = {
 	{NULL, 0, NULL, 0, "What to show:", 1},
 	{"sort", 's', "KEYS", 0,
-	 "One whole histogram by pc, symbol, line, file, module, comm, pid, tid, cpu, core-type, "
+	 "One whole histogram by pc, function, symbol, line, file, module, comm, pid, tid, cpu, "
+	 "core-type, "
 	 "card, data-card or time",
 	 0},
 	{"top", OPTION_TOP, "N", 0, "At most N rows", 0},
 	{"percent-limit", OPTION_PERCENT_LIMIT, "P", 0, "Only rows of at least P percent", 0},
 	{"children", OPTION_CHILDREN, NULL, 0, "Add inclusive weight, and sort by it", 0},
 	{"tree", OPTION_TREE, "WAY", 0, "Call tree: caller (top down) or callee (bottom up)", 0},
+	{"no-fold", OPTION_NO_FOLD, NULL, 0, "Keep recursion and start-up frames in a tree", 0},
 	{"heat", OPTION_HEAT, NULL, 0, "Draw the cards in address order", 0},
 	{"card-size", OPTION_CARD_SIZE, "N", 0, "Bytes in a card (default 512)", 0},
 	{"time-quantum", OPTION_TIME_QUANTUM, "TIME", 0, "The step of -s time (default 100ms)", 0},
@@ -84,17 +87,24 @@ static struct error *check_call_graph(const char *text)
 		text);
 }
 
+static unsigned default_key(const struct arguments *arguments)
+{
+	return BIT(arguments->format == FORMAT_TEXT ? KEY_FUNCTION : KEY_SYMBOL);
+}
+
 static struct error *settle_tree(struct arguments *arguments)
 {
 	struct report_options *report = &arguments->report;
 
 	if (arguments->heat)
 		return error_new("--tree and --heat are two views; give one");
-	if (report->keys & ~BIT(KEY_SYMBOL))
+	if (report->keys & ~(BIT(KEY_SYMBOL) | BIT(KEY_FUNCTION)))
 		return error_new("--tree is by function; leave out -s, and narrow it with a filter "
 				 "such as --comm");
 	if (arguments->format == FORMAT_TEXT && !arguments->has_percent_limit)
 		report->percent_limit = TREE_PERCENT_LIMIT;
+	report->keys = report->keys ?: default_key(arguments);
+	report->folds = arguments->format == FORMAT_TEXT && !arguments->unfolded;
 	return NULL;
 }
 
@@ -113,13 +123,14 @@ static struct error *settle_view(struct arguments *arguments)
 {
 	struct report_options *report = &arguments->report;
 
+	report->for_people = arguments->format == FORMAT_TEXT;
 	if (report->view != VIEW_OVERVIEW)
 		return settle_tree(arguments);
 	if (arguments->heat)
 		return settle_heat(report);
 	if (report->keys || report->inclusive || arguments->format != FORMAT_TEXT)
 		report->view = VIEW_HISTOGRAM;
-	report->keys = report->keys ?: BIT(KEY_SYMBOL);
+	report->keys = report->keys ?: default_key(arguments);
 	return NULL;
 }
 
@@ -146,6 +157,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPTION_TREE:
 		command_check_option("--tree", parse_tree(arg, &report->view));
+		return 0;
+	case OPTION_NO_FOLD:
+		arguments->unfolded = true;
 		return 0;
 	case OPTION_HEAT:
 		arguments->heat = true;

@@ -24,6 +24,7 @@ enum {
 	OPTION_DEBUGINFOD,
 	OPTION_NO_INLINE,
 	OPTION_NO_DEMANGLE,
+	OPTION_FULL_NAMES,
 };
 
 #define PERF_SPELLING(name)                                                                        \
@@ -63,6 +64,7 @@ static const struct argp_option options[] = {
 	{"vmlinux", 'k', "FILE", 0, "The kernel's image", 0},
 	{"debuginfod", OPTION_DEBUGINFOD, NULL, 0, "Fetch debug files from $DEBUGINFOD_URLS", 0},
 	{"no-inline", OPTION_NO_INLINE, NULL, 0, "Leave out inlined frames", 0},
+	{"full-names", OPTION_FULL_NAMES, NULL, 0, "Show parameters and template arguments", 0},
 	{"no-demangle", OPTION_NO_DEMANGLE, NULL, 0, "Show C++ and Rust names mangled", 0},
 	{0},
 };
@@ -129,10 +131,8 @@ static error_t parse_filter_option(int key, const char *arg, struct filter *filt
 		command_check_option("--time", filter_set_time(filter, arg));
 		return 0;
 	case OPTION_FOCUS:
-		command_check_option("--focus", filter_add_pattern(filter, arg, false));
-		return 0;
 	case OPTION_IGNORE:
-		command_check_option("--ignore", filter_add_pattern(filter, arg, true));
+		filter_add_pattern(filter, arg, key == OPTION_IGNORE);
 		return 0;
 	case OPTION_PERCENTAGE:
 		command_check_option("--percentage", parse_percentage(arg, &filter->relative));
@@ -177,6 +177,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPTION_NO_INLINE:
 		reading->session.options.naming.no_inline = true;
+		return 0;
+	case OPTION_FULL_NAMES:
+		reading->session.options.naming.full_names = true;
 		return 0;
 	case OPTION_NO_DEMANGLE:
 		reading->session.options.naming.no_demangle = true;

@@ -77,6 +77,7 @@ struct object_frame {
 	const char *function; /* mangled where it can be; NULL if unknown, and in the outermost */
 	const char *file;     /* NULL if unknown */
 	uint32_t line;
+	struct source_entry *entry; /* see object/source_entry.h; NULL without DWARF */
 };
 
 struct object_frames {

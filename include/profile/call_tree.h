@@ -12,14 +12,15 @@ enum call_node_kind {
 
 /* Node 0 is the root, which stands for all samples. As a link, 0 means none. */
 struct call_node {
-	const char *name; /* a bare function name, TRUNCATED_FRAME or a comm; not escaped */
+	const char *name; /* a bare name or a label, TRUNCATED_FRAME or a comm; not escaped */
 	uint32_t parent;  /* always below the node's own index */
 	uint32_t kind;	  /* enum call_node_kind */
-	uint32_t scope;	  /* tells namesakes apart: the symbol, or if inlined the module */
+	uint32_t scope;	  /* the symbol, or if inlined the module; by function, the function's id */
 	/* The key ends here. */
 	uint32_t symbol; /* for the symbolizer: the function, or one that it is inlined in */
 	uint32_t first_child, next_sibling; /* heaviest first; ties by name, then address */
 	uint32_t depth;			    /* 0 for the root */
+	bool is_recursive;		    /* calls further down were folded into it */
 	uint64_t self_samples, self_weight; /* of the stacks that end here */
 	uint64_t samples, weight;	    /* with all below it */
 };
@@ -32,9 +33,11 @@ static inline bool call_node_is_code(const struct call_node *node)
 
 struct call_tree_options {
 	uint32_t event;
-	bool bottom_up;	     /* the sampled functions come first, and their callers below them */
-	bool by_comm;	     /* top down only: the first level is the thread's name */
-	uint64_t min_weight; /* lighter nodes are not linked into the tree */
+	bool bottom_up;	  /* the sampled functions come first, and their callers below them */
+	bool by_comm;	  /* top down only: the first level is the thread's name */
+	bool by_function; /* nodes are the profile's source functions, under their labels */
+	bool folds; /* start-up frames are left out, and recursion leads back to its first call */
+	uint64_t min_weight; /* lighter nodes are not linked, and nothing is built below them */
 };
 
 struct call_tree {

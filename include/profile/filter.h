@@ -16,7 +16,9 @@ struct time_bound {
 };
 
 struct pattern {
+	char *text;
 	regex_t regex;
+	char *fault; /* why there is no `regex`; the text must then be a function's name */
 	bool names_truncation; /* it is meant for the [truncated] frame too */
 	bool drops;
 };
@@ -37,7 +39,7 @@ struct filter {
 struct error *filter_set_time(struct filter *filter, const char *text);
 
 /* Keeps, or with `drops` leaves out, the samples with a frame whose name matches. */
-struct error *filter_add_pattern(struct filter *filter, const char *text, bool drops);
+void filter_add_pattern(struct filter *filter, const char *text, bool drops);
 
 /* Whether it keeps any moment from `first` to `last`. */
 bool filter_keeps_time(const struct filter *filter, uint64_t first, uint64_t last,
@@ -56,6 +58,7 @@ void filter_free(struct filter *filter);
 struct selection;
 
 struct selection *selection_create(const struct filter *filter, struct profile *profile);
+struct error *selection_check(const struct selection *selection);
 bool selection_keeps(const struct selection *selection, uint32_t thread, uint32_t cpu,
 		     uint32_t stack);
 void selection_destroy(struct selection *selection);

@@ -9,6 +9,7 @@ struct histogram_options {
 	unsigned keys;	    /* BIT(KEY_SYMBOL) | ... */
 	uint64_t card_size; /* a power of two; 0 for CARD_SIZE */
 	bool inclusive;	    /* callers get rows too */
+	bool for_people;    /* a card lists its functions by their labels */
 	bool all_events;    /* rows have `by_event`, and any of the view's events can make one */
 };
 
@@ -66,6 +67,12 @@ DEFINE_AUTO(histogram)
 
 /* Looks the field up, reading source lines if it needs them. */
 struct value row_value(const struct histogram *histogram, const struct row *row, enum field field);
+
+static inline const struct source_function *row_function(const struct histogram *histogram,
+							 const struct row *row)
+{
+	return profile_function(histogram->profile, row->location, row->inline_level);
+}
 
 /* The column that a key has of its own; NULL unless it has one and is the histogram's. */
 const struct sort_key *histogram_column(const struct histogram *histogram, enum sort_key_id id);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "symbolize/symbolizer.h"
+#include "symbolize/source_functions.h"
 
 /* Samples that agree in all of the key. */
 struct tally {
@@ -40,7 +40,8 @@ struct profile {
 	struct recording *recording;
 	struct object_store *store;
 	struct symbolizer *symbolizer;
-	struct intake *intake; /* private */
+	struct source_functions *functions, *symbols; /* of either grain */
+	struct intake *intake;			      /* private */
 
 	ARRAY(struct tally) tallies;	     /* in order of first appearance */
 	ARRAY(struct sample) samples;	     /* if they are kept; in a view, in time order */
@@ -99,6 +100,26 @@ static inline const struct symbol_info *profile_code(const struct profile *profi
 {
 	return symbolizer_symbol(profile->symbolizer,
 				 symbolizer_code_id(profile->symbolizer, location));
+}
+
+/* The function of the source at one of a location's frames, counted from the innermost. */
+static inline const struct source_function *
+profile_function(const struct profile *profile, uint32_t location, uint32_t inline_level)
+{
+	const uint32_t *ids;
+
+	source_functions_at(profile->functions, location, &ids);
+	return source_function(profile->functions, ids[inline_level]);
+}
+
+/* A location's symbol, with the name that people are shown. */
+static inline const struct source_function *profile_shown_symbol(const struct profile *profile,
+								 uint32_t location)
+{
+	const uint32_t *ids;
+
+	source_functions_at(profile->symbols, location, &ids);
+	return source_function(profile->symbols, *ids);
 }
 
 /* One frame of an expanded stack. */

@@ -13,7 +13,8 @@ struct report_options {
 		VIEW_CALLEES,
 	} view;
 	unsigned keys;
-	bool inclusive;
+	bool inclusive, for_people;
+	bool folds; /* a tree's recursion and start-up frames */
 	uint64_t card_size;
 	uint64_t top; /* rows, or in a tree the children of each node; 0 for no limit */
 	double percent_limit;

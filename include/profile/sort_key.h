@@ -7,6 +7,7 @@
 /* Each is a `struct sort_key` named sort_key_NAME, in a file of lib/profile/keys/. */
 #define SORT_KEYS(ROW)                                                                             \
 	ROW(KEY_PC, pc)                                                                            \
+	ROW(KEY_FUNCTION, function)                                                                \
 	ROW(KEY_SYMBOL, symbol)                                                                    \
 	ROW(KEY_LINE, line)                                                                        \
 	ROW(KEY_FILE, file)                                                                        \
@@ -34,6 +35,8 @@ enum field {
 	FIELD_CORE_TYPE,
 	FIELD_PC,
 	FIELD_CARD,
+	FIELD_FUNCTION,
+	FIELD_INLINED,
 	FIELD_SYMBOL,
 	FIELD_SYMBOL_ADDRESS,
 	FIELD_SYMBOLS, /* the sampled functions in a card */

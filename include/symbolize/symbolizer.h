@@ -24,16 +24,27 @@ struct source_frame {
 	const char *file;     /* as addr2line prints it; NULL if unknown */
 	uint32_t line;	      /* 0 if unknown */
 	bool inlined;
+	struct source_entry *entry; /* NULL without DWARF */
 };
 
 struct symbolizer_options {
 	bool no_inline, no_demangle;
+	bool full_names; /* for the labels of source functions */
 };
 
 struct symbolizer;
 
 struct symbolizer *symbolizer_create(struct recording *recording, struct object_store *store,
 				     const struct symbolizer_options *options);
+
+const struct symbolizer_options *symbolizer_options(const struct symbolizer *symbolizer);
+
+/* Demangled, unless the options forbid it. */
+const char *symbolizer_readable(struct symbolizer *symbolizer, const char *mangled,
+				bool parameters);
+
+/* The length of a name without what a compiler appends to a clone, such as ".isra.0". */
+size_t length_without_clone_suffix(const char *name);
 
 /* A dense id, equal for locations in the same function or variable. Reads no DWARF. */
 uint32_t symbolizer_symbol_id(struct symbolizer *symbolizer, uint32_t location);

@@ -12,6 +12,10 @@ struct profile *profile_create(const struct profile_options *options)
 	profile->store = object_store_create(profile->recording, &options->search);
 	profile->symbolizer =
 		symbolizer_create(profile->recording, profile->store, &options->naming);
+	profile->functions =
+		source_functions_create(profile->recording, profile->symbolizer, GRAIN_SOURCE);
+	profile->symbols =
+		source_functions_create(profile->recording, profile->symbolizer, GRAIN_SYMBOL);
 	profile->intake = NEW(struct intake);
 	*profile->intake = (struct intake){.growing = profile, .users = 1, .tallies = TALLY_TABLE};
 	return profile;
@@ -131,6 +135,8 @@ void profile_destroy(struct profile *profile)
 	array_free(&profile->samples);
 	array_free(&profile->totals);
 	if (!--intake->users) {
+		source_functions_destroy(profile->functions);
+		source_functions_destroy(profile->symbols);
 		symbolizer_destroy(profile->symbolizer);
 		object_store_destroy(profile->store);
 		recording_destroy(profile->recording);

@@ -104,12 +104,15 @@ struct error *profile_query(const struct profile *profile, const struct query *q
 				 .recording = profile->recording,
 				 .store = profile->store,
 				 .symbolizer = profile->symbolizer,
+				 .functions = profile->functions,
+				 .symbols = profile->symbols,
 				 .intake = profile->intake};
 	made->intake->users++;
 	TRY(select_events(made, profile, query));
 
 	AUTO(selection) *selection = selection_create(query->filter, made);
 
+	TRY(selection_check(selection));
 	if (profile->options->keep_samples)
 		keep_samples(made, profile, query->filter, selection);
 	else

@@ -30,6 +30,7 @@ static struct histogram *create_histogram(const struct report *report, uint32_t 
 							 .keys = keys,
 							 .card_size = report->options.card_size,
 							 .inclusive = report->options.inclusive,
+							 .for_people = report->options.for_people,
 						 });
 }
 
@@ -49,6 +50,8 @@ static struct call_tree *create_tree(const struct report *report, uint32_t event
 	const struct call_tree_options options = {
 		.event = event,
 		.bottom_up = report->options.view == VIEW_CALLEES,
+		.by_function = report->options.keys & BIT(KEY_FUNCTION),
+		.folds = report->options.folds,
 		.min_weight = min_weight(report, event),
 	};
 	struct call_tree *tree = call_tree_create(report->profile, &options);

@@ -1,6 +1,7 @@
 #include "symbolize/symbolizer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "demangle.h"
 #include "providers.h"
@@ -62,7 +63,29 @@ static struct known *known_of(struct symbolizer *symbolizer, uint32_t location)
 	return &symbolizer->locations.items[location];
 }
 
-static const char *readable(struct symbolizer *symbolizer, const char *mangled, bool parameters)
+const struct symbolizer_options *symbolizer_options(const struct symbolizer *symbolizer)
+{
+	return &symbolizer->options;
+}
+
+size_t length_without_clone_suffix(const char *name)
+{
+	static const char *const marks[] = {" [clone .", ".constprop.", ".isra.", ".part.",
+					    ".cold",	 ".lto_priv.",	".llvm.", ".__uniq."};
+	size_t length = strlen(name);
+
+	for (size_t i = 0; i < COUNT_OF(marks) && strchr(name, '.'); i++) {
+		const char *mark = strstr(name, marks[i]);
+
+		/* As opposed to Go's main.coldStart. */
+		if (mark && mark > name &&
+		    (strcmp(marks[i], ".cold") != 0 || strchr(".@", mark[strlen(".cold")])))
+			length = MIN(length, (size_t)(mark - name));
+	}
+	return length;
+}
+
+const char *symbolizer_readable(struct symbolizer *symbolizer, const char *mangled, bool parameters)
 {
 	AUTO_FREE char *name =
 		symbolizer->options.no_demangle ? NULL : demangle(mangled, parameters);
@@ -105,7 +128,7 @@ static uint32_t add_symbol(struct symbolizer *symbolizer, uint32_t module,
 		return id;
 
 	struct symbol_info info = {
-		.name = mangled ? readable(symbolizer, mangled, true)
+		.name = mangled ? symbolizer_readable(symbolizer, mangled, true)
 				: name_by_address(symbolizer, &key),
 		.mangled = mangled,
 		.module = module,
@@ -115,7 +138,7 @@ static uint32_t add_symbol(struct symbolizer *symbolizer, uint32_t module,
 		.size = symbol ? symbol->size : CARD_SIZE,
 	};
 
-	info.bare_name = mangled ? readable(symbolizer, mangled, false) : info.name;
+	info.bare_name = mangled ? symbolizer_readable(symbolizer, mangled, false) : info.name;
 	array_push(&symbolizer->symbols, arena_copy(&symbolizer->arena, &info, sizeof(info)));
 	return id;
 }
@@ -189,7 +212,7 @@ static const char *pooled(struct symbolizer *symbolizer, const char *text, bool 
 	const char *copy = map_get_pointer(known, (uintptr_t)text);
 
 	if (text && !copy) {
-		copy = is_function ? readable(symbolizer, text, false)
+		copy = is_function ? symbolizer_readable(symbolizer, text, false)
 				   : recording_string(symbolizer->recording, text);
 		map_set_pointer(known, (uintptr_t)text, copy);
 	}
@@ -224,6 +247,7 @@ static const struct frame_list *read_frames(struct symbolizer *symbolizer, uint3
 			.file = pooled(symbolizer, frame->file, false),
 			.line = frame->line,
 			.inlined = inlined,
+			.entry = frame->entry,
 		};
 	}
 	return list;

@@ -46,9 +46,9 @@ static uint64_t kept_by_patterns(const char *focus, const char *ignore)
 	AUTO(made_profile) *made = made_profile_create();
 
 	if (focus)
-		assert_no_error(filter_add_pattern(&made->filter, focus, false));
+		filter_add_pattern(&made->filter, focus, false);
 	if (ignore)
-		assert_no_error(filter_add_pattern(&made->filter, ignore, true));
+		filter_add_pattern(&made->filter, ignore, true);
 	return kept(made);
 }
 

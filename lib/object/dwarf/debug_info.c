@@ -1,6 +1,5 @@
 /* Source lines and inlined frames. A unit's tables are read when an address first falls in it. */
-#include <dwarf.h>
-
+#include "attributes.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "discarded_lines.h"
@@ -8,8 +7,7 @@
 #include "lib/object/elf/library_memory.h"
 #include "lib/object/go/go_code.h"
 #include "lib/object/state.h"
-
-#define LONGEST_ORIGIN_CHAIN 16
+#include "source_entries.h"
 
 /* Location lists, macros and name indexes are a third of the DWARF or more, and of no use here. */
 static const char *const needed_sections[] = {
@@ -26,6 +24,7 @@ struct unit {
 struct debug_info {
 	struct dwarf_handle main, supplement;
 	ARRAY(struct unit) units;
+	struct source_entries entries;
 	struct symbol_table *ranges; /* see unit_tag() */
 	struct map full_paths;	     /* by the address of libdw's relative one */
 };
@@ -86,6 +85,8 @@ static struct unit *find_unit(struct object *object, uint64_t elf_vaddr)
 		struct elf_file *file = object_dwarf_file(object);
 
 		object->debug_info = NEW(struct debug_info);
+		object->debug_info->entries =
+			(struct source_entries){.handle = &object->debug_info->main, .file = file};
 		if (file && !object_has_changed(object))
 			object_note_problem(object, error_wrap(open_dwarf(object, file),
 							       "%s has damaged DWARF", file->path));
@@ -95,21 +96,6 @@ static struct unit *find_unit(struct object *object, uint64_t elf_vaddr)
 	const struct symbol *range = symbol_table_find(object->debug_info->ranges, elf_vaddr);
 
 	return range ? &object->debug_info->units.items[unit_tag(range->tag)] : NULL;
-}
-
-static const char *string_of(Dwarf_Die *die, unsigned name)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formstring(dwarf_attr(die, name, &attribute));
-}
-
-static uint64_t number_of(Dwarf_Die *die, unsigned name, uint64_t otherwise)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Word value;
-
-	return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) ? otherwise : value;
 }
 
 static bool is_special_file(const char *folder, const char *subfolder, const char *name)
@@ -126,11 +112,11 @@ static bool is_special_file(const char *folder, const char *subfolder, const cha
 /* libdw opens the .dwo file itself, so a FIFO or a device in its place must be caught first. */
 static bool find_split_unit(struct object *object, struct unit *unit, Dwarf_Die *split)
 {
-	const char *name = string_of(&unit->die, DW_AT_dwo_name);
-	const char *compile_dir = string_of(&unit->die, DW_AT_comp_dir);
+	const char *name = die_string(&unit->die, DW_AT_dwo_name);
+	const char *compile_dir = die_string(&unit->die, DW_AT_comp_dir);
 	AUTO_FREE char *folder = elf_file_folder(object_dwarf_file(object));
 
-	name = name ? name : string_of(&unit->die, DW_AT_GNU_dwo_name);
+	name = name ? name : die_string(&unit->die, DW_AT_GNU_dwo_name);
 	if (!name)
 		return false;
 	if (!is_special_file(folder, ".", name) &&
@@ -153,7 +139,7 @@ static void prepare_unit(struct object *object, struct unit *unit)
 
 	inline_tree_read(&unit->inlines, is_split ? &split : &unit->die, object->file);
 	discarded_lines_move(&object->debug_info->main, object_dwarf_file(object),
-			     number_of(&unit->die, DW_AT_stmt_list, UINT64_MAX));
+			     die_number(&unit->die, DW_AT_stmt_list, UINT64_MAX));
 }
 
 static const char *full_path(struct object *object, struct unit *unit, const char *path)
@@ -168,7 +154,7 @@ static const char *full_path(struct object *object, struct unit *unit, const cha
 	if (full)
 		return full;
 
-	const char *folder = string_of(&unit->die, DW_AT_comp_dir);
+	const char *folder = die_string(&unit->die, DW_AT_comp_dir);
 
 	/* libdw has already put the folder before a file that lies directly in it. */
 	if (!folder || !*folder || (text_starts_with(path, folder) && path[strlen(folder)] == '/'))
@@ -195,7 +181,7 @@ static struct object_frame place_of_address(struct object *object, struct unit *
 
 static struct object_frame place_of_call(struct object *object, struct unit *unit, Dwarf_Die *call)
 {
-	uint64_t index = number_of(call, DW_AT_call_file, UINT64_MAX);
+	uint64_t index = die_number(call, DW_AT_call_file, UINT64_MAX);
 	Dwarf_Files *files;
 	size_t count;
 
@@ -203,37 +189,8 @@ static struct object_frame place_of_call(struct object *object, struct unit *uni
 		return (struct object_frame){0};
 	return (struct object_frame){
 		.file = full_path(object, unit, dwarf_filesrc(files, (size_t)index, NULL, NULL)),
-		.line = (uint32_t)number_of(call, DW_AT_call_line, 0),
+		.line = (uint32_t)die_number(call, DW_AT_call_line, 0),
 	};
-}
-
-/* Moves to the entry that this one is an instance or the definition of. */
-static bool follow_origin(Dwarf_Die *die)
-{
-	Dwarf_Attribute link;
-
-	if (!dwarf_attr(die, DW_AT_abstract_origin, &link) &&
-	    !dwarf_attr(die, DW_AT_specification, &link))
-		return false;
-	/* libdw 0.188 looks for DWARF 5's form in the wrong file. GNU's is encoded the same. */
-	if (link.form == DW_FORM_ref_sup4)
-		link.form = DW_FORM_GNU_ref_alt;
-	return dwarf_formref_die(&link, die);
-}
-
-static const char *callee_name(Dwarf_Die die)
-{
-	const char *plain = NULL;
-
-	for (int hops = 0; hops < LONGEST_ORIGIN_CHAIN && follow_origin(&die); hops++) {
-		const char *mangled = string_of(&die, DW_AT_linkage_name);
-
-		mangled = mangled ? mangled : string_of(&die, DW_AT_MIPS_linkage_name);
-		if (mangled)
-			return mangled;
-		plain = plain ? plain : string_of(&die, DW_AT_name);
-	}
-	return plain;
 }
 
 void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
@@ -260,9 +217,15 @@ void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 		frame = place_of_address(object, unit, elf_vaddr);
 	for (uint32_t call = inline_tree_find(tree, elf_vaddr); call;
 	     call = tree->calls.items[call].outer) {
-		Dwarf_Die *die = &tree->calls.items[call].die;
+		struct inlined_call *inlined = &tree->calls.items[call];
+		Dwarf_Die *die = &inlined->die;
 
-		frame.function = callee_name(*die);
+		inlined->entry =
+			inlined->entry ?: source_entries_find(&object->debug_info->entries, *die);
+		frame.entry = inlined->entry;
+		if (inlined->is_function)
+			break;
+		frame.function = source_entry_name(frame.entry);
 		array_push(frames, frame);
 		frame = lines ? place_of_call(object, unit, die) : (struct object_frame){0};
 	}
@@ -277,6 +240,7 @@ void debug_info_destroy(struct debug_info *info)
 		inline_tree_free(&unit->inlines);
 	array_free(&info->units);
 	symbol_table_destroy(info->ranges);
+	source_entries_free(&info->entries);
 	map_free(&info->full_paths, NULL);
 	dwarf_handle_close(&info->main);
 	dwarf_handle_close(&info->supplement);

@@ -55,9 +55,22 @@ static uint32_t add_call(struct tree_reader *reader, Dwarf_Die *die, uint32_t ou
 {
 	uint32_t call = (uint32_t)reader->tree->calls.count;
 
-	array_push(&reader->tree->calls, (struct inlined_call){*die, outer});
+	array_push(&reader->tree->calls, (struct inlined_call){.die = *die, .outer = outer});
 	die_read_ranges(die, reader->file, call, &reader->ranges);
 	return call;
+}
+
+/* 0 for one that has no code. */
+static uint32_t add_function(struct tree_reader *reader, Dwarf_Die *die)
+{
+	size_t ranges = reader->ranges.count;
+	uint32_t call = add_call(reader, die, 0);
+
+	reader->tree->calls.items[call].is_function = true;
+	if (reader->ranges.count > ranges)
+		return call;
+	reader->tree->calls.count--;
+	return 0;
 }
 
 static void read_children(struct tree_reader *reader, Dwarf_Die *parent, uint32_t call,
@@ -73,7 +86,8 @@ static void read_children(struct tree_reader *reader, Dwarf_Die *parent, uint32_
 		if (!may_hold_code(tag))
 			continue;
 		if (tag == DW_TAG_subprogram)
-			read_children(reader, &die, 0, is_discarded(&die, reader->file), depth + 1);
+			read_children(reader, &die, add_function(reader, &die),
+				      is_discarded(&die, reader->file), depth + 1);
 		else if (tag != DW_TAG_inlined_subroutine)
 			read_children(reader, &die, call, discarded, depth + 1);
 		else if (!discarded)

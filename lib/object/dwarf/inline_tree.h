@@ -8,7 +8,9 @@
 
 struct inlined_call {
 	Dwarf_Die die;
-	uint32_t outer; /* the call that it lies in, or 0 */
+	uint32_t outer;		    /* the call or function that it lies in, or 0 */
+	bool is_function;	    /* not a call, but the function that holds them */
+	struct source_entry *entry; /* NULL until it is looked up */
 };
 
 struct inline_tree {
@@ -18,7 +20,7 @@ struct inline_tree {
 
 void inline_tree_read(struct inline_tree *tree, Dwarf_Die *unit, const struct elf_file *file);
 
-/* The innermost call there, or 0. */
+/* The innermost call or function there, or 0. */
 uint32_t inline_tree_find(struct inline_tree *tree, uint64_t elf_vaddr);
 
 void inline_tree_free(struct inline_tree *tree);

@@ -33,10 +33,17 @@ void data_of_row(const struct histogram *histogram, const struct row *row, struc
 			add_value(data, sort_key(id)->member,
 				  row ? sort_key(id)->value(&histogram->context, row->tally)
 				      : (struct value){0});
-	for (enum field field = 0; field < FIELD_COUNT; field++)
-		if (histogram->fields & BIT(field))
-			add_value(data, field_name(field),
-				  row ? row_value(histogram, row, field) : (struct value){0});
+	for (enum field field = 0; field < FIELD_COUNT; field++) {
+		if (!(histogram->fields & BIT(field)))
+			continue;
+		struct value value = row ? row_value(histogram, row, field) : (struct value){0};
+
+		if (field == FIELD_INLINED)
+			data->items[data->count++] =
+				(struct datum){field_name(field), DATUM_FLAG, .flag = value.number};
+		else
+			add_value(data, field_name(field), value);
+	}
 	add_weights(data, histogram->profile, histogram->options.event, row ?: &(struct row){0},
 		    histogram->options.inclusive);
 }

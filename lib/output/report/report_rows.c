@@ -131,6 +131,15 @@ static void add_calling_line(const struct row_printer *printer, enum field field
 
 static void add_function(const struct row_printer *printer, enum field field)
 {
+	const struct source_function *function = row_function(printer->histogram, printer->row);
+
+	(void)field;
+	table_add(printer->table, STYLE_PLAIN, "%s", function->label)->suffix =
+		function->is_inlined ? INLINED_MARK : "";
+}
+
+static void add_symbol(const struct row_printer *printer, enum field field)
+{
 	const struct histogram *histogram = printer->histogram;
 
 	if (printer->row->mixed_fields & BIT(field)) {
@@ -138,7 +147,9 @@ static void add_function(const struct row_printer *printer, enum field field)
 		return;
 	}
 	const struct symbol_info *symbol = profile_code(histogram->profile, printer->row->location);
-	struct cell *cell = table_add(printer->table, STYLE_PLAIN, "%s", symbol->name);
+	struct cell *cell =
+		table_add(printer->table, STYLE_PLAIN, "%s",
+			  profile_shown_symbol(histogram->profile, printer->row->location)->label);
 
 	if (is_keyed_by(histogram, KEY_PC) && symbol->has_address)
 		cell->suffix = arena_printf(
@@ -183,7 +194,8 @@ static const struct layout {
 	{FIELD_SYMBOL_ADDRESS,
 	 add_plain,
 	 {"Start", true, SHORTEN_START, 10, DROPS_LATE, .is_essential = true}},
-	{FIELD_SYMBOL, add_function, TEXT("Function", SHORTEN_NAME, 32)},
+	{FIELD_FUNCTION, add_function, TEXT("Function", SHORTEN_NAME, 32)},
+	{FIELD_SYMBOL, add_symbol, TEXT("Function", SHORTEN_NAME, 32)},
 	{FIELD_SYMBOLS, add_plain, TEXT("Functions", SHORTEN_END, 24)},
 };
 
@@ -191,8 +203,8 @@ static bool is_shown(const struct histogram *histogram, enum field field)
 {
 	unsigned fields = histogram->fields;
 
-	if (field == FIELD_PATH &&
-	    (fields & (BIT(FIELD_SYMBOL) | BIT(FIELD_CARD) | BIT(FIELD_FILE))))
+	if (field == FIELD_PATH && (fields & (BIT(FIELD_FUNCTION) | BIT(FIELD_SYMBOL) |
+					      BIT(FIELD_CARD) | BIT(FIELD_FILE))))
 		return false;
 	if (field == FIELD_SYMBOLS && (fields & BIT(FIELD_SYMBOL)))
 		return false;
@@ -230,6 +242,8 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 			column.drop_rank = DROPS_LAST;
 			column.is_essential = is_keyed_by(histogram, KEY_PC);
 		}
+		if (layouts[i].field == FIELD_SYMBOL && (histogram->fields & BIT(FIELD_FUNCTION)))
+			column.title = "Symbol";
 		if (is_shown(histogram, layouts[i].field))
 			table_add_column(table, column);
 	}

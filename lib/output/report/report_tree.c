@@ -69,7 +69,9 @@ void print_tree(const struct terminal *terminal, const struct report *report,
 				  "%s", node->name);
 
 		cell->prefix = indentation(&table.arena, node->depth - 1, most_levels);
-		cell->suffix = node->kind == NODE_INLINED ? " (inlined)" : "";
+		cell->suffix = node->is_recursive	    ? " (recursive)"
+			       : node->kind == NODE_INLINED ? INLINED_MARK
+							    : "";
 	}
 	table_print(&table, terminal);
 }

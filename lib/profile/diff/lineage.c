@@ -21,17 +21,7 @@ struct lineages {
 
 const char *lineage_function_name(struct string_pool *strings, const char *name)
 {
-	static const char *const marks[] = {" [clone .", ".constprop.", ".isra.", ".part.",
-					    ".cold",	 ".lto_priv.",	".llvm.", ".__uniq."};
-	size_t length = strlen(name);
-
-	for (size_t i = 0; i < COUNT_OF(marks); i++) {
-		const char *mark = strstr(name, marks[i]);
-
-		if (mark && mark > name)
-			length = MIN(length, (size_t)(mark - name));
-	}
-	return string_pool_add_span(strings, name, length);
+	return string_pool_add_span(strings, name, length_without_clone_suffix(name));
 }
 
 struct lineages *lineages_create(struct string_pool *strings)

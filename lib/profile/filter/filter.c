@@ -66,23 +66,21 @@ bool filter_keeps_time(const struct filter *filter, uint64_t first, uint64_t las
 	       (to->kind == TIME_OPEN || in_terms_of(to, first, run_start) <= to->ns);
 }
 
-struct error *filter_add_pattern(struct filter *filter, const char *text, bool drops)
+void filter_add_pattern(struct filter *filter, const char *text, bool drops)
 {
-	AUTO_FREE struct pattern *pattern = NEW(struct pattern);
+	struct pattern *pattern = NEW(struct pattern);
 	int code = regcomp(&pattern->regex, text, REG_EXTENDED | REG_NOSUB);
 
 	if (code) {
 		char cause[128];
 
 		regerror(code, &pattern->regex, cause, sizeof(cause));
-		return error_new("'%s' is not an extended regular expression: %s; put \\ before a "
-				 "character that is meant as it stands",
-				 text, cause);
+		pattern->fault = must_strdup(cause);
 	}
+	pattern->text = must_strdup(text);
 	pattern->names_truncation = strstr(text, "truncated");
 	pattern->drops = drops;
-	array_push(&filter->patterns, TAKE(pattern));
-	return NULL;
+	array_push(&filter->patterns, pattern);
 }
 
 struct event_choice {
@@ -141,7 +139,10 @@ bool filter_needs_samples(const struct filter *filter)
 void filter_free(struct filter *filter)
 {
 	array_for_each(pattern, &filter->patterns) {
-		regfree(&(*pattern)->regex);
+		if (!(*pattern)->fault)
+			regfree(&(*pattern)->regex);
+		free((*pattern)->fault);
+		free((*pattern)->text);
 		free(*pattern);
 	}
 	array_free(&filter->patterns);

@@ -16,6 +16,7 @@ struct selection {
 	struct profile *profile;
 	bool *threads, *modules, *locations;
 	uint8_t *stack_matches;
+	bool *named_patterns; /* by index: it is the name of a function */
 	bool has_focus;
 };
 
@@ -52,10 +53,31 @@ static bool mark_modules(void *context, const char *name)
 	return found;
 }
 
+/* `answers` remembers them: 1 for no, 2 for yes. */
+static bool is_called(const struct source_function *function, const char *name, struct map *answers)
+{
+	if (!map_get(answers, (uintptr_t)function))
+		map_set(answers, (uintptr_t)function,
+			1 + source_function_is_called(function, name));
+	return map_get(answers, (uintptr_t)function) == 2;
+}
+
+static bool has_function(const struct profile *profile, uint32_t location, const char *name,
+			 struct map *answers)
+{
+	const uint32_t *ids;
+
+	for (size_t i = source_functions_at(profile->functions, location, &ids); i--;)
+		if (is_called(source_function(profile->functions, ids[i]), name, answers))
+			return true;
+	return is_called(profile_shown_symbol(profile, location), name, answers);
+}
+
 static bool mark_locations(void *context, const char *name)
 {
 	struct selection *selection = context;
 	const struct recording *recording = selection->profile->recording;
+	struct map answers = {0};
 	bool found = false;
 
 	for (uint32_t id = 0; id < recording->locations.count; id++) {
@@ -63,10 +85,11 @@ static bool mark_locations(void *context, const char *name)
 			continue;
 		const struct symbol_info *symbol = profile_symbol(selection->profile, id);
 
-		if (is_named(symbol->name, name) || is_named(symbol->bare_name, name) ||
-		    is_named(symbol->mangled, name))
+		if (is_named(symbol->mangled, name) ||
+		    has_function(selection->profile, id, name, &answers))
 			found = selection->locations[id] = true;
 	}
+	map_free(&answers, NULL);
 	return found;
 }
 
@@ -84,7 +107,7 @@ static uint8_t match_name(const struct filter *filter, const char *name, bool is
 	uint8_t matches = MATCH_KNOWN;
 
 	array_for_each(pattern, &filter->patterns)
-		if ((!is_truncation || (*pattern)->names_truncation) &&
+		if ((!is_truncation || (*pattern)->names_truncation) && !(*pattern)->fault &&
 		    !regexec(&(*pattern)->regex, name, 0, NULL, 0))
 			matches |= (*pattern)->drops ? MATCH_IGNORE : MATCH_FOCUS;
 	return matches;
@@ -102,6 +125,28 @@ static uint8_t match_pooled(const struct filter *filter, struct map *by_name, co
 	return matches;
 }
 
+/* A label that is copied from a view means itself, whatever it would mean as an expression. */
+static uint8_t match_function(struct selection *selection, struct map *by_name,
+			      const struct source_function *function)
+{
+	const struct filter *filter = selection->filter;
+	uint8_t matches = map_get(by_name, (uintptr_t)function);
+
+	if (matches)
+		return matches;
+	matches = match_pooled(filter, by_name, function->label);
+	for (size_t i = 0; i < filter->patterns.count; i++) {
+		const struct pattern *pattern = filter->patterns.items[i];
+
+		if (source_function_is_called(function, pattern->text)) {
+			matches |= pattern->drops ? MATCH_IGNORE : MATCH_FOCUS;
+			selection->named_patterns[i] = true;
+		}
+	}
+	map_set(by_name, (uintptr_t)function, matches);
+	return matches;
+}
+
 static uint8_t match_location(struct selection *selection, struct map *by_name, uint32_t location)
 {
 	const struct source_frame *frames;
@@ -110,8 +155,11 @@ static uint8_t match_location(struct selection *selection, struct map *by_name, 
 				       profile_symbol(selection->profile, location)->name);
 
 	for (size_t i = 0; i < count; i++)
-		matches |= match_pooled(selection->filter, by_name, frames[i].function);
-	return matches;
+		matches |= match_pooled(selection->filter, by_name, frames[i].function) |
+			   match_function(selection, by_name,
+					  profile_function(selection->profile, location, i));
+	return matches | match_function(selection, by_name,
+					profile_shown_symbol(selection->profile, location));
 }
 
 /* A caller's id is below its callee's, so one pass carries each match down the stacks. */
@@ -119,6 +167,7 @@ static void match_stacks(struct selection *selection)
 {
 	const struct recording *recording = selection->profile->recording;
 	uint8_t *matches = must_calloc(MAX(recording->stacks.count, STACK_END_COUNT), 1);
+	AUTO_FREE uint8_t *by_location = must_calloc(recording->locations.count, 1);
 	struct map by_name = {0};
 
 	for (uint32_t end = 0; end < STACK_END_COUNT; end++)
@@ -127,8 +176,10 @@ static void match_stacks(struct selection *selection)
 	for (uint32_t id = STACK_END_COUNT; id < recording->stacks.count; id++) {
 		const struct stack_node *node = recording_stack(recording, id);
 
-		matches[id] =
-			matches[node->caller] | match_location(selection, &by_name, node->location);
+		if (!by_location[node->location])
+			by_location[node->location] =
+				match_location(selection, &by_name, node->location);
+		matches[id] = matches[node->caller] | by_location[node->location];
 	}
 	map_free(&by_name, NULL);
 	selection->stack_matches = matches;
@@ -141,6 +192,7 @@ struct selection *selection_create(const struct filter *filter, struct profile *
 
 	selection->filter = filter;
 	selection->profile = profile;
+	selection->named_patterns = must_calloc(filter->patterns.count + 1, sizeof(bool));
 	mark_named(selection, &filter->comms, mark_threads, recording->threads.count,
 		   &selection->threads);
 	mark_named(selection, &filter->modules, mark_modules, recording->modules.count,
@@ -152,6 +204,21 @@ struct selection *selection_create(const struct filter *filter, struct profile *
 	if (filter->patterns.count)
 		match_stacks(selection);
 	return selection;
+}
+
+struct error *selection_check(const struct selection *selection)
+{
+	for (size_t i = 0; i < selection->filter->patterns.count; i++) {
+		const struct pattern *pattern = selection->filter->patterns.items[i];
+
+		if (pattern->fault && !selection->named_patterns[i])
+			return error_new("%s: '%s' is no function's name, and is not an extended "
+					 "regular expression: %s; put \\ before a character that "
+					 "is meant as it stands",
+					 pattern->drops ? "--ignore" : "--focus", pattern->text,
+					 pattern->fault);
+	}
+	return NULL;
 }
 
 static bool allows(const struct id_list *ids, uint32_t id)
@@ -186,5 +253,6 @@ void selection_destroy(struct selection *selection)
 	free(selection->modules);
 	free(selection->locations);
 	free(selection->stack_matches);
+	free(selection->named_patterns);
 	free(selection);
 }

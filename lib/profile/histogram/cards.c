@@ -39,7 +39,10 @@ void card_contents_add(struct card_contents *contents, const struct row *row,
 	uint32_t index = row - histogram->rows.items;
 
 	if (histogram->options.keys & BIT(KEY_CARD)) {
-		const char *name = profile_symbol(profile, profile_pc(profile, tally))->name;
+		const char *name =
+			histogram->options.for_people
+				? profile_shown_symbol(profile, profile_pc(profile, tally))->label
+				: profile_symbol(profile, profile_pc(profile, tally))->name;
 
 		add_content(contents, (struct content){name, index, false, tally->weight});
 	}

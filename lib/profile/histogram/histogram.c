@@ -162,7 +162,7 @@ static void sum_settings(struct builder *builder)
 
 			add_self(builder, contents, tally);
 			if (forest && tally->event == histogram->options.event)
-				stack_forest_add(forest, tally->stack, tally->weight);
+				stack_forest_add(forest, tally);
 		}
 		if (forest)
 			stack_forest_drain(forest, &visitor);

@@ -82,6 +82,10 @@ struct value row_value(const struct histogram *histogram, const struct row *row,
 			row->location);
 	case FIELD_CARD:
 		return address_value(key_card(&histogram->context, row->location), row->location);
+	case FIELD_FUNCTION:
+		return text_value(row_function(histogram, row)->name);
+	case FIELD_INLINED:
+		return number_value(row_function(histogram, row)->is_inlined, UINT32_MAX);
 	case FIELD_SYMBOL:
 	case FIELD_SYMBOL_ADDRESS:
 		return symbol_value(histogram->profile, row, field);
@@ -172,10 +176,11 @@ static void sort_rows(struct histogram *histogram, struct order order, const enu
 static void sort_heaviest_first(struct histogram *histogram, bool by_position)
 {
 	static const enum field ties[] = {
-		FIELD_FILE,	 FIELD_LINE,	    FIELD_SYMBOL,	  FIELD_COMM,
-		FIELD_CORE_TYPE, FIELD_PC,	    FIELD_SYMBOL_ADDRESS, FIELD_MODULE,
-		FIELD_CARD,	 FIELD_DATA_MODULE, FIELD_DATA_CARD,	  FIELD_PID,
-		FIELD_TID,	 FIELD_CPU,	    FIELD_PATH,		  FIELD_BUILD_ID,
+		FIELD_FILE,	FIELD_LINE,	 FIELD_FUNCTION,    FIELD_SYMBOL,
+		FIELD_COMM,	FIELD_CORE_TYPE, FIELD_PC,	    FIELD_SYMBOL_ADDRESS,
+		FIELD_MODULE,	FIELD_CARD,	 FIELD_DATA_MODULE, FIELD_DATA_CARD,
+		FIELD_PID,	FIELD_TID,	 FIELD_CPU,	    FIELD_PATH,
+		FIELD_BUILD_ID,
 	};
 	unsigned usable = histogram->fields;
 

@@ -1,12 +1,5 @@
 #include "stack_forest.h"
 
-/* Links are stack ids. All empty stacks share branch 0, the root; as a link, 0 means none. */
-struct branch {
-	uint64_t weight;
-	uint32_t first_child, next_sibling;
-	bool is_linked;
-};
-
 struct stack_forest {
 	const struct recording *recording;
 	struct branch *branches;
@@ -28,11 +21,13 @@ static uint32_t parent_of(const struct stack_forest *forest, uint32_t stack)
 	return stack_is_empty(caller) ? 0 : caller;
 }
 
-void stack_forest_add(struct stack_forest *forest, uint32_t stack, uint64_t weight)
+void stack_forest_add(struct stack_forest *forest, const struct tally *tally)
 {
 	struct branch *branches = forest->branches;
+	uint32_t stack = tally->stack;
 
-	branches[stack].weight += weight;
+	branches[stack].samples += tally->samples;
+	branches[stack].weight += tally->weight;
 	while (stack && !branches[stack].is_linked) {
 		uint32_t parent = parent_of(forest, stack);
 
@@ -41,6 +36,25 @@ void stack_forest_add(struct stack_forest *forest, uint32_t stack, uint64_t weig
 		branches[parent].first_child = stack;
 		stack = parent;
 	}
+}
+
+const struct branch *stack_forest_sum(struct stack_forest *forest)
+{
+	struct branch *branches = forest->branches;
+	bool is_new = true;
+
+	for (uint32_t at = branches[0].first_child; at;) {
+		while (is_new && branches[at].first_child)
+			at = branches[at].first_child;
+
+		uint32_t parent = parent_of(forest, at);
+
+		branches[parent].samples += branches[at].samples;
+		branches[parent].weight += branches[at].weight;
+		is_new = branches[at].next_sibling;
+		at = branches[at].next_sibling ?: parent;
+	}
+	return branches;
 }
 
 void stack_forest_drain(struct stack_forest *forest, const struct stack_visitor *visitor)
@@ -54,14 +68,17 @@ void stack_forest_drain(struct stack_forest *forest, const struct stack_visitor 
 		if (child) {
 			branches[at].first_child = branches[child].next_sibling;
 			at = child;
-			visitor->enter(visitor->context,
-				       recording_stack(forest->recording, at)->location);
+			if (visitor)
+				visitor->enter(visitor->context,
+					       recording_stack(forest->recording, at)->location);
 			continue;
 		}
 		uint32_t parent = parent_of(forest, at);
 
-		visitor->leave(visitor->context, recording_stack(forest->recording, at)->location,
-			       branches[at].weight);
+		if (visitor)
+			visitor->leave(visitor->context,
+				       recording_stack(forest->recording, at)->location,
+				       branches[at].weight);
 		branches[parent].weight += branches[at].weight;
 		branches[at] = (struct branch){0};
 		at = parent;

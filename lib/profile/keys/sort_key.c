@@ -74,6 +74,8 @@ const char *field_name(enum field field)
 		[FIELD_CORE_TYPE] = "core_type",
 		[FIELD_PC] = "pc",
 		[FIELD_CARD] = "card",
+		[FIELD_FUNCTION] = "function",
+		[FIELD_INLINED] = "inlined",
 		[FIELD_SYMBOL] = "symbol",
 		[FIELD_SYMBOL_ADDRESS] = "symbol_address",
 		[FIELD_SYMBOLS] = "symbols",
