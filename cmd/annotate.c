@@ -43,7 +43,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 static const struct argp annotate_argp = {
 	.options = options,
 	.parser = parse_option,
-	.args_doc = "[SYMBOL]",
+	.args_doc = "[FUNCTION]",
 	.doc = "Show a function's source and instructions with their share of samples; by default "
 	       "the hottest function's.",
 };

@@ -153,11 +153,12 @@ static struct error *show(const struct diff *diff, const struct arguments *argum
 	} else if (arguments->format == FORMAT_CSV) {
 		diff_write_csv(diff, top, stdout);
 		TRY(reading_flush());
-		command_print_warnings(&diff->warnings, 0);
+		reading_print_warnings(arguments->reading, &diff->warnings);
 		diff_print_verdict(diff, &terminal);
 	} else {
 		/* A gate runs in scripts, which a pager would hold up. */
 		terminal_open(&terminal, !arguments->has_gate);
+		terminal.verbose = arguments->reading->verbose;
 		diff_print_text(diff, top, &terminal);
 		return terminal_close(&terminal);
 	}

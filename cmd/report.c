@@ -191,7 +191,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	}
 }
 
-static int show(const struct report *report, const struct arguments *arguments)
+static int show(const struct report *report, const struct reading *reading,
+		const struct arguments *arguments)
 {
 	struct terminal terminal;
 
@@ -201,9 +202,10 @@ static int show(const struct report *report, const struct arguments *arguments)
 	}
 	if (arguments->format == FORMAT_CSV) {
 		report_write_csv(report, stdout);
-		return reading_finish(report->profile);
+		return reading_finish(reading, report->profile);
 	}
 	terminal_open(&terminal, true);
+	terminal.verbose = reading->verbose;
 	report_print_text(report, &terminal, arguments->quiet);
 	struct error *error = terminal_close(&terminal);
 
@@ -231,7 +233,7 @@ static int run_report(int argc, char **argv)
 		return command_fail(error);
 	AUTO(report) *report = report_create(profile, &arguments.report);
 
-	return show(report, &arguments);
+	return show(report, reading, &arguments);
 }
 
 COMMAND(20, "report", "Show where the time went", run_report, EXIT_NO_RESULT)

@@ -178,7 +178,7 @@ setup_file() {
 		assert_stderr --partial "$remedy"
 		refute_stderr --partial $'\n'
 	done <<-'EOF'
-		-s colour|choose from: pc, symbol
+		-s colour|choose from: pc, function
 		--tree up|give caller
 		--tree caller -s pc|leave out -s
 		--heat -s pc|give -s card

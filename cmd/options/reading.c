@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 
+#include "output/terminal.h"
 #include "profile/quality.h"
 
 /* Apart from the keys of the commands that include these options. */
@@ -38,6 +39,7 @@ static const struct argp_option options[] = {
 	 "An armprof.data (the default), a perf.data, a folder of them, or - for standard input; "
 	 "several are merged",
 	 0},
+	{"verbose", 'v', NULL, 0, "Explain every note and warning in full", 0},
 	{"force", 'f', NULL, OPTION_HIDDEN, NULL, 0},
 	{NULL, 0, NULL, 0, "Filters:", 11},
 	{"event", OPTION_EVENT, "NAMES", 0, "Keep these events", 0},
@@ -150,6 +152,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	case 'i':
 		array_push(&reading->inputs, arg);
 		return 0;
+	case 'v':
+		reading->verbose = true;
+		return 0;
 	case 'f':
 		return 0;
 	case ARGP_KEY_ARG: /* only if the command takes none itself */
@@ -247,7 +252,7 @@ int reading_run(struct reading *reading, enum read_extent extent,
 	AUTO(profile) *profile = NULL;
 	struct error *error = reading_load(reading, extent, &profile) ?: view(profile, arguments);
 
-	return error ? command_fail(error) : reading_finish(profile);
+	return error ? command_fail(error) : reading_finish(reading, profile);
 }
 
 int reading_status(const struct profile *profile)
@@ -265,14 +270,23 @@ struct error *reading_flush(void)
 	return error;
 }
 
-int reading_finish(const struct profile *profile)
+void reading_print_warnings(const struct reading *reading, const struct warnings *warnings)
+{
+	array_for_each(warning, warnings)
+		if (reading->verbose || !warning_is_routine(warning))
+			command_print_warnings(&(struct warnings){warning, 1, 1}, 0);
+	terminal_notes(&(struct terminal){.out = stderr, .verbose = reading->verbose},
+		       "armprof: ", warnings);
+}
+
+int reading_finish(const struct reading *reading, const struct profile *profile)
 {
 	struct error *error = reading_flush();
 
 	if (error)
 		return command_fail(error);
 	quality_explain_modules(profile);
-	command_print_warnings(&profile->recording->warnings, 0);
+	reading_print_warnings(reading, &profile->recording->warnings);
 	return reading_status(profile);
 }
 

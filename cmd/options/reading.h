@@ -10,6 +10,7 @@ struct reading {
 	struct session session;
 	struct string_list inputs;		     /* of -i, without the default */
 	struct string_list source_dirs, source_maps; /* a map is OLD=NEW */
+	bool verbose;
 };
 
 /*
@@ -36,7 +37,10 @@ struct error *reading_flush(void);
  * Prints the warnings to standard error, and returns reading_status(). A view that shows them
  * itself calls quality_explain_modules() first, once it has looked up its source lines.
  */
-int reading_finish(const struct profile *profile);
+int reading_finish(const struct reading *reading, const struct profile *profile);
+
+/* To standard error; the routine ones in one line, unless -v was given. */
+void reading_print_warnings(const struct reading *reading, const struct warnings *warnings);
 
 void reading_destroy(struct reading *reading);
 DEFINE_AUTO(reading)

@@ -63,8 +63,6 @@ void warnings_raise(struct warnings *warnings, const struct warning_kind *kind,
 
 /* For a warning that arrives already worded: from a 1.0 recording, or from stat's JSON. */
 void warnings_add_prose(struct warnings *warnings, const char *code, const char *text);
-PRINTF_LIKE(3)
-void warnings_add(struct warnings *warnings, const char *code, const char *format, ...);
 
 /* `origin`, unless NULL, replaces the warning's own. */
 void warnings_add_copy(struct warnings *warnings, const struct warning *warning,

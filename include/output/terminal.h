@@ -20,6 +20,8 @@ struct terminal {
 	FILE *out;
 	bool is_terminal, colour;
 	unsigned width, height; /* 80 by 24 unless a terminal says otherwise */
+	unsigned table_width;	/* in a pipe; 0 for no limit */
+	bool verbose;		/* every warning in full */
 	struct pager *pager;
 };
 
@@ -46,12 +48,13 @@ PRINTF_LIKE(3)
 unsigned terminal_paragraph(const struct terminal *terminal, enum style style, const char *format,
 			    ...);
 
-/* A paragraph for each; returns their lines. */
-unsigned terminal_warnings(const struct terminal *terminal, const struct warnings *warnings);
-
 /*
- * The same in about `lines` lines. If need be a warning gets one line, which only a terminal cuts
- * off, and then the last ones are only counted, with their codes.
+ * A paragraph for each warning that is not routine. Past `most_lines` the last ones share a line.
+ * Returns the number of lines.
  */
-unsigned terminal_warnings_within(const struct terminal *terminal, const struct warnings *warnings,
-				  unsigned lines);
+unsigned terminal_warnings(const struct terminal *terminal, const struct warnings *warnings,
+			   unsigned most_lines);
+
+/* The routine ones in one line, which starts with `prefix`; returns 1, or 0 if there is none. */
+unsigned terminal_notes(const struct terminal *terminal, const char *prefix,
+			const struct warnings *warnings);

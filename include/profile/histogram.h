@@ -9,6 +9,7 @@ struct histogram_options {
 	unsigned keys;	    /* BIT(KEY_SYMBOL) | ... */
 	uint64_t card_size; /* a power of two; 0 for CARD_SIZE */
 	bool inclusive;	    /* callers get rows too */
+	bool by_self;	    /* inclusive rows too are ordered by their own weight */
 	bool for_people;    /* a card lists its functions by their labels */
 	bool all_events;    /* rows have `by_event`, and any of the view's events can make one */
 };

@@ -51,5 +51,8 @@ void report_explain(const struct report *report, size_t most_rows);
 /* All runs as one: times add up, a failure wins, and a name in which they differ is unknown. */
 struct run report_merged_run(const struct report *report);
 
+/* The share of the elapsed time that the CPU time leaves over; 0 if that is unknown. */
+double report_waiting_percent(const struct report *report);
+
 void report_destroy(struct report *report);
 DEFINE_AUTO(report)

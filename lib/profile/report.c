@@ -18,7 +18,8 @@ size_t report_row_count(const struct report *report, const struct histogram *his
 	size_t count = 0;
 
 	array_for_each(row, &histogram->rows)
-		count += MAX(row->weight, row->inclusive) >= least;
+		count += (histogram->options.by_self ? row->weight
+						     : MAX(row->weight, row->inclusive)) >= least;
 	return report->options.top ? MIN(count, report->options.top) : count;
 }
 
@@ -32,6 +33,22 @@ static struct histogram *create_histogram(const struct report *report, uint32_t 
 							 .inclusive = report->options.inclusive,
 							 .for_people = report->options.for_people,
 						 });
+}
+
+/* The functions that have samples of their own, by those. */
+static struct histogram *create_function_table(const struct report *report, uint32_t event)
+{
+	struct histogram *functions = histogram_create(
+		report->profile, &(struct histogram_options){.event = event,
+							     .keys = BIT(KEY_FUNCTION),
+							     .inclusive = true,
+							     .by_self = true});
+	size_t count = 0;
+
+	array_for_each(row, &functions->rows)
+		count += row->samples > 0;
+	histogram_keep_first(functions, count);
+	return functions;
 }
 
 static void keep_first_children(struct call_tree *tree, uint64_t most)
@@ -91,9 +108,12 @@ static struct report_section create_section(const struct report *report, uint32_
 		section.tree = create_tree(report, event);
 		return section;
 	}
-	section.histogram = create_histogram(report, event, options->keys);
-	if (options->view == VIEW_OVERVIEW)
+	if (options->view == VIEW_OVERVIEW) {
+		section.histogram = create_function_table(report, event);
 		section.pcs = create_histogram(report, event, BIT(KEY_PC));
+		return section;
+	}
+	section.histogram = create_histogram(report, event, options->keys);
 	if (options->keys == BIT(KEY_CARD) || options->keys == BIT(KEY_DATA_CARD))
 		measure_working_sets(&section);
 	if (options->keys & BIT(KEY_DATA_CARD))
@@ -143,8 +163,12 @@ struct run report_merged_run(const struct report *report)
 
 	for (size_t i = 1; i < recording->runs.count; i++) {
 		const struct run *run = &recording->runs.items[i];
+		bool has_cpu_time =
+			merged.user_ns + merged.system_ns && run->user_ns + run->system_ns;
 
 		merged.duration_ns += run->duration_ns;
+		merged.user_ns = has_cpu_time ? merged.user_ns + run->user_ns : 0;
+		merged.system_ns = has_cpu_time ? merged.system_ns + run->system_ns : 0;
 		if (merged.exit_status <= 0)
 			merged.exit_status = MAX(merged.exit_status, run->exit_status);
 		if (merged.command != run->command)
@@ -155,6 +179,16 @@ struct run report_merged_run(const struct report *report)
 			merged.arch = ARCH_UNKNOWN;
 	}
 	return merged;
+}
+
+double report_waiting_percent(const struct report *report)
+{
+	struct run run = report_merged_run(report);
+	uint64_t cpu_ns = run.user_ns + run.system_ns;
+
+	return cpu_ns && cpu_ns < run.duration_ns
+		       ? 100 - 100 * (double)cpu_ns / (double)run.duration_ns
+		       : 0;
 }
 
 void report_destroy(struct report *report)

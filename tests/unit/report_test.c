@@ -51,8 +51,8 @@ static void a_hybrid_system_is_shown_summed_and_by_core_type(void **state)
 	AUTO_FREE char *text = render(made_finish(made), options, ON_TERMINAL);
 
 	assert_holds(text, "by core type: a53 25.0% (25 samples), a72 75.0% (75 samples)");
-	assert_holds(text, "100.00%      100  25.00%  75.00%  app");
-	assert_holds(text, "a few instructions before the pc");
+	assert_holds(text, "100.0%  100.0%  25.0%  75.0%  leaf");
+	assert_holds(text, "the cause may lie a little before");
 
 	options = (struct report_options){VIEW_HISTOGRAM, .keys = BIT(KEY_CORE_TYPE)};
 	AUTO_FREE char *json = render(made->profile, options, AS_JSON);
@@ -111,10 +111,9 @@ static char *overview_with_warnings(unsigned count, enum medium medium)
 	for (char name[] = "hot_a"; name[4] <= 'z'; name[4]++)
 		made_samples(made, name, 10);
 	for (unsigned i = 0; i < count; i++)
-		warnings_add(&made->profile->recording->warnings, WARNING_THROTTLED,
-			     "the fact, which takes some words to tell, and with its remedy needs "
-			     "more than two lines of a terminal of the usual width; remedy-%u",
-			     i);
+		WARN(&made->profile->recording->warnings, sampling_throttled,
+		     FIGURE(event, "cycles"), FIGURE(times, i));
+	WARN(&made->profile->recording->warnings, clock_for_cycles, FIGURE(reason, "no PMU"));
 	return render(made_finish(made),
 		      (struct report_options){VIEW_OVERVIEW, .keys = BIT(KEY_SYMBOL)}, medium);
 }
@@ -126,16 +125,19 @@ static void warnings_leave_the_tables_on_the_screen(void **state)
 		AUTO_FREE char *shown = overview_with_warnings(count, ON_TERMINAL);
 		AUTO_FREE char *piped = overview_with_warnings(count, IN_PIPE);
 
-		assert_in_range(occurrences(shown, "\n"), 22, 23);
-		assert_in_range(occurrences(shown, "hot_"), 8, 14);
-		assert_in_range(occurrences(piped, "\n"), 23, 24);
-		assert_in_range(occurrences(piped, "hot_"), 10, 15);
-		assert_int_equal(occurrences(shown, "remedy-") < count,
-				 occurrences(shown, "warnings in full"));
-		if (count <= 4)
-			assert_int_equal(occurrences(piped, "remedy-"), count);
+		const char *pcs = strstr(shown, "Hottest program counters");
+
+		assert_int_equal(occurrences(shown, "\n"), 23);
+		assert_int_equal(occurrences(piped, "\n"), 24);
+		assert_in_range(occurrences(pcs, "hot_"), 4, 6);
+		assert_in_range(occurrences(shown, "hot_") - occurrences(pcs, "hot_"), 9, 12);
+		assert_holds(
+			pcs,
+			"\n2 notes: cpu-clock instead of cycles; app has no lines (-v explains)\n");
+		assert_holds(piped, "(-v explains) [event-fallback] [missing-symbols]\n");
+		assert_int_equal(occurrences(shown, "busy moments"), MIN(count, 1));
 		if (count == 12)
-			assert_holds(shown, " more [throttled]");
+			assert_holds(shown, "\n11 more warnings: sampling paused 1 times; ");
 	}
 }
 

@@ -120,13 +120,6 @@ void warnings_add_prose(struct warnings *warnings, const char *code, const char 
 	warnings_add_copy(warnings, &warning, NULL);
 }
 
-void warnings_add(struct warnings *warnings, const char *code, const char *format, ...)
-{
-	AUTO_FREE char *text = FORMAT_ARGUMENTS(format);
-
-	warnings_add_prose(warnings, code, text);
-}
-
 bool warnings_have(const struct warnings *warnings, const char *code)
 {
 	array_for_each(warning, warnings)

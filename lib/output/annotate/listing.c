@@ -16,7 +16,9 @@ static void add_samples(struct listing *listing, uint32_t symbol, uint32_t event
 		uint32_t location = profile_pc(profile, tally);
 
 		if (tally->event != event ||
-		    symbolizer_code_id(profile->symbolizer, location) != symbol)
+		    symbolizer_code_id(profile->symbolizer, location) != symbol ||
+		    (listing->subject.function &&
+		     profile_function(profile, location, 0) != listing->subject.function))
 			continue;
 
 		uint64_t address = symbolizer_address(profile->symbolizer, location);
@@ -116,12 +118,14 @@ static struct error *add_instructions(struct listing *listing, const char *objdu
 	return NULL;
 }
 
-struct listing *listing_create(struct profile *profile, uint32_t symbol,
+struct listing *listing_create(struct profile *profile, const struct listing_subject *subject,
 			       const struct annotate_options *options, struct warnings *notes)
 {
 	struct listing *listing = NEW(struct listing);
+	uint32_t symbol = symbolizer_symbol_id(profile->symbolizer, subject->location);
 
 	listing->profile = profile;
+	listing->subject = *subject;
 	listing->symbol = symbolizer_symbol(profile->symbolizer, symbol);
 	listing->object = object_store_get(profile->store, listing->symbol->module);
 	add_samples(listing, symbol, options->event);

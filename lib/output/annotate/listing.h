@@ -15,8 +15,16 @@ struct listing_row {
 	const struct source_frame *inner, *outer; /* the same unless the code is inlined */
 };
 
+/* What is listed: a symbol's code, and in it the samples of one function. */
+struct listing_subject {
+	uint32_t location;			/* one of those samples' */
+	const struct source_function *function; /* NULL for all that landed in the symbol */
+	uint64_t samples, weight;		/* with those of the function's other copies */
+};
+
 struct listing {
 	struct profile *profile;
+	struct listing_subject subject;
 	const struct symbol_info *symbol;
 	struct object *object;	     /* NULL if the module's file is not at hand */
 	const char *instruction_set; /* NULL without instructions */
@@ -25,8 +33,7 @@ struct listing {
 	struct disassembly disassembly;
 };
 
-/* The function must have samples of the event. */
-struct listing *listing_create(struct profile *profile, uint32_t symbol,
+struct listing *listing_create(struct profile *profile, const struct listing_subject *subject,
 			       const struct annotate_options *options, struct warnings *notes);
 void listing_destroy(struct listing *listing);
 DEFINE_AUTO(listing)

@@ -124,23 +124,63 @@ static void print_hot_parts(const struct listing *listing, struct listing_printe
 			   format_count(rows).text, rest * scale);
 }
 
+static uint64_t samples_in_symbol(const struct listing *listing, uint32_t event)
+{
+	uint64_t samples = 0;
+
+	array_for_each(tally, &listing->profile->tallies)
+		if (tally->event == event &&
+		    profile_symbol(listing->profile, profile_pc(listing->profile, tally)) ==
+			    listing->symbol)
+			samples += tally->samples;
+	return samples;
+}
+
+/* Says how the samples that are listed relate to those of the function and of the symbol. */
+static void print_extent(const struct listing *listing, const struct listing_printer *printer,
+			 const struct source_function *host)
+{
+	const uint32_t *ids;
+	bool is_inlined = listing->subject.function &&
+			  source_functions_at(listing->profile->functions,
+					      listing->subject.location, &ids) > 1;
+	uint64_t others = samples_in_symbol(listing, printer->options->event) - listing->samples;
+
+	if (is_inlined || listing->samples < listing->subject.samples)
+		terminal_paragraph(printer->terminal, STYLE_PLAIN,
+				   "%s of them are in its copy in %s.",
+				   format_count(listing->samples).text, host->label);
+	if (!is_inlined && others)
+		terminal_paragraph(
+			printer->terminal, STYLE_PLAIN,
+			"What is inlined in it has %s more; --no-inline counts those here.",
+			format_count(others).text);
+}
+
 static void print_heading(const struct listing *listing, const struct listing_printer *printer)
 {
 	const struct recording *recording = listing->profile->recording;
 	uint32_t id = printer->options->event;
 	const struct event *event = &recording->events.items[id];
+	const struct listing_subject *subject = &listing->subject;
+	const struct source_function *host =
+		profile_shown_symbol(listing->profile, subject->location);
+	const struct source_function *function = subject->function ?: host;
 	AUTO_FREE char *heading = must_asprintf(
-		"%s in %s: %.2f%% of %s, %s sample%s", listing->symbol->name,
+		"%s%s in %s: %.2f%% of %s, %s sample%s", function->label,
+		function->is_inlined ? INLINED_MARK : "",
 		recording_module(recording, listing->symbol->module)->name,
-		profile_percent(listing->profile, id, listing->weight), event->name,
-		format_count(listing->samples).text, listing->samples == 1 ? "" : "s");
+		profile_percent(listing->profile, id, subject->weight), event->name,
+		format_count(subject->samples).text, subject->samples == 1 ? "" : "s");
 
 	/* Not wrapped, so that the name can be searched for and copied. */
 	terminal_style(printer->terminal, STYLE_HEADING);
 	text_print(printer->terminal->out, heading);
 	terminal_style(printer->terminal, STYLE_PLAIN);
 	fputc('\n', printer->terminal->out);
-	terminal_paragraph(printer->terminal, STYLE_FAINT, "Shares are of this function.%s",
+	print_extent(listing, printer, host);
+	terminal_paragraph(printer->terminal, STYLE_FAINT, "Shares are of this %s.%s",
+			   listing->samples < subject->samples ? "copy" : "function",
 			   event->imprecise ? " The event is imprecise: its cause may lie a few "
 					      "instructions before the one that has the samples."
 					    : "");

@@ -1,4 +1,5 @@
 /* A diff as text. */
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -153,7 +154,8 @@ void diff_print_text(const struct diff *diff, uint64_t top, const struct termina
 {
 	print_side(terminal, "OLD", &diff->sides[SIDE_OLD]);
 	print_side(terminal, "NEW", &diff->sides[SIDE_NEW]);
-	terminal_warnings(terminal, &diff->warnings);
+	terminal_warnings(terminal, &diff->warnings, UINT_MAX);
+	terminal_notes(terminal, "", &diff->warnings);
 	if (diff->of_counts)
 		print_counts(diff, terminal);
 	else

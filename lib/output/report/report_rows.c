@@ -194,8 +194,8 @@ static const struct layout {
 	{FIELD_SYMBOL_ADDRESS,
 	 add_plain,
 	 {"Start", true, SHORTEN_START, 10, DROPS_LATE, .is_essential = true}},
-	{FIELD_FUNCTION, add_function, TEXT("Function", SHORTEN_NAME, 32)},
-	{FIELD_SYMBOL, add_symbol, TEXT("Function", SHORTEN_NAME, 32)},
+	{FIELD_FUNCTION, add_function, TEXT("Function", SHORTEN_LABEL, 32)},
+	{FIELD_SYMBOL, add_symbol, TEXT("Function", SHORTEN_LABEL, 32)},
 	{FIELD_SYMBOLS, add_plain, TEXT("Functions", SHORTEN_END, 24)},
 };
 
@@ -222,7 +222,11 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 
 	if (inclusive)
 		table_add_column(table, (struct column)NUMBERS("Inclusive"));
-	table_add_column(table, (struct column)NUMBERS(inclusive ? "Self" : "Percent"));
+	else
+		table_add_column(table, (struct column)NUMBERS("Percent"));
+	table_add_column(table, (struct column){KEPT_TITLE, true, .drop_rank = DROPS_EARLY});
+	if (inclusive)
+		table_add_column(table, (struct column)NUMBERS("Self"));
 	table_add_column(table, (struct column)NUMBERS("Samples"));
 	for (size_t i = 0; i < core_columns(histogram); i++)
 		table_add_column(table, (struct column){histogram->core_types.items[i].name, true,
@@ -242,11 +246,26 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 			column.drop_rank = DROPS_LAST;
 			column.is_essential = is_keyed_by(histogram, KEY_PC);
 		}
+		if (column.shortening == SHORTEN_LABEL &&
+		    histogram->profile->options->naming.full_names)
+			column.shortening = SHORTEN_NAME;
 		if (layouts[i].field == FIELD_SYMBOL && (histogram->fields & BIT(FIELD_FUNCTION)))
 			column.title = "Symbol";
 		if (is_shown(histogram, layouts[i].field))
 			table_add_column(table, column);
 	}
+}
+
+void add_kept_share(struct table *table, const struct profile *profile, uint32_t event,
+		    uint64_t weight)
+{
+	const struct profile_totals *totals = &profile->totals.items[event];
+
+	if (totals->kept_weight == totals->weight || !totals->kept_weight)
+		table_add_empty(table);
+	else
+		table_add(table, STYLE_PLAIN, "%.1f%%",
+			  100 * (double)weight / (double)totals->kept_weight);
 }
 
 static void add_share(const struct row_printer *printer, uint64_t weight, bool stands_out)
@@ -262,10 +281,13 @@ static void add_row(const struct row_printer *printer)
 {
 	const struct histogram *histogram = printer->histogram;
 	const struct row *row = printer->row;
+	bool inclusive = histogram->options.inclusive;
+	uint64_t first = inclusive ? row->inclusive : row->weight;
 
-	if (histogram->options.inclusive)
-		add_share(printer, row->inclusive, false);
-	add_share(printer, row->weight, true);
+	add_share(printer, first, !inclusive);
+	add_kept_share(printer->table, histogram->profile, histogram->options.event, first);
+	if (inclusive)
+		add_share(printer, row->weight, true);
 	table_add(printer->table, STYLE_PLAIN, "%s", format_count(row->samples).text);
 	for (size_t i = 0; i < core_columns(histogram); i++)
 		add_share(printer, row->core_weights ? row->core_weights[i] : 0, false);

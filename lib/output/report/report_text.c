@@ -1,120 +1,16 @@
 /* The frame of a text report. Functions that return a number give the lines that they take. */
 #include "report_text.h"
 
-#include <string.h>
+#include <limits.h>
 
-#include "base/buffer.h"
-#include "base/text.h"
-#include "profile/quality.h"
+#define FEWEST_FUNCTIONS 9
+#define FEWEST_PCS 4
+#define MOST_FUNCTIONS 30
+#define MOST_PCS 15
+#define TABLE_HEADS 3 /* the columns' titles, twice, and the title of the program counters */
 
-#define OVERVIEW_FEWEST_ROWS 4
-#define OVERVIEW_MOST_ROWS 20
-#define OVERVIEW_PIPE_WIDTH 100 /* for sentences; a pipe's tables are as wide as they need */
-#define OVERVIEW_TABLE_LINES 6	/* a blank line, a title and the columns' titles, twice */
-#define OVERVIEW_FEWEST_WARNING_LINES 3
-
-static void describe_run(const struct run *run, struct buffer *text)
-{
-	if (run->duration_ns)
-		buffer_printf(text, ", %s", format_duration(run->duration_ns).text);
-	if (arch_id_name(run->arch))
-		buffer_printf(text, ", %s", arch_id_name(run->arch));
-	if (run->exit_status != NO_EXIT_STATUS)
-		buffer_printf(text, ", exit status %d", run->exit_status);
-}
-
-static unsigned print_run(const struct terminal *terminal, const struct report *report)
-{
-	size_t runs = report->profile->recording->runs.count;
-	struct run run = report_merged_run(report);
-	AUTO_BUFFER struct buffer facts = {0};
-
-	if (!terminal->out)
-		return 1;
-	if (runs > 1)
-		buffer_printf(&facts, ", %zu recordings merged", runs);
-	describe_run(&run, &facts);
-	AUTO_FREE char *command = text_escape(run.command
-						      ?: runs > 1 ? "several commands"
-								  : run.path);
-	size_t room = terminal->width - MIN(facts.size + 1, terminal->width / 4 * 3);
-	AUTO_FREE char *title =
-		shorten(command, room, terminal->is_terminal ? SHORTEN_END : SHORTEN_NEVER);
-
-	terminal_put(terminal, STYLE_HEADING, title);
-	fprintf(terminal->out, facts.size ? ":%s\n" : "%s\n", buffer_text(&facts) + !!facts.size);
-	return 1;
-}
-
-static void describe_stacks(const struct profile *profile, uint32_t event, struct buffer *text)
-{
-	struct stack_quality quality = quality_of_stacks(profile, event);
-
-	if (quality.complete || quality.truncated)
-		buffer_printf(text, ", %g%% of stacks complete",
-			      quality_complete_percent(&quality));
-	else if (profile->totals.items[event].kept_samples)
-		buffer_printf(text, ", recorded without call chains");
-	if (quality.module &&
-	    !warnings_have(&profile->recording->warnings, WARNING_TRUNCATED_STACKS))
-		buffer_printf(text, " (cut in %s)",
-			      recording_module(profile->recording, quality.module)->name);
-}
-
-static unsigned print_event(const struct terminal *terminal, const struct profile *profile,
-			    uint32_t index)
-{
-	const struct event *event = &profile->recording->events.items[index];
-	const struct profile_totals *totals = &profile->totals.items[index];
-	AUTO_BUFFER struct buffer text = {0};
-
-	buffer_printf(&text, "%s", event->name);
-	if (event->scope != SCOPE_ALL)
-		buffer_printf(&text, " in %s code", event_scope_name(event->scope));
-	buffer_printf(&text, ": %s", format_count(totals->kept_samples).text);
-	if (totals->kept_samples != totals->recorded_samples)
-		buffer_printf(&text, " of %s", format_count(totals->recorded_samples).text);
-	buffer_printf(&text, " sample%s", totals->recorded_samples == 1 ? "" : "s");
-	if (totals->kept_samples && event->counts_ns)
-		buffer_printf(&text, " (%s)", format_duration(totals->kept_weight).text);
-	else if (totals->kept_samples)
-		buffer_printf(&text, " (%s events)", format_count(totals->kept_weight).text);
-	if (event->totals.lost)
-		buffer_printf(&text, ", %s lost", format_count(event->totals.lost).text);
-	describe_stacks(profile, index, &text);
-	return terminal_paragraph(terminal, STYLE_PLAIN, "%s", buffer_text(&text));
-}
-
-static unsigned print_core_types(const struct terminal *terminal, const struct histogram *histogram)
-{
-	AUTO_BUFFER struct buffer text = {0};
-
-	array_for_each(share, &histogram->core_types)
-		buffer_printf(&text, "%s%s %.1f%% (%s samples)", text.size ? ", " : "", share->name,
-			      profile_percent(histogram->profile, histogram->options.event,
-					      share->weight),
-			      format_count(share->samples).text);
-	return text.size ? terminal_paragraph(terminal, STYLE_PLAIN, "by core type: %s",
-					      buffer_text(&text))
-			 : 0;
-}
-
-static unsigned print_section_head(const struct terminal *terminal, const struct report *report,
-				   const struct report_section *section)
-{
-	const struct event *event = &report->profile->recording->events.items[section->event];
-	const struct histogram *finest = section->pcs ?: section->histogram;
-	unsigned lines = print_event(terminal, report->profile, section->event);
-
-	if (!finest || !finest->rows.count)
-		return lines;
-	lines += print_core_types(terminal, finest);
-	if (event->imprecise && (finest->fields & BIT(FIELD_LINE)))
-		lines += terminal_paragraph(terminal, STYLE_PLAIN,
-					    "This event is imprecise: the cause may lie a few "
-					    "instructions before the pc.");
-	return lines;
-}
+#define PIPE_SENTENCE_WIDTH 100
+#define PIPE_TABLE_WIDTH 160
 
 static unsigned print_hint(const struct terminal *terminal, const struct report *report)
 {
@@ -122,98 +18,70 @@ static unsigned print_hint(const struct terminal *terminal, const struct report 
 
 	if (options->view == VIEW_OVERVIEW)
 		return terminal_paragraph(terminal, STYLE_FAINT,
-					  "More: -s symbol|pc|line, --children, --tree caller, "
+					  "More: -s function|line|pc, --children, --tree caller, "
 					  "--heat; armprof annotate");
 	return terminal_paragraph(terminal, STYLE_FAINT,
 				  "Rows below %g%% are left out; --percent-limit 0 shows all.",
 				  options->percent_limit);
 }
 
-static bool fills_one_screen(const struct report *report)
+/* How a section of the overview shares out its screen. */
+struct plan {
+	size_t functions, pcs;
+	unsigned warning_lines;
+	bool has_hint, has_gaps;
+};
+
+static unsigned take(unsigned *spare, size_t wanted)
 {
-	return report->options.view == VIEW_OVERVIEW && !report->options.top;
+	unsigned taken = MIN(*spare, wanted);
+
+	*spare -= taken;
+	return taken;
 }
 
-/* A pipe loses nothing by a warning on one line, so it can afford another row in each table. */
-static size_t fewest_rows(const struct terminal *terminal)
-{
-	return OVERVIEW_FEWEST_ROWS + !terminal->is_terminal;
-}
-
-/* The lines of a section's screen that are left for warnings and rows. */
-static unsigned spare_lines(const struct terminal *terminal, const struct report *report,
-			    const struct report_section *section)
-{
-	struct terminal counter = *terminal;
-
-	counter.out = NULL;
-	unsigned used = OVERVIEW_TABLE_LINES + print_section_head(&counter, report, section) +
-			print_hint(&counter, report);
-
-	used += terminal->is_terminal;	    /* the shell's prompt */
-	used += report->sections.count > 1; /* the blank line before the section */
-	if (section == report->sections.items)
-		used += print_run(&counter, report);
-	return terminal->height - MIN(used, terminal->height);
-}
-
-static unsigned print_warnings(const struct terminal *terminal, const struct report *report)
+/* Rows come first, then what changes their meaning, then comfort, and then more rows. */
+static struct plan plan_screen(const struct terminal *terminal, const struct report *report,
+			       const struct report_section *section)
 {
 	const struct warnings *warnings = &report->profile->recording->warnings;
-	const struct report_section *first = report->sections.items;
-
-	if (!fills_one_screen(report) || !report->profile->tallies.count)
-		return terminal_warnings(terminal, warnings);
-	size_t fewest = fewest_rows(terminal);
-	unsigned rows = MIN(report_row_count(report, first->histogram), fewest) +
-			MIN(report_row_count(report, first->pcs), fewest);
-	unsigned spare = spare_lines(terminal, report, first);
-
-	return terminal_warnings_within(
-		terminal, warnings, MAX(spare - MIN(rows, spare), OVERVIEW_FEWEST_WARNING_LINES));
-}
-
-/* The rows that the overview's two tables have between them. */
-static size_t overview_room(const struct terminal *terminal, const struct report *report,
-			    const struct report_section *section)
-{
+	size_t functions = report_row_count(report, section->histogram),
+	       pcs = report_row_count(report, section->pcs);
+	struct plan plan = {MIN(functions, FEWEST_FUNCTIONS), MIN(pcs, FEWEST_PCS),
+			    .warning_lines = 0};
+	unsigned spare = terminal->height - terminal->is_terminal; /* the shell's prompt */
 	struct terminal counter = *terminal;
 
+	if (report->options.top)
+		return (struct plan){functions, pcs, UINT_MAX, true, true};
 	counter.out = NULL;
-	unsigned spare = spare_lines(terminal, report, section);
-
-	if (section == report->sections.items)
-		spare -= MIN(print_warnings(&counter, report), spare);
-	return MAX(spare, 2 * OVERVIEW_FEWEST_ROWS);
-}
-
-static void print_hottest(const struct terminal *terminal, const struct histogram *histogram,
-			  size_t count, const char *what)
-{
-	fputc('\n', terminal->out);
-	terminal_paragraph(terminal, STYLE_PLAIN, "Hottest %s (%zu of %s)", what, count,
-			   format_count(histogram->rows.count).text);
-	print_histogram(terminal, histogram, count);
-}
-
-/* Returns whether the screen has a line left. */
-static bool print_overview(const struct terminal *terminal, const struct report *report,
-			   const struct report_section *section)
-{
-	size_t functions = report_row_count(report, section->histogram);
-	size_t pcs = report_row_count(report, section->pcs);
-	size_t room = SIZE_MAX;
-
-	if (fills_one_screen(report)) {
-		room = overview_room(terminal, report, section);
-		size_t rows = room - (room > 2 * fewest_rows(terminal));
-
-		functions = MIN(functions, MIN((rows + 1) / 2, OVERVIEW_MOST_ROWS));
-		pcs = MIN(pcs, MIN(rows - functions, OVERVIEW_MOST_ROWS));
+	take(&spare, print_section_head(&counter, report, section) + TABLE_HEADS + plan.functions +
+			     plan.pcs + (report->sections.count > 1));
+	if (section == report->sections.items) {
+		take(&spare, (report->sections.count > 1) + terminal_notes(&counter, "", warnings));
+		plan.warning_lines = spare;
+		take(&spare, terminal_warnings(&counter, warnings, spare));
 	}
-	print_hottest(terminal, section->histogram, functions, "functions");
-	print_hottest(terminal, section->pcs, pcs, "program counters");
-	return functions + pcs < room;
+	plan.has_hint = take(&spare, print_hint(&counter, report));
+	plan.has_gaps = spare >= 2 && take(&spare, 2);
+	plan.pcs += take(&spare, MIN(MIN(pcs, MOST_PCS) - plan.pcs, spare / 3));
+	plan.functions += take(&spare, MIN(functions, MOST_FUNCTIONS) - plan.functions);
+	plan.pcs += take(&spare, MIN(pcs, MOST_PCS) - plan.pcs);
+	return plan;
+}
+
+static void print_overview(const struct terminal *terminal, const struct report *report,
+			   const struct report_section *section, const struct plan *plan)
+{
+	bool is_imprecise = report->profile->recording->events.items[section->event].imprecise;
+
+	fputs(plan->has_gaps ? "\n" : "", terminal->out);
+	print_functions(terminal, section->histogram, plan->functions);
+	fputs(plan->has_gaps ? "\n" : "", terminal->out);
+	terminal_paragraph(terminal, STYLE_PLAIN, "Hottest program counters (%zu of %s)%s",
+			   plan->pcs, format_count(section->pcs->rows.count).text,
+			   is_imprecise ? "; the cause may lie a little before" : "");
+	print_histogram(terminal, section->pcs, plan->pcs);
 }
 
 static void print_working_sets(const struct terminal *terminal,
@@ -245,44 +113,60 @@ static void print_body(const struct terminal *terminal, const struct report *rep
 				report_row_count(report, section->histogram));
 }
 
-static size_t most_rows_shown(const struct terminal *terminal, const struct report *report)
+/* Returns whether there is room for a hint. */
+static bool print_section(const struct terminal *terminal, const struct report *report,
+			  const struct report_section *section, bool quiet)
 {
-	if (!fills_one_screen(report))
-		return SIZE_MAX;
-	return MIN(MAX(terminal->height / 2, OVERVIEW_FEWEST_ROWS), OVERVIEW_MOST_ROWS);
+	bool has_several = report->sections.count > 1;
+	bool has_rows = report->profile->totals.items[section->event].kept_samples;
+	const struct warnings *warnings = &report->profile->recording->warnings;
+	struct plan plan = {.warning_lines = UINT_MAX, .has_hint = true};
+
+	if (section->pcs && has_rows)
+		plan = plan_screen(terminal, report, section);
+	if (has_several && section == report->sections.items)
+		terminal_warnings(terminal, warnings, plan.warning_lines);
+	if (has_several)
+		fputc('\n', terminal->out);
+	if (!quiet || has_several)
+		print_section_head(terminal, report, section);
+	if (!has_several)
+		terminal_warnings(terminal, warnings, plan.warning_lines);
+	/* Below a long table, nobody would see them. */
+	if (!has_several && !section->pcs)
+		terminal_notes(terminal, "", warnings);
+	if (has_rows && section->pcs)
+		print_overview(terminal, report, section, &plan);
+	else if (has_rows)
+		print_body(terminal, report, section);
+	return plan.has_hint;
 }
 
 void report_print_text(const struct report *report, const struct terminal *output, bool quiet)
 {
-	bool has_several = report->sections.count > 1, has_line_left = true;
-	bool has_hint = report->options.view == VIEW_OVERVIEW || report->options.percent_limit > 0;
+	const struct warnings *warnings = &report->profile->recording->warnings;
+	bool is_overview = report->options.view == VIEW_OVERVIEW, has_room = true;
 	struct terminal screen = *output;
 	const struct terminal *terminal = &screen;
 
-	if (!screen.is_terminal && report->options.view == VIEW_OVERVIEW)
-		screen.width = OVERVIEW_PIPE_WIDTH;
-	report_explain(report, most_rows_shown(terminal, report));
-	if (!quiet)
-		print_run(terminal, report);
-	if (report->sections.count != 1)
-		print_warnings(terminal, report);
-	array_for_each(section, &report->sections) {
-		if (has_several)
-			fputc('\n', terminal->out);
-		if (!quiet || has_several)
-			print_section_head(terminal, report, section);
-		if (!has_several)
-			print_warnings(terminal, report);
-		if (!report->profile->totals.items[section->event].kept_samples)
-			continue;
-		if (section->pcs)
-			has_line_left = print_overview(terminal, report, section);
-		else
-			print_body(terminal, report, section);
+	if (!screen.is_terminal && is_overview) {
+		screen.width = PIPE_SENTENCE_WIDTH;
+		screen.table_width =
+			report->profile->options->naming.full_names ? 0 : PIPE_TABLE_WIDTH;
 	}
-	if (quiet || !has_hint || !report->profile->tallies.count)
+	report_explain(report, is_overview && !report->options.top ? MOST_PCS : SIZE_MAX);
+	if (!quiet && report->sections.count != 1)
+		print_run(terminal, report);
+	if (!report->sections.count)
+		terminal_warnings(terminal, warnings, UINT_MAX);
+	array_for_each(section, &report->sections)
+		has_room = print_section(terminal, report, section, quiet);
+	if (is_overview || report->sections.count != 1)
+		terminal_notes(terminal, "", warnings);
+	if (quiet || !has_room || !report->profile->tallies.count)
 		return;
-	if (has_line_left)
+	if (!is_overview && report->options.percent_limit > 0)
 		fputc('\n', terminal->out);
-	print_hint(terminal, report);
+	if (is_overview || report->options.percent_limit > 0)
+		print_hint(terminal, report);
 }

@@ -4,6 +4,20 @@
 #include "lib/output/text/table.h"
 #include "output/report.h"
 
+/* Each gives the lines that it takes. With one event, the section's head has the run too. */
+unsigned print_run(const struct terminal *terminal, const struct report *report);
+unsigned print_section_head(const struct terminal *terminal, const struct report *report,
+			    const struct report_section *section);
+
+/* The first `count` rows of an inclusive histogram by function, as the overview has them. */
+void print_functions(const struct terminal *terminal, const struct histogram *histogram,
+		     size_t count);
+
+/* A weight as a share of what the filters kept; an empty cell if that is all. */
+void add_kept_share(struct table *table, const struct profile *profile, uint32_t event,
+		    uint64_t weight);
+#define KEPT_TITLE "Of kept"
+
 /* The first `count` rows as a table. */
 void print_histogram(const struct terminal *terminal, const struct histogram *histogram,
 		     size_t count);

@@ -24,10 +24,12 @@ static void add_node(struct table *table, const struct report *report,
 	if (report->options.view == VIEW_CALLEES) {
 		table_add(table, node->parent ? STYLE_PLAIN : style_of_percent(share), "%.2f%%",
 			  share);
+		add_kept_share(table, report->profile, section->event, node->weight);
 		table_add_empty(table);
 		return;
 	}
 	table_add(table, STYLE_PLAIN, "%.2f%%", share);
+	add_kept_share(table, report->profile, section->event, node->weight);
 	if (node->self_samples)
 		table_add(table, style_of_percent(self), "%.2f%%", self);
 	else
@@ -48,11 +50,12 @@ void print_tree(const struct terminal *terminal, const struct report *report,
 
 	table_add_column(&table, (struct column){is_bottom_up ? "Percent" : "Inclusive",
 						 .aligns_right = true});
+	table_add_column(&table, (struct column){KEPT_TITLE, .aligns_right = true});
 	table_add_column(&table, (struct column){"Self", .aligns_right = true});
 	table_add_column(&table, (struct column){"Module", false, SHORTEN_END, .comfortable = 10});
 	table_add_column(&table, (struct column){is_bottom_up ? "Function, and its callers"
 							      : "Function, and those it calls",
-						 false, SHORTEN_NAME, .comfortable = 200});
+						 false, SHORTEN_LABEL, .comfortable = 200});
 	for (uint32_t index = 0; (index = call_tree_next(section->tree, index, true));) {
 		const struct call_node *node = call_tree_node(section->tree, index);
 

@@ -100,11 +100,45 @@ static char *shorten_name(const char *text, size_t width)
 	return text_width(bare) <= width ? TAKE(bare) : drop_scopes(bare, width);
 }
 
+/* What follows the first "::" outside brackets, or NULL. */
+static const char *after_scope(const char *name)
+{
+	size_t depth = 0;
+
+	for (const char *at = name; *at; at++) {
+		if (!depth && at[0] == ':' && at[1] == ':')
+			return at + 2;
+		if (strchr("<(", *at))
+			depth++;
+		else if (depth && strchr(">)", *at))
+			depth--;
+	}
+	return NULL;
+}
+
+/* A label's end tells it from its namesakes, and each gap is marked so that it can be typed back.
+ */
+static char *shorten_label(const char *label, size_t width)
+{
+	const char *rest = label;
+
+	for (const char *next; text_width(rest) + GAP_WIDTH > width && (next = after_scope(rest));)
+		rest = next;
+
+	AUTO_FREE char *name = must_asprintf("%s%s", rest == label ? "" : GAP, rest);
+	size_t room = width - GAP_WIDTH;
+	size_t tail = strstr(rest, "+0x") || strchr(rest, '@') ? room * 2 / 3 : room / 3;
+
+	return text_width(name) <= width ? TAKE(name) : cut_between(name, room - tail, tail);
+}
+
 char *shorten(const char *text, size_t width, enum shortening how)
 {
 	width = MAX(width, GAP_WIDTH + 1);
 	if (how == SHORTEN_NEVER || text_width(text) <= width)
 		return must_strdup(text);
+	if (how == SHORTEN_LABEL)
+		return shorten_label(text, width);
 	if (how == SHORTEN_NAME)
 		return shorten_name(text, width);
 	return how == SHORTEN_END ? cut_between(text, width - GAP_WIDTH, 0)

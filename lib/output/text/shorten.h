@@ -7,6 +7,7 @@ enum shortening {
 	SHORTEN_NEVER,
 	SHORTEN_END,
 	SHORTEN_START, /* for paths */
+	SHORTEN_LABEL, /* of a function: outer scopes go first, then the middle */
 	SHORTEN_NAME,  /* C++ parameters go first, then template arguments, then outer scopes */
 };
 

@@ -33,7 +33,7 @@ void table_add_empty(struct table *table)
 
 static size_t frame_width(const struct cell *cell)
 {
-	return strlen(cell->prefix) + strlen(cell->suffix);
+	return strlen(cell->prefix) + text_width(cell->suffix);
 }
 
 static void measure(struct table *table)
@@ -156,8 +156,8 @@ void table_print(struct table *table, const struct terminal *terminal)
 		return;
 	measure(table);
 	table->spacing = SPACING;
-	if (terminal->is_terminal)
-		fit(table, terminal->width);
+	if (terminal->is_terminal || terminal->table_width)
+		fit(table, terminal->is_terminal ? terminal->width : terminal->table_width);
 	print_row(table, terminal, NULL);
 	for (size_t i = 0; i < table->cells.count; i += table->columns.count)
 		print_row(table, terminal, &table->cells.items[i]);

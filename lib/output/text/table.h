@@ -36,7 +36,7 @@ PRINTF_LIKE(3)
 struct cell *table_add(struct table *table, enum style style, const char *format, ...);
 void table_add_empty(struct table *table);
 
-/* Only a terminal's width is a limit: pipes get every column, and every name in full. */
+/* A pipe gets every column and every cell whole, unless it has a `table_width`. */
 void table_print(struct table *table, const struct terminal *terminal);
 
 void table_free(struct table *table);

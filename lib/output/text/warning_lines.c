@@ -1,4 +1,4 @@
-/* Warnings as text, in full or fitted to the lines that a screen can spare. */
+/* Warnings as text: the routine ones in one line, the others in as many as a screen can spare. */
 #include <string.h>
 
 #include "base/buffer.h"
@@ -7,88 +7,117 @@
 #include "shorten.h"
 
 #define LABEL "warning: "
+#define HOW_TO_SEE " (-v explains)"
+#define NOTES_IN_A_PIPE 100 /* columns, before the codes */
 
-/* The first `brief` take a line each, and those from `listed` on share one. */
-struct layout {
-	size_t brief, listed;
+struct chosen {
+	const struct warning **items;
+	size_t count, capacity;
 };
 
-static void put_line(const struct terminal *terminal, const char *text, const char *ending)
+static void choose(const struct warnings *warnings, bool routine, struct chosen *chosen)
 {
-	if (!terminal->out)
-		return;
-	size_t frame = strlen(LABEL) + text_width(ending);
-	AUTO_FREE char *escaped = text_escape(text);
-	AUTO_FREE char *fitted = shorten(escaped, terminal->width - MIN(frame, terminal->width),
-					 terminal->is_terminal ? SHORTEN_END : SHORTEN_NEVER);
-	AUTO_FREE char *line = must_asprintf(LABEL "%s%s", fitted, ending);
-
-	terminal_put(terminal, STYLE_WARNING, line);
-	fputc('\n', terminal->out);
+	array_for_each(warning, warnings)
+		if (warning_is_routine(warning) == routine)
+			array_push(chosen, warning);
 }
 
-static unsigned print_warning(const struct terminal *terminal, const struct warning *warning,
-			      bool is_brief)
+static void put_codes(struct buffer *text, const struct warning **warnings, size_t count)
 {
-	AUTO_FREE char *message = warning_text(warning);
+	for (size_t i = 0; i < count; i++) {
+		AUTO_FREE char *code = must_asprintf(" [%s]", warnings[i]->code);
 
-	if (!is_brief)
-		return terminal_paragraph(terminal, STYLE_WARNING, LABEL "%s [%s]", message,
-					  warning->code);
-	AUTO_FREE char *code = text_escape(warning->code);
-	AUTO_FREE char *ending = must_asprintf(" [%s]", code);
+		if (!strstr(buffer_text(text), code))
+			buffer_printf(text, "%s", code);
+	}
+}
 
-	put_line(terminal, message, ending);
+/* Scripts read the codes, so only a terminal goes without them. */
+static unsigned print_briefly(const struct terminal *terminal, enum style style, const char *label,
+			      const struct warning **warnings, size_t count)
+{
+	size_t width = terminal->is_terminal ? terminal->width : NOTES_IN_A_PIPE;
+	AUTO_BUFFER struct buffer facts = {0};
+	AUTO_BUFFER struct buffer codes = {0};
+
+	if (!count || !terminal->out)
+		return count > 0;
+	for (size_t i = 0; i < count && facts.size < width; i++) {
+		AUTO_FREE char *brief = warning_brief(warnings[i]);
+
+		if (!strstr(buffer_text(&facts), brief))
+			buffer_printf(&facts, "%s%s", i ? "; " : "", brief);
+	}
+	if (!terminal->is_terminal)
+		put_codes(&codes, warnings, count);
+
+	AUTO_FREE char *escaped = text_escape(buffer_text(&facts));
+	AUTO_FREE char *fitted = shorten(
+		escaped, width - MIN(strlen(label) + strlen(HOW_TO_SEE), width), SHORTEN_END);
+	AUTO_FREE char *escaped_codes = text_escape(buffer_text(&codes));
+	AUTO_FREE char *line = must_asprintf("%s%s" HOW_TO_SEE "%s", label, fitted, escaped_codes);
+
+	terminal_put(terminal, style, line);
+	fputc('\n', terminal->out);
 	return 1;
 }
 
-static void print_codes(const struct terminal *terminal, const struct warning *rest, size_t count)
+static unsigned print_in_full(const struct terminal *terminal, const struct warning *warning)
 {
-	AUTO_BUFFER struct buffer text = {0};
-	struct warnings seen = {0};
+	AUTO_FREE char *text = warning_text(warning);
 
-	buffer_printf(&text, "%zu more", count);
-	for (size_t i = 0; i < count; i++)
-		warnings_add_prose(&seen, rest[i].code, "");
-	array_for_each(warning, &seen)
-		buffer_printf(&text, " [%s]", warning->code);
-	warnings_free(&seen);
-	put_line(terminal, buffer_text(&text), "");
+	return terminal_paragraph(terminal, STYLE_WARNING, LABEL "%s [%s]", text, warning->code);
 }
 
-static unsigned print_layout(const struct terminal *terminal, const struct warnings *warnings,
-			     struct layout layout)
+unsigned terminal_notes(const struct terminal *terminal, const char *prefix,
+			const struct warnings *warnings)
 {
-	bool has_rest = layout.listed < warnings->count;
-	unsigned lines = has_rest;
+	AUTO_ARRAY struct chosen notes = {0};
 
-	for (size_t i = 0; i < layout.listed; i++)
-		lines += print_warning(terminal, &warnings->items[i], i < layout.brief);
-	if (has_rest)
-		print_codes(terminal, &warnings->items[layout.listed],
-			    warnings->count - layout.listed);
-	if (has_rest || (layout.brief && terminal->is_terminal))
-		lines += terminal_paragraph(terminal, STYLE_FAINT,
-					    "-s symbol has the warnings in full.");
-	return lines;
+	if (terminal->verbose)
+		return 0;
+	choose(warnings, true, &notes);
+
+	AUTO_FREE char *label = notes.count == 1
+					? must_asprintf("%snote: ", prefix)
+					: must_asprintf("%s%zu notes: ", prefix, notes.count);
+
+	return print_briefly(terminal, STYLE_FAINT, label, notes.items, notes.count);
 }
 
-unsigned terminal_warnings(const struct terminal *terminal, const struct warnings *warnings)
+/* The first `whole` are in full, and the others share a line. */
+static unsigned print_serious(const struct terminal *terminal, const struct chosen *serious,
+			      size_t whole)
 {
-	return print_layout(terminal, warnings, (struct layout){0, warnings->count});
+	unsigned lines = 0;
+
+	for (size_t i = 0; i < whole; i++)
+		lines += print_in_full(terminal, serious->items[i]);
+	if (whole == serious->count)
+		return lines;
+
+	size_t rest = serious->count - whole;
+	AUTO_FREE char *label =
+		rest == 1 ? must_strdup(LABEL)
+			  : must_asprintf("%zu %swarnings: ", rest, whole ? "more " : "");
+
+	return lines + print_briefly(terminal, STYLE_WARNING, label, serious->items + whole, rest);
 }
 
-unsigned terminal_warnings_within(const struct terminal *terminal, const struct warnings *warnings,
-				  unsigned lines)
+unsigned terminal_warnings(const struct terminal *terminal, const struct warnings *warnings,
+			   unsigned most_lines)
 {
+	AUTO_ARRAY struct chosen serious = {0};
 	struct terminal counter = *terminal;
-	struct layout layout = {0, MIN(warnings->count, lines)};
+
+	choose(warnings, false, &serious);
+	if (terminal->verbose)
+		choose(warnings, true, &serious);
+
+	size_t whole = terminal->verbose ? serious.count : MIN(serious.count, most_lines);
 
 	counter.out = NULL;
-	/* The earliest give way first: the recorder has shown those already. */
-	while (layout.brief < layout.listed && print_layout(&counter, warnings, layout) > lines)
-		layout.brief++;
-	while (layout.listed > 1 && print_layout(&counter, warnings, layout) > lines)
-		layout.listed--;
-	return print_layout(terminal, warnings, layout);
+	while (whole && !terminal->verbose && print_serious(&counter, &serious, whole) > most_lines)
+		whole--;
+	return print_serious(terminal, &serious, whole);
 }

@@ -151,6 +151,8 @@ static int compare_rows(const void *left, const void *right, void *context)
 	const struct row *a = left, *b = right;
 	int result = order->by_position ? compare_columns(order->histogram, a, b, true) : 0;
 
+	if (order->by_weight && order->histogram->options.by_self && !result)
+		result = COMPARE(b->weight, a->weight) ?: COMPARE(b->samples > 0, a->samples > 0);
 	if (order->by_weight && !result)
 		result = COMPARE(b->inclusive, a->inclusive) ?: COMPARE(b->weight, a->weight);
 	for (size_t i = 0; i < order->count && !result; i++)

@@ -185,8 +185,10 @@ static uint32_t find_outermost(struct source_functions *functions, uint32_t symb
 {
 	struct labelled own = describe_symbol(functions, symbol, entry);
 
-	if (functions->grain == GRAIN_SYMBOL)
+	if (functions->grain == GRAIN_SYMBOL) {
+		own.entry = own.is_lambda ? entry : NULL;
 		return add(functions, &own, (struct function_key){.distinction = symbol + 1});
+	}
 	if (entry && source_entry_identity(entry)->name) {
 		struct labelled declared = describe_inlined(
 			functions, symbol, source_entry_identity(entry)->name, entry);
