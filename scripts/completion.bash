@@ -11,7 +11,7 @@ _armprof_options() {
 _armprof_choices() {
 	case $1,$2 in
 	record,--call-graph) echo auto fp dwarf none ;;
-	report,-s | report,--sort) echo pc symbol line file module comm pid tid cpu card data-card time ;;
+	report,-s | report,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time ;;
 	report,--tree) echo caller callee ;;
 	export,--format) echo folded pprof perf ;;
 	export,--weight) echo period samples ;;

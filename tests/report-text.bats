@@ -27,25 +27,27 @@ on_terminal() {
 	run -0 on_terminal 80 24 python
 	assert_between "$(wc -l <<<"$output")" 18 23
 	assert_between "$(wc -L <<<"$output")" 60 80
-	assert_line -n 0 --regexp '^/usr/bin/python3 .*exit status 0$'
-	assert_line --partial '% of stacks complete'
-	assert_line --partial 'Hottest functions'
-	assert_line --partial 'Hottest program counters'
+	assert_line -n 0 --regexp '^/usr/bin/python3 .* on CPU'
+	assert_line --partial '% whole'
+	assert_line --regexp '^ *Self +Total +Function \((9|1[0-9]) of '
+	assert_line --regexp '^Hottest program counters \([4-9] of '
 	assert_line --regexp '^Percent +Samples +Address +Module .*Start +Function$'
 	assert_line --partial 'More: '
 	run -0 on_terminal 200 50 python
 	assert_between "$(wc -l <<<"$output")" 40 49
 }
 
-@test "a long C++ name is shortened on a terminal, and whole in a pipe" {
+@test "a long C++ name is short, also in a pipe, and whole with --full-names" {
 	NO_COLOR=1 run -0 on_terminal 80 24 long --module long
 	assert_between "$(wc -L <<<"$output")" 60 80
-	assert_line --regexp ' 3,000 +0x[0-9a-f]+ +long +[.a-z_]+faults.c:[0-9]+ +0x[0-9a-f]+ +\.*insert_all_at_once\(\.\.\)?\+0x[0-9a-f]+$'
+	assert_line --regexp ' 3,000 +0x[0-9a-f]+ +long +[.a-z_]+faults.c:[0-9]+ +0x[0-9a-f]+ +\.\.insert_all_at_once\+0x[0-9a-f]+$'
 	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data"
 	assert_line --regexp '^Percent +Samples +Address +Module +Source .*Start +Function$'
-	assert_line --partial "  $(c++filt "$LONG")+0x"
+	assert_line --partial '  project::detail::Container::insert_all_at_once+0x'
 	assert_between "$(wc -l <<<"$output")" 18 24
-	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data" -s symbol
+	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data" --full-names
+	assert_line --partial "  $(c++filt "$LONG")+0x"
+	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data" -s symbol --full-names
 	assert_line --partial "  $(c++filt "$LONG")"
 	run -0 armprof report -i "$BATS_FILE_TMPDIR/long.data" -s symbol --no-demangle
 	assert_line --partial "  $LONG"

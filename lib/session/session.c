@@ -28,7 +28,12 @@ struct error *session_list_files(const char *path, struct arena *arena, struct s
 
 	if (count < 0)
 		return error_errno(errno, "%s", path);
-	if (!count)
+	/* perf record --threads leaves such a folder, and the reader knows what to say of it. */
+	const char *of_perf = arena_printf(arena, "%s/data", path);
+
+	if (!count && !stat(of_perf, &status) && S_ISREG(status.st_mode))
+		array_push(files, of_perf);
+	else if (!count)
 		return error_new(
 			"%s is a folder, and has no *.data file; record into it with -o %s/1.data",
 			path, path);

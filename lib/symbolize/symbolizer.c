@@ -90,6 +90,8 @@ const char *symbolizer_readable(struct symbolizer *symbolizer, const char *mangl
 	AUTO_FREE char *name =
 		symbolizer->options.no_demangle ? NULL : demangle(mangled, parameters);
 
+	if (!symbolizer->options.no_demangle && demangler_is_missing_for(mangled))
+		WARN(&symbolizer->recording->warnings, no_demangler);
 	return recording_string(symbolizer->recording, name ? name : mangled);
 }
 

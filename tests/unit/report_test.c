@@ -135,9 +135,9 @@ static void warnings_leave_the_tables_on_the_screen(void **state)
 			pcs,
 			"\n2 notes: cpu-clock instead of cycles; app has no lines (-v explains)\n");
 		assert_holds(piped, "(-v explains) [event-fallback] [missing-symbols]\n");
-		assert_int_equal(occurrences(shown, "busy moments"), MIN(count, 1));
+		assert_int_equal(occurrences(shown, "busy moments"), MIN(count, 2));
 		if (count == 12)
-			assert_holds(shown, "\n11 more warnings: sampling paused 1 times; ");
+			assert_holds(shown, "\n10 more warnings: sampling paused 2 times; ");
 	}
 }
 

@@ -122,9 +122,10 @@ static void add_row(struct function_printer *printer, const struct row *row)
 	if (details.lines.count)
 		table_add(table, STYLE_PLAIN, "%s:%" PRIu32,
 			  path_base_name(details.lines.items->file), details.lines.items->line);
+	else if (function->is_named && !printer->has_modules)
+		table_add(table, STYLE_FAINT, "in %s", module);
 	else
-		table_add(table, STYLE_FAINT, "%s",
-			  printer->has_modules || !function->is_named ? "" : module);
+		table_add_empty(table);
 	add_callers(printer, &details, row->weight);
 	function_details_free(&details);
 }

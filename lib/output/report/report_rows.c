@@ -211,6 +211,12 @@ static bool is_shown(const struct histogram *histogram, enum field field)
 	return fields & BIT(field);
 }
 
+static bool shows_arguments(const struct histogram *histogram)
+{
+	return histogram->options.keys == BIT(KEY_PID) ||
+	       histogram->options.keys == (BIT(KEY_PID) | BIT(KEY_COMM));
+}
+
 static size_t core_columns(const struct histogram *histogram)
 {
 	return histogram->fields & BIT(FIELD_CORE_TYPE) ? 0 : histogram->core_types.count;
@@ -254,6 +260,8 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 		if (is_shown(histogram, layouts[i].field))
 			table_add_column(table, column);
 	}
+	if (shows_arguments(histogram))
+		table_add_column(table, (struct column)TEXT("Arguments", SHORTEN_COMMAND, 24));
 }
 
 void add_kept_share(struct table *table, const struct profile *profile, uint32_t event,
@@ -297,6 +305,11 @@ static void add_row(const struct row_printer *printer)
 	for (size_t i = 0; i < COUNT_OF(layouts); i++)
 		if (is_shown(histogram, layouts[i].field))
 			layouts[i].add(printer, layouts[i].field);
+	if (shows_arguments(histogram))
+		table_add(printer->table, STYLE_PLAIN, "%s",
+			  recording_thread(histogram->profile->recording, row->tally->thread)
+					  ->arguments
+				  ?: "");
 }
 
 void print_histogram(const struct terminal *terminal, const struct histogram *histogram,

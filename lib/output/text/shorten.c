@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/file.h"
 #include "base/text.h"
 
 #define GAP ".."
@@ -132,11 +133,34 @@ static char *shorten_label(const char *label, size_t width)
 	return text_width(name) <= width ? TAKE(name) : cut_between(name, room - tail, tail);
 }
 
+/* Keeps the words that look like files, each once: they tell a build's processes apart. */
+static char *shorten_command(const char *command, size_t width)
+{
+	AUTO_BUFFER struct buffer files = {0};
+
+	buffer_printf(&files, GAP " ");
+	for (const char *at = command + strcspn(command, " "); *(at += strspn(at, " "));) {
+		AUTO_FREE char *word = must_strndup(at, strcspn(at, " "));
+		const char *name = path_base_name(word), *dot = strrchr(name, '.');
+		AUTO_FREE char *spaced = must_asprintf(" %s ", name);
+
+		if (*word != '-' && dot && dot > name && !strstr(buffer_text(&files), spaced))
+			buffer_printf(&files, "%s ", name);
+		at += strlen(word);
+	}
+	if (files.size == strlen(GAP " "))
+		return shorten(command, width, SHORTEN_END);
+	buffer_printf(&files, GAP);
+	return shorten(buffer_text(&files), width, SHORTEN_END);
+}
+
 char *shorten(const char *text, size_t width, enum shortening how)
 {
 	width = MAX(width, GAP_WIDTH + 1);
 	if (how == SHORTEN_NEVER || text_width(text) <= width)
 		return must_strdup(text);
+	if (how == SHORTEN_COMMAND)
+		return shorten_command(text, width);
 	if (how == SHORTEN_LABEL)
 		return shorten_label(text, width);
 	if (how == SHORTEN_NAME)

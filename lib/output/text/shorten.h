@@ -6,9 +6,10 @@
 enum shortening {
 	SHORTEN_NEVER,
 	SHORTEN_END,
-	SHORTEN_START, /* for paths */
-	SHORTEN_LABEL, /* of a function: outer scopes go first, then the middle */
-	SHORTEN_NAME,  /* C++ parameters go first, then template arguments, then outer scopes */
+	SHORTEN_START,	 /* for paths */
+	SHORTEN_COMMAND, /* options go first */
+	SHORTEN_LABEL,	 /* of a function: outer scopes go first, then the middle */
+	SHORTEN_NAME,	 /* C++ parameters go first, then template arguments, then outer scopes */
 };
 
 /* `text` is escaped. The caller frees the result. */

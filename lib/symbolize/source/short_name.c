@@ -160,7 +160,7 @@ static size_t put_group(const struct shortener *name, size_t open, size_t end, u
 		put_braces(name, open, close);
 	else if (!open && text[open] == '<')
 		put_rust_type(name, close, depth);
-	else if (is_revealed(name, open, close) ||
+	else if (is_revealed(name, open, close + (text[open] == '(') + qualifiers) ||
 		 (depth && text[open] == '(' && text[open - 1] == ' '))
 		put_arguments(name, open, close, depth);
 	else if (out->size >= 2 && !memcmp(out->bytes + out->size - 2, "::", 2))
