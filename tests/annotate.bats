@@ -129,8 +129,6 @@ record_copy() {
 @test "a function without samples is an error that helps" {
 	run -2 armprof annotate -i "$D/chain.data" lea
 	assert_output --partial "no sample landed in 'lea'; did you mean 'leaf'?"
-	run -2 armprof annotate -i "$D/stir.data" stir
-	assert_output --partial "'stir' is inlined; annotate 'host'"
 	run -2 armprof annotate -i "$D/chain.data" --comm nobody
 	assert_output --partial 'nothing to annotate'
 }

@@ -3,6 +3,7 @@
 
 load helpers/common
 
+# shellcheck disable=SC2034 # `record` uses it
 RECORD_WITH=(-e page-faults:u -c 1 -m 16M --call-graph 'auto,4096')
 
 setup_file() {
