@@ -18,15 +18,18 @@ enum {
 	OPTION_DIFF = 0x100,
 	OPTION_FORMAT,
 	OPTION_TITLE,
+	OPTION_WITH_SOURCE,
 };
 
 static const struct argp_option options[] = {
-	{"output", 'o', "FILE", 0, "FILE.svg for the graph alone, or FILE.html for a whole page",
-	 0},
+	{"output", 'o', "FILE", 0,
+	 "FILE.html for a page to explore, or FILE.svg for a plain picture", 0},
 	{"format", OPTION_FORMAT, "FORMAT", 0, "svg or html, where the file's name does not say",
 	 0},
 	{"diff", OPTION_DIFF, "OLD", 0, "Colour frames by their change since the recording OLD", 0},
 	{"title", OPTION_TITLE, "TEXT", 0, "The heading, instead of the recorded command", 0},
+	{"with-source", OPTION_WITH_SOURCE, NULL, 0, "Quote the hottest source lines in the page",
+	 0},
 	{0},
 };
 
@@ -71,6 +74,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	case OPTION_TITLE:
 		flame->options.title = value;
 		return 0;
+	case OPTION_WITH_SOURCE:
+		flame->options.with_source = true;
+		return 0;
 	case ARGP_KEY_END:
 		command_check_option(NULL, choose_format(flame));
 		return 0;
@@ -83,7 +89,7 @@ static const struct argp flame_argp = {
 	.options = options,
 	.parser = parse_option,
 	.args_doc = "-o FILE.svg|FILE.html",
-	.doc = "Draw an interactive flame graph, in one file that works offline.",
+	.doc = "Draw a flame graph, in one file that works offline.",
 };
 
 static struct error *find_old_event(struct flame_command *flame, const struct event *event)
@@ -121,11 +127,13 @@ static struct error *write_flame(struct profile *profile, void *arguments)
 	AUTO(output_file) *file = NULL;
 
 	flame->options.event = profile_first_event(profile);
+	flame->options.source_dirs = &flame->reading->source_dirs;
+	flame->options.source_maps = &flame->reading->source_maps;
 	if (flame->old_path)
 		TRY(load_old(flame, profile->recording));
 	TRY(result_file_create(flame->output, profile->recording, flame->file_options, &file));
 	if (names_match(flame->format, "html"))
-		flame_write_page(profile, &flame->options, output_file_stream(file));
+		TRY(flame_write_page(profile, &flame->options, output_file_stream(file)));
 	else
 		flame_write_svg(profile, &flame->options, output_file_stream(file));
 	return result_file_finish(file);

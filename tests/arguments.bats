@@ -1,5 +1,6 @@
 # The arguments of a started command's descendants are stored, and go no further.
 load helpers/common
+load helpers/page
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
@@ -22,6 +23,7 @@ setup_file() {
 		armprof export -i r.data --format "$format" -o "$format.out"
 	done
 	armprof flame -i r.data -o page.html
+	page_data -i r.data >page.out
 	armprof flame -i r.data -o picture.svg
 	run -1 zgrep -al '1500 4321' ./*.out page.html picture.svg
 }

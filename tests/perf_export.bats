@@ -88,17 +88,15 @@ setup() {
 		"$(armprof report -s comm --module fixed,other --format json | jq -r '.events[0].rows[] | "\(.comm) \(.samples)"' | sort)"
 }
 
-@test "forks, execs and exits are the real ones, and no export has a descendant's arguments" {
+@test "forks, execs and exits are the real ones" {
 	# shellcheck disable=SC2016 # for the script
-	printf '%s\n' 'echo $$ >parent' '"$1" 20 hush-hush &' 'echo $! >child' wait >script.sh
+	printf '%s\n' 'echo $$ >parent' '"$1" 20 &' 'echo $! >child' wait >script.sh
 	record sh script.sh "$DATA/chain"
 	armprof export --format perf -o perf.data
 	run -0 perf script -i perf.data --show-task-events -G -F tid,time
 	assert_line --partial "PERF_RECORD_FORK($(<child):$(<child)):($(<parent):$(<parent))"
 	assert_line --partial "PERF_RECORD_COMM exec: chain:$(<child)/"
 	assert_regex "$(grep -A1 "PERF_RECORD_EXIT($(<child):" <<<"$output")" "PERF_RECORD_EXIT.$(<parent):"
-	run -1 grep -c hush-hush perf.data <(armprof export --format pprof | gunzip) \
-		<(armprof export --format folded) <(armprof script --header) <(armprof flame)
 }
 
 @test "standard output that is a file gets file mode" {

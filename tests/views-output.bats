@@ -43,15 +43,16 @@ assert_plain_text() {
 
 @test "odd names stay text in SVG and HTML" {
 	for file in graph.svg graph.html; do
-		armprof flame -i "$D/odd.data" -o $file
+		armprof flame -i "$D/odd.data" --with-source -o $file
 		assert_plain_text $file
-		cat >>steps <<-EOF
-			open $file
-			hover all(".frame text").find((text) => text.textContent.startsWith("a b"))
-			print one("#tooltip b").textContent + " " + all("img, parsererror, h1 b").length
-		EOF
 	done
-	run -0 "$ROOT/tests/tools/browse" <steps
+	run -0 "$ROOT/tests/tools/browse" <<-'EOF'
+		open graph.svg
+		print all(".frame title").find((title) => title.textContent.startsWith("a b")).textContent.replace(/ \([^(]*$/, " ") + all("img, parsererror").length
+		open graph.html
+		hover all(".frame").find((box) => box.textContent.startsWith("a b"))
+		print text("#tooltip b") + " " + all("img, h1 b").length
+	EOF
 	assert_output "$(printf '%s 0\n' "$SHOWN\xef\xbf\xbf"{,})"
 }
 

@@ -9,7 +9,7 @@
 struct json {
 	FILE *out;
 	unsigned indented_depth; /* containers this deep or deeper stay on one line */
-	bool in_markup;		 /* also escape <, > and &, to stand inside SVG or HTML */
+	bool is_dense;		 /* no space after a comma */
 	/* The rest starts as zero. */
 	unsigned depth;
 	bool after_value;

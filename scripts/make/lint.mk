@@ -47,10 +47,8 @@ build/lint/installed: $(wildcard scripts/lint/*.json scripts/lint/*.mjs) | $(PRE
 
 lint-js: build/lint/installed
 	@$(NODE_TOOLS)/eslint --config build/lint/eslint.config.mjs $(JS_FILES)
-	@for file in $(filter-out scripts/%,$(JS_FILES)); do \
-		$(NODE_TOOLS)/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 \
-			--module node16 --typeRoots build/lint/node_modules/@types $$file || exit; \
-	done
+	@$(NODE_TOOLS)/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 \
+		--module node16 --typeRoots build/lint/node_modules/@types $(filter-out scripts/%,$(JS_FILES))
 
 # The pages refer to each other without Xr, which mandoc faults wherever the target is not installed.
 lint-man:

@@ -23,7 +23,7 @@ setup_file() {
 	"$STAGE/usr/bin/armprof" record -q "$BATS_FILE_TMPDIR/chain" 100
 	"$STAGE/usr/bin/armprof" flame -o flame.html
 	run cat flame.html
-	assert_output --partial leaf
+	assert_output --partial chain
 	assert_output --partial addEventListener
 }
 

@@ -38,7 +38,7 @@ static void json_keeps_text_as_text(void **state)
 {
 	AUTO_FREE char *text = NULL;
 	size_t size;
-	struct json json = {.out = open_memstream(&text, &size), .in_markup = true};
+	struct json json = {.out = open_memstream(&text, &size), .is_dense = true};
 
 	(void)state;
 	json_begin_array(&json, NULL);
@@ -48,7 +48,7 @@ static void json_keeps_text_as_text(void **state)
 	json_number(&json, NULL, __builtin_inf(), 4);
 	json_end_array(&json);
 	fclose(json.out);
-	assert_string_equal(text, "[\"\\\"\\\\\\u000a\\u003c/é\\\\xff\",null,50.0,null]\n");
+	assert_string_equal(text, "[\"\\\"\\\\\\u000a</é\\\\xff\",null,50.0,null]\n");
 }
 
 static void csv_quotes_and_defuses_formulas(void **state)

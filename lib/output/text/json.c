@@ -17,7 +17,7 @@ static void put_quoted(const struct json *json, const char *text)
 			fprintf(json->out, "\\\\x%02x", (uint8_t)*text);
 		else if (code == '"' || code == '\\')
 			fprintf(json->out, "\\%c", (char)code);
-		else if (text_is_control(code) || (json->in_markup && strchr("<>&", *text)))
+		else if (text_is_control(code))
 			fprintf(json->out, "\\u%04" PRIx32, code);
 		else
 			fwrite_unlocked(text, 1, length, json->out);
@@ -37,7 +37,7 @@ static void begin_value(struct json *json, const char *key)
 		fputc(',', json->out);
 	if (json->depth && json->depth <= json->indented_depth)
 		new_line(json, json->depth);
-	else if (json->after_value && !json->in_markup)
+	else if (json->after_value && !json->is_dense)
 		fputc(' ', json->out);
 	if (key) {
 		put_quoted(json, key);

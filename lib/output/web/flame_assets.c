@@ -1,15 +1,21 @@
-/* Embeds the flame graph's scripts and style sheets as strings. */
-#define EMBED(symbol, file)                                                                        \
+#include "flame_assets.h"
+
+#define ASSET(file) ".incbin \"lib/output/web/assets/" file "\"\n"
+
+#define EMBED(symbol, assets)                                                                      \
 	__asm__(".pushsection .rodata\n"                                                           \
 		".globl " #symbol "\n"                                                             \
 		".hidden " #symbol "\n"                                                            \
-		".type " #symbol ", %object\n" #symbol ":\n"                                       \
-		".incbin \"lib/output/web/assets/" file "\"\n"                                     \
-		".byte 0\n"                                                                        \
+		".type " #symbol ", %object\n" #symbol ":\n" assets ".byte 0\n"                    \
 		".size " #symbol ", . - " #symbol "\n"                                             \
 		".popsection")
 
-EMBED(flame_style, "flame.css");
-EMBED(flame_script, "flame.js");
-EMBED(page_style, "page.css");
-EMBED(page_script, "page.js");
+/* clang-format off */
+EMBED(picture_style, ASSET("picture.css"));
+EMBED(page_style, ASSET("colours.css") ASSET("viewer.css"));
+EMBED(page_body, ASSET("viewer.html"));
+EMBED(page_modules,
+      ASSET("profile.mjs") ASSET("branch.mjs") ASSET("search.mjs") ASSET("address.mjs")
+      ASSET("elements.mjs") ASSET("flame.mjs") ASSET("table.mjs") ASSET("detail.mjs")
+      ASSET("cards.mjs") ASSET("toolbar.mjs") ASSET("viewer.mjs"));
+/* clang-format on */

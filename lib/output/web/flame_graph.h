@@ -1,88 +1,61 @@
-/* What a flame graph shows, and the parts that its two file formats share. */
+/*
+ * What the picture and the page both show: one tree of all stacks, and the samples as rows that
+ * refer to it. A node is two words, and nothing is pruned, so every sum is exact.
+ */
 #pragma once
 
-#include "base/text.h"
+#include "flame_frames.h"
 #include "output/flame.h"
-#include "profile/call_tree.h"
+#include "profile/change.h"
 
-enum frame_kind {
-	FRAME_PROGRAM,
-	FRAME_LIBRARY,
-	FRAME_KERNEL,
-	FRAME_JIT,
-	FRAME_INLINED,
-	FRAME_UNKNOWN,
-	FRAME_THREAD,
-	FRAME_KIND_COUNT
+/* Node 0 is the root; below it are the threads' names. */
+struct flame_node {
+	uint32_t parent; /* always below the node's own index */
+	uint32_t frame;
 };
 
-/* A function, wherever it stands in the tree. */
-struct flame_frame {
-	const char *name;
-	uint32_t node_kind, owner; /* tell it from others of its name */
+/* Samples that agree in all of the key. */
+struct flame_row {
+	uint32_t node;
+	uint32_t line; /* its index plus one; 0 if it is unknown or not wanted */
 	/* The key ends here. */
-	enum frame_kind kind;
-	unsigned shade;	    /* sets it off from its neighbours */
-	const char *module; /* NULL for what is not code */
-	uint64_t self_samples, self_weight, old_self_weight;
-	uint64_t weight; /* counts a sample once, however often its stack passes */
+	uint64_t samples, weight;
 };
 
-/* A chain of names from the root, which is what two builds of a program have in common. */
-struct flame_path {
-	const char *name;
-	uint64_t parent;
+struct flame_line {
+	const char *file;
+	uint32_t frame, number;
 	/* The key ends here. */
-	struct flame_side {
-		uint64_t samples, weight;
-	} new, old;
+	uint32_t module;
+	uint64_t weight;
 };
-
-#define CHANGE_LEVELS 4
 
 struct flame_graph {
 	struct profile *profile;
 	const struct flame_options *options;
-	struct call_tree *tree;
-	struct intern_table frames, paths;
-	uint32_t *frame_of, *path_of; /* for each node; paths only when comparing */
-	uint64_t vanished_weight;     /* in old stacks that the graph does not have */
-	char *title, *summary;
+	struct flame_frames frames;
+	struct intern_table nodes, lines;
+	struct intern_table rows[SIDE_COUNT]; /* SIDE_OLD's are empty unless it is a comparison */
 };
 
-struct flame_graph *flame_graph_create(struct profile *profile,
-				       const struct flame_options *options);
+struct flame_graph *flame_graph_create(struct profile *profile, const struct flame_options *options,
+				       bool with_lines);
 void flame_graph_destroy(struct flame_graph *graph);
 DEFINE_AUTO(flame_graph)
 
-static inline struct flame_frame *flame_frame(const struct flame_graph *graph, uint32_t index)
+static inline const struct flame_node *flame_node(const struct flame_graph *graph, uint32_t index)
 {
-	return intern_item(&graph->frames, index);
+	return intern_item(&graph->nodes, index);
 }
 
-/* Also its class in the style sheet. */
-const char *frame_kind_name(enum frame_kind kind);
+static inline const struct flame_row *flame_row(const struct flame_graph *graph, enum side side,
+						uint32_t index)
+{
+	return intern_item(&graph->rows[side], index);
+}
 
-/* For a box too narrow for the whole name: printable, and without long template arguments. */
-char *flame_brief_name(const struct flame_frame *frame);
-
-/* A node's weight in the old profile. */
-uint64_t flame_old_weight(const struct flame_graph *graph, uint32_t node);
-
-/* From -CHANGE_LEVELS, much less, to CHANGE_LEVELS; 0 if sampling noise explains the change. */
-int flame_change_level(const struct flame_graph *graph, uint32_t node);
-
-/* In the event's unit, for people. */
-struct short_text flame_format_weight(const struct flame_graph *graph, uint64_t weight);
-
-/* The <svg> element. One that stands alone also has the heading, the styles and the script. */
-void flame_print_svg(const struct flame_graph *graph, bool alone, FILE *out);
-
-/* The JSON from which the script redraws the graph. */
-void flame_print_data(const struct flame_graph *graph, FILE *out);
-
-/* The contents of a <section> with the cards in address order. */
-void flame_print_heat(const struct flame_graph *graph, FILE *out);
-
-/* The files in assets/. */
-extern const char flame_style[], flame_script[], page_style[], page_script[];
+static inline const struct flame_frame *flame_frame_of(const struct flame_graph *graph,
+						       uint32_t node)
+{
+	return &graph->frames.list.items[flame_node(graph, node)->frame];
+}

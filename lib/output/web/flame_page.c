@@ -1,10 +1,12 @@
-/* The HTML page around the flame graph. */
-#include <inttypes.h>
+/* The HTML page: a heading that needs no script, the data, and the viewer. */
+#include <errno.h>
 
-#include "flame_graph.h"
+#include "base/compress.h"
+#include "base/text.h"
+#include "flame_assets.h"
+#include "flame_sums.h"
 #include "markup.h"
-
-#define MOST_TABLE_ROWS 1000
+#include "page_data.h"
 
 static void print_element(FILE *out, const char *open, const char *text, const char *close)
 {
@@ -21,136 +23,96 @@ static void print_head(const struct flame_graph *graph, FILE *out)
 	      "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
 	      "<link rel=\"icon\" href=\"data:,\">\n",
 	      out);
-	print_element(out, "<title>", graph->title, " - armprof</title>\n");
-	fprintf(out, "<style>\n%s%s</style>\n</head>\n", flame_style, page_style);
+	print_element(out, "<title>", flame_title(graph), " - armprof</title>\n");
+	fprintf(out, "<style>\n%s</style>\n</head>\n", page_style);
+}
+
+static void print_warnings(const struct warnings *warnings, bool routine, FILE *out)
+{
+	array_for_each(warning, warnings) {
+		if (warning_is_routine(warning) != routine)
+			continue;
+
+		AUTO_FREE char *text = warning_text(warning);
+
+		print_element(out, routine ? "<p class=\"note\">" : "<p class=\"note serious\">",
+			      text, " ");
+		print_element(out, "<small>", warning->code, "</small></p>\n");
+	}
+}
+
+/* The routine ones take one line until they are asked for. */
+static void print_notes(const struct warnings *warnings, FILE *out)
+{
+	AUTO_BUFFER struct buffer briefs = {0};
+	size_t count = 0;
+
+	array_for_each(warning, warnings) {
+		AUTO_FREE char *brief = warning_brief(warning);
+
+		if (warning_is_routine(warning))
+			buffer_printf(&briefs, "%s%s", count++ ? "; " : "", brief);
+	}
+	if (!count)
+		return;
+	fprintf(out, "<details><summary>%zu note%s: ", count, count == 1 ? "" : "s");
+	print_element(out, "", buffer_text(&briefs), "</summary>\n");
+	print_warnings(warnings, true, out);
+	fputs("</details>\n", out);
 }
 
 static void print_header(const struct flame_graph *graph, FILE *out)
 {
-	fputs("<header>\n<nav><a href=\"#functions\">Functions</a>"
-	      "<a href=\"#cards\">Cards</a></nav>\n",
-	      out);
-	print_element(out, "<h1>", graph->title, "</h1>\n");
-	print_element(out, "<p>", graph->summary, "</p>\n<ul id=\"warnings\">");
-	array_for_each(warning, &graph->profile->recording->warnings) {
-		AUTO_FREE char *message = warning_text(warning);
+	AUTO_FREE char *summary = flame_summary(graph);
 
-		print_element(out, "<li><b>", warning->code, "</b> ");
-		print_element(out, "", message, "</li>\n");
+	print_element(out, "<header>\n<h1>", flame_title(graph), "</h1>\n");
+	print_element(out, "<p id=\"summary\">", summary, "</p>\n");
+	print_notes(&graph->profile->recording->warnings, out);
+	print_warnings(&graph->profile->recording->warnings, false, out);
+	fputs("</header>\n", out);
+}
+
+static struct error *pack_data(const struct flame_graph *graph, struct buffer *packed)
+{
+	AUTO_FREE char *text = NULL;
+	size_t size = 0;
+	FILE *stream = open_memstream(&text, &size);
+
+	if (!stream)
+		return error_errno(errno, "making the page");
+	page_print_data(graph, stream);
+	if (ferror(stream) | fclose(stream))
+		return error_errno(ENOMEM, "making the page");
+	return compress_gzip(text, size, packed);
+}
+
+/* Joined in one module, they share a scope, and need no imports. Each of those is one line. */
+static void print_modules(FILE *out)
+{
+	for (const char *line = page_modules; *line;) {
+		size_t length = strcspn(line, "\n");
+
+		length += line[length] != 0;
+		if (!text_starts_with(line, "import "))
+			fwrite(line, 1, length, out);
+		line += length;
 	}
-	fputs("</ul>\n</header>\n", out);
 }
 
-/* Without an old profile, this is the function's own weight. */
-static uint64_t size_of_change(const struct flame_frame *frame)
+struct error *flame_write_page(struct profile *profile, const struct flame_options *options,
+			       FILE *out)
 {
-	return MAX(frame->self_weight, frame->old_self_weight) -
-	       MIN(frame->self_weight, frame->old_self_weight);
-}
+	AUTO(flame_graph) *graph = flame_graph_create(profile, options, true);
+	AUTO_BUFFER struct buffer packed = {0};
 
-static int compare_rows(const void *left, const void *right)
-{
-	const struct flame_frame *a = *(const struct flame_frame *const *)left;
-	const struct flame_frame *b = *(const struct flame_frame *const *)right;
-
-	return COMPARE(size_of_change(b), size_of_change(a))
-		       ?: COMPARE(b->weight, a->weight)
-		       ?: text_compare(a->name, b->name) ?: COMPARE(a, b);
-}
-
-static void print_share(const struct flame_graph *graph, uint64_t weight, FILE *out)
-{
-	double percent = profile_percent(graph->profile, graph->options->event, weight);
-
-	fprintf(out,
-		"<td class=\"share\" data-value=\"%" PRIu64
-		"\" style=\"--share:%.1f%%\">%.2f%%</td>",
-		weight, percent, percent);
-}
-
-static void print_change(const struct flame_graph *graph, const struct flame_frame *frame,
-			 FILE *out)
-{
-	uint64_t size = size_of_change(frame);
-	bool less = frame->self_weight < frame->old_self_weight;
-
-	fprintf(out, "<td data-value=\"%s%" PRIu64 "\">%s%s</td>", less ? "-" : "", size,
-		less   ? "&minus;"
-		: size ? "+"
-		       : "",
-		flame_format_weight(graph, size).text);
-}
-
-static void print_row(const struct flame_graph *graph, const struct flame_frame *frame, FILE *out)
-{
-	fputs("<tr>", out);
-	if (graph->options->old)
-		print_change(graph, frame, out);
-	print_share(graph, frame->self_weight, out);
-	print_share(graph, frame->weight, out);
-	fprintf(out, "<td data-value=\"%" PRIu64 "\">%s</td>", frame->self_samples,
-		format_count(frame->self_samples).text);
-	fprintf(out, "<td class=\"name\"><i class=\"%s\" title=\"%s\"></i>",
-		frame_kind_name(frame->kind), frame_kind_name(frame->kind));
-	print_element(out, "<button>", frame->name, "</button></td>");
-	print_element(out, "<td class=\"name\">", frame->module, "</td></tr>\n");
-}
-
-static int compare_totals(const void *left, const void *right)
-{
-	const struct flame_frame *a = *(const struct flame_frame *const *)left;
-	const struct flame_frame *b = *(const struct flame_frame *const *)right;
-
-	return COMPARE(b->weight, a->weight) ?: COMPARE(a, b);
-}
-
-static void print_functions(const struct flame_graph *graph, FILE *out)
-{
-	AUTO_ARRAY ARRAY(const struct flame_frame *) rows = {0};
-	size_t half = MOST_TABLE_ROWS / 2;
-
-	for (uint32_t i = 0; i < graph->frames.count; i++) {
-		if (flame_frame(graph, i)->module)
-			array_push(&rows, flame_frame(graph, i));
-	}
-	array_sort(&rows, compare_rows);
-	fputs("<h2>Functions</h2>\n<p>Inlined functions have rows of their own. "
-	      "Click a name to find it in the graph, or a heading to sort.",
-	      out);
-	if (rows.count > MOST_TABLE_ROWS) {
-		/* Callers with little weight of their own must be there too, to sort by total. */
-		qsort(rows.items + half, rows.count - half, sizeof(*rows.items), compare_totals);
-		fprintf(out, " These are the %s heaviest of %s.",
-			format_count(MOST_TABLE_ROWS).text, format_count(rows.count).text);
-		rows.count = MOST_TABLE_ROWS;
-		array_sort(&rows, compare_rows);
-	}
-	fprintf(out,
-		"</p>\n<div class=\"scroll\"><table>\n<thead><tr>%s<th><button>Self</button></th>"
-		"<th><button>Total</button></th><th><button>Samples</button></th>"
-		"<th class=\"name wide\"><button>Function</button></th>"
-		"<th class=\"name module\"><button>Module</button></th></tr></thead>\n<tbody>\n",
-		graph->options->old ? "<th><button>Self change</button></th>" : "");
-	array_for_each(row, &rows)
-		print_row(graph, *row, out);
-	fputs("</tbody></table></div>\n", out);
-}
-
-void flame_write_page(struct profile *profile, const struct flame_options *options, FILE *out)
-{
-	AUTO(flame_graph) *graph = flame_graph_create(profile, options);
-
+	TRY(pack_data(graph, &packed));
 	print_head(graph, out);
 	fputs("<body>\n", out);
 	print_header(graph, out);
-	fputs("<main>\n<section>\n", out);
-	flame_print_svg(graph, false, out);
-	fputs("</section>\n<section id=\"functions\">\n", out);
-	print_functions(graph, out);
-	fputs("</section>\n<section id=\"cards\">\n", out);
-	flame_print_heat(graph, out);
-	fputs("</section>\n</main>\n", out);
-	flame_print_data(graph, out);
-	fprintf(out, "<script>\n%s</script>\n<script>\n%s</script>\n</body>\n</html>\n",
-		flame_script, page_script);
+	fprintf(out, "%s<script type=\"text/plain\" id=\"profile\">", page_body);
+	markup_print_base64(out, packed.bytes, packed.size);
+	fputs("</script>\n<script type=\"module\">\n", out);
+	print_modules(out);
+	fputs("</script>\n</body>\n</html>\n", out);
+	return NULL;
 }

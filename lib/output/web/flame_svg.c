@@ -1,7 +1,9 @@
-/* The graph as it looks without scripts. assets/flame.js redraws it to the same rules. */
+/* The graph as a plain picture. */
 #include <string.h>
 
-#include "flame_graph.h"
+#include "base/text.h"
+#include "flame_assets.h"
+#include "flame_sums.h"
 #include "markup.h"
 
 /* In pixels. */
@@ -15,43 +17,71 @@
 
 #define HEADING_COLUMNS 170
 
+#define GRAPH_WIDTH (WIDTH - 2 * MARGIN)
+
+/* A node that is wide enough to draw. */
 struct box {
-	uint32_t node; /* with `is_run`, the first of several that are too narrow to draw */
-	bool is_run;
-	double x, width;
+	uint32_t node, parent, depth;
+	uint64_t weight;
+	const char *name;
+	double x;
+	uint64_t placed, self; /* the weight of its children that are boxes, and its own */
 };
 
-struct boxes {
-	struct box *items;
-	size_t count, capacity;
+struct picture {
+	const struct flame_graph *graph;
+	struct flame_amount *sums[SIDE_COUNT]; /* the old side's only in a comparison */
+	double scale;
+	ARRAY(struct box) boxes;
+	uint32_t rows;
 };
 
-/* Children come heaviest first, so those that are too narrow are one run at the end. */
-static void lay_out(const struct call_tree *tree, double width, struct boxes *boxes)
+/* A parent comes before its children, and those heaviest first. */
+static int compare_boxes(const void *left, const void *right)
 {
-	uint64_t total = call_tree_node(tree, 0)->weight;
+	const struct box *a = left, *b = right;
 
-	if (total)
-		array_push(boxes, (struct box){.width = width});
-	for (size_t i = 0; i < boxes->count; i++) {
-		const struct box box = boxes->items[i];
-		const struct call_node *parent = call_tree_node(tree, box.node);
-		double scale = width / total, x = box.x;
-		double end = box.x + (parent->weight - parent->self_weight) * scale;
+	return COMPARE(!b->node, !a->node)
+		       ?: COMPARE(a->parent, b->parent)
+		       ?: COMPARE(b->weight, a->weight)
+		       ?: strcmp(a->name, b->name) ?: COMPARE(a->node, b->node);
+}
 
-		for (uint32_t child = box.is_run ? 0 : parent->first_child; child;) {
-			const struct call_node *node = call_tree_node(tree, child);
+static void lay_out(struct picture *picture)
+{
+	const struct flame_graph *graph = picture->graph;
+	const struct flame_amount *sums = picture->sums[SIDE_NEW];
+	struct map by_node = {0};
 
-			if (node->weight * scale < NARROWEST) {
-				if (end - x >= NARROWEST)
-					array_push(boxes, (struct box){child, true, x, end - x});
-				break;
-			}
-			array_push(boxes, (struct box){child, false, x, node->weight * scale});
-			x += node->weight * scale;
-			child = node->next_sibling;
-		}
+	picture->scale = sums->weight ? (double)GRAPH_WIDTH / sums->weight : 0;
+	for (uint32_t node = 0; node < graph->nodes.count; node++) {
+		if (sums[node].weight * picture->scale >= NARROWEST)
+			array_push(&picture->boxes,
+				   (struct box){.node = node,
+						.parent = flame_node(graph, node)->parent,
+						.weight = sums[node].weight,
+						.name = flame_frame_of(graph, node)->name});
 	}
+	array_sort(&picture->boxes, compare_boxes);
+	array_for_each(box, &picture->boxes) {
+		struct box *parent = map_get_pointer(&by_node, box->parent);
+
+		if (parent) {
+			box->depth = parent->depth + 1;
+			box->x = parent->x + parent->placed * picture->scale;
+			parent->placed += box->weight;
+		}
+		map_set_pointer(&by_node, box->node, box);
+		picture->rows = MAX(picture->rows, box->depth + 2);
+	}
+	for (uint32_t i = 0; i < graph->rows[SIDE_NEW].count; i++) {
+		const struct flame_row *row = flame_row(graph, SIDE_NEW, i);
+		struct box *box = map_get_pointer(&by_node, row->node);
+
+		if (box)
+			box->self += row->weight;
+	}
+	map_free(&by_node, NULL);
 }
 
 /* The bytes in at most `count` characters of valid UTF-8. */
@@ -64,17 +94,20 @@ static size_t prefix_length(const char *text, size_t count)
 	return length;
 }
 
+/* The longest end of its name that fits, as assets/flame.mjs has it. */
 static void print_label(const struct flame_frame *frame, double x, unsigned y, double width,
 			FILE *out)
 {
 	AUTO_FREE char *label = text_escape(frame->name);
+	const char *briefs[MOST_BRIEFS];
+	size_t count = flame_frame_briefs(frame, briefs);
 	double room = (width - 7) / CHARACTER_WIDTH;
 
 	if (room < 3)
 		return;
-	if (label[prefix_length(label, (size_t)room)]) {
+	for (size_t i = 0; i < count && label[prefix_length(label, (size_t)room)]; i++) {
 		free(label);
-		label = flame_brief_name(frame);
+		label = text_escape(briefs[i]);
 	}
 
 	bool is_cut = label[prefix_length(label, (size_t)room)] != '\0';
@@ -86,29 +119,36 @@ static void print_label(const struct flame_frame *frame, double x, unsigned y, d
 	fprintf(out, "%s</text>", is_cut ? "&#8230;" : "");
 }
 
-static void print_box(const struct flame_graph *graph, const struct box *box, FILE *out)
+static void print_rectangle(double x, uint32_t depth, double width, FILE *out)
 {
-	const struct call_node *node = call_tree_node(graph->tree, box->node);
-	const struct flame_frame *frame = flame_frame(graph, graph->frame_of[box->node]);
-	unsigned y = node->depth * ROW_HEIGHT;
+	fprintf(out, "</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%u\" rx=\"2\"/>", x,
+		depth * ROW_HEIGHT, width - 0.5, ROW_HEIGHT - 1);
+}
 
-	if (box->is_run) {
-		fputs("<g class=\"frame narrow\"><title>frames too narrow to draw", out);
-	} else {
-		if (graph->options->old)
-			fprintf(out, "<g class=\"frame change%d\"><title>",
-				flame_change_level(graph, box->node));
-		else
-			fprintf(out, "<g class=\"frame %s shade%u\"><title>",
-				frame_kind_name(frame->kind), frame->shade);
-		markup_print(out, frame->name);
-		fprintf(out, " (%s samples, %.2f%%)", format_count(node->samples).text,
-			profile_percent(graph->profile, graph->options->event, node->weight));
-	}
-	fprintf(out, "</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%u\" rx=\"2\"/>",
-		box->x, y, box->width - 0.5, ROW_HEIGHT - 1);
-	if (!box->is_run)
-		print_label(frame, box->x, y, box->width, out);
+static void print_box(const struct picture *picture, const struct box *box, FILE *out)
+{
+	const struct flame_graph *graph = picture->graph;
+	const struct flame_frame *frame = flame_frame_of(graph, box->node);
+	struct flame_amount amount = picture->sums[SIDE_NEW][box->node];
+	double width = box->weight * picture->scale;
+	double narrow = (box->weight - box->placed - box->self) * picture->scale;
+
+	if (graph->options->old)
+		fprintf(out, "<g class=\"frame change%d\"><title>",
+			flame_change_level(picture->sums[SIDE_OLD][box->node], amount));
+	else
+		fprintf(out, "<g class=\"frame %s shade%u\"><title>", frame_kind_name(frame->kind),
+			flame_frame_shade(frame));
+	markup_print(out, frame->name);
+	fprintf(out, " (%s samples, %.2f%%)", format_count(amount.samples).text,
+		profile_percent(graph->profile, graph->options->event, amount.weight));
+	print_rectangle(box->x, box->depth, width, out);
+	print_label(frame, box->x, box->depth * ROW_HEIGHT, width, out);
+	fputs("</g>\n", out);
+	if (narrow < NARROWEST)
+		return;
+	fputs("<g class=\"frame narrow\"><title>frames too narrow to draw", out);
+	print_rectangle(box->x + box->placed * picture->scale, box->depth + 1, narrow, out);
 	fputs("</g>\n", out);
 }
 
@@ -143,8 +183,8 @@ static void print_kind_legend(const struct flame_graph *graph, FILE *out)
 	unsigned present = 1U << FRAME_PROGRAM | 1U << FRAME_LIBRARY | 1U << FRAME_KERNEL |
 			   1U << FRAME_INLINED;
 
-	for (uint32_t i = 0; i < graph->frames.count; i++)
-		present |= 1U << flame_frame(graph, i)->kind;
+	array_for_each(frame, &graph->frames.list)
+		present |= 1U << frame->kind;
 	for (unsigned kind = 0, x = 0; kind < FRAME_THREAD; kind++) {
 		if (present & 1U << kind)
 			x = print_swatch(frame_kind_name(kind), frame_kind_name(kind), x, out);
@@ -172,67 +212,60 @@ static unsigned print_paragraph(const char *class, const char *text, unsigned y,
 }
 
 /* Returns its height. Without `out`, only measures. */
-static unsigned print_heading(const struct flame_graph *graph, FILE *out)
+static unsigned print_heading(const struct flame_graph *graph, const char *summary, FILE *out)
 {
 	if (out) {
 		fprintf(out, "<text class=\"title\" x=\"%d\" y=\"30\">", MARGIN);
-		markup_print(out, graph->title);
+		markup_print(out, flame_title(graph));
 		fputs("</text>\n", out);
 	}
 
-	unsigned y = print_paragraph("summary", graph->summary, 38, out);
+	unsigned y = print_paragraph("summary", summary, 38, out);
 
 	array_for_each(warning, &graph->profile->recording->warnings) {
 		AUTO_FREE char *message = warning_text(warning);
 		AUTO_FREE char *text = must_asprintf("%s: %s", warning->code, message);
 
-		y = print_paragraph("warning", text, y, out);
+		y = print_paragraph(warning_is_routine(warning) ? "note" : "warning", text, y, out);
 	}
 	return y;
 }
 
-void flame_print_svg(const struct flame_graph *graph, bool alone, FILE *out)
+static void print_picture(const struct picture *picture, FILE *out)
 {
-	AUTO_ARRAY struct boxes boxes = {0};
-	unsigned margin = alone ? MARGIN : 0, top = alone ? print_heading(graph, NULL) : 0;
-
-	lay_out(graph->tree, WIDTH - 2 * margin, &boxes);
-
-	unsigned rows =
-		boxes.count ? call_tree_node(graph->tree, array_last(&boxes)->node)->depth + 1 : 0;
+	const struct flame_graph *graph = picture->graph;
+	AUTO_FREE char *summary = flame_summary(graph);
+	unsigned top = print_heading(graph, summary, NULL);
+	unsigned height = top + LEGEND_HEIGHT + picture->rows * ROW_HEIGHT + MARGIN;
 
 	fprintf(out,
-		"<svg xmlns=\"http://www.w3.org/2000/svg\" id=\"flame\" width=\"%d\" "
-		"height=\"%u\">\n",
-		WIDTH, top + LEGEND_HEIGHT + rows * ROW_HEIGHT + MARGIN);
-	if (alone) {
-		fputs("<title>", out);
-		markup_print(out, graph->title);
-		fprintf(out, "</title>\n<style><![CDATA[\n%s]]></style>\n", flame_style);
-		fputs("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n", out);
-		print_heading(graph, out);
-	}
-	fprintf(out, "<g id=\"legend\" transform=\"translate(%u %u)\">\n", margin, top);
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
+		"viewBox=\"0 0 %d %u\">\n<title>",
+		WIDTH, height, WIDTH, height);
+	markup_print(out, flame_title(graph));
+	fprintf(out, "</title>\n<style>\n%s</style>\n", picture_style);
+	fputs("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n", out);
+	print_heading(graph, summary, out);
+	fprintf(out, "<g id=\"legend\" transform=\"translate(%u %u)\">\n", MARGIN, top);
 	if (graph->options->old)
 		print_change_legend(out);
 	else
 		print_kind_legend(graph, out);
-	fprintf(out, "</g>\n<g id=\"frames\" transform=\"translate(%u %u)\">\n", margin,
-		top + LEGEND_HEIGHT);
-	array_for_each(box, &boxes)
-		print_box(graph, box, out);
-	fputs("</g>\n", out);
-	if (alone) {
-		flame_print_data(graph, out);
-		fprintf(out, "<script><![CDATA[\n%s]]></script>\n", flame_script);
-	}
-	fputs("</svg>\n", out);
+	fprintf(out, "</g>\n<g transform=\"translate(%u %u)\">\n", MARGIN, top + LEGEND_HEIGHT);
+	array_for_each(box, &picture->boxes)
+		print_box(picture, box, out);
+	fputs("</g>\n</svg>\n", out);
 }
 
 void flame_write_svg(struct profile *profile, const struct flame_options *options, FILE *out)
 {
-	AUTO(flame_graph) *graph = flame_graph_create(profile, options);
+	AUTO(flame_graph) *graph = flame_graph_create(profile, options, false);
+	AUTO_FREE struct flame_amount *new = flame_sum_nodes(graph, SIDE_NEW);
+	AUTO_FREE struct flame_amount *old = options->old ? flame_sum_nodes(graph, SIDE_OLD) : NULL;
+	struct picture picture = {graph, .sums = {[SIDE_OLD] = old, [SIDE_NEW] = new}};
 
-	fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
-	flame_print_svg(graph, true, out);
+	lay_out(&picture);
+	print_picture(&picture, out);
+	array_free(&picture.boxes);
 }

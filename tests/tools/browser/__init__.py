@@ -1,0 +1,1 @@
+"""The browsers that tools/browse drives."""
