@@ -113,15 +113,31 @@ static struct error *add_file(struct diff *diff, enum side side, struct reading 
 	return error_wrap(diff_add_profile(diff, side, profile), "%s", path);
 }
 
+static struct error *add_parts(struct diff *diff, enum side side, struct reading *reading,
+			       const struct string_list *parts)
+{
+	AUTO(profile) *profile = NULL;
+
+	TRY(session_load(&reading->session, parts, READ_TALLIES, &profile));
+	return error_wrap(diff_add_profile(diff, side, profile), "%s", parts->items[0]);
+}
+
 static struct error *add_side(struct diff *diff, enum side side, struct reading *reading,
 			      const char *path)
 {
 	AUTO_ARRAY struct string_list files = {0};
 	struct arena arena = {0};
 	struct error *error = session_list_files(path, &arena, &files);
+	AUTO_ARRAY struct files_by_run runs =
+		error ? (struct files_by_run){0} : session_group_by_run(&files);
 
-	array_for_each(file, &files)
-		error = error ?: add_file(diff, side, reading, *file, *file == path);
+	array_for_each(run, &runs) {
+		if (!error && run->count > 1)
+			error = add_parts(diff, side, reading, run);
+		else if (!error)
+			error = add_file(diff, side, reading, *run->items, *run->items == path);
+		array_free(run);
+	}
 	arena_free(&arena);
 	return error;
 }

@@ -4,14 +4,21 @@
 #include "base/text.h"
 #include "cmd/options/record.h"
 #include "output/progress.h"
-#include "pipeline/archiver.h"
 
 #define POLL_INTERVAL (200 * NS_PER_MS)
+#define POLL_INTERVAL_IN_DUMP (20 * NS_PER_MS)
 
 struct job {
 	struct record_options options;
 	struct warnings warnings;
+	struct capture *capture;
+	struct archiver *archiver;
+	struct aftercare *aftercare;
 	struct recorder_progress progress;
+	struct progress_line line;
+	bool is_dumping;
+	struct finished_file last_file;
+	uint64_t file_count, file_bytes;
 };
 
 static void print_data_rate(const struct capture_info *info)
@@ -32,72 +39,142 @@ static void print_data_rate(const struct capture_info *info)
 		     format_size(per_second * info->stack_copy_size).text);
 }
 
-static char *describe_next_step(const struct recording_file *file)
+/* `path` is NULL for a stream. */
+static char *describe_next_step(const char *path)
 {
-	const char *output = recording_file_is_in_place(file) ? recording_file_name(file) : "FILE";
-
-	if (strcmp(output, "armprof.data") == 0)
+	if (path && strcmp(path, "armprof.data") == 0)
 		return must_strdup("armprof report");
-	return text_join_command((char *[]){"armprof", "report", "-i", (char *)output, NULL});
+	return text_join_command(
+		(char *[]){"armprof", "report", "-i", (char *)(path ?: "FILE"), NULL});
 }
 
-static void print_summary(const struct job *job, const struct capture_info *info,
-			  const struct recording_file *file)
+static char *describe_span(const struct job *job)
+{
+	uint64_t whole = job->progress.duration_ns, kept = job->last_file.duration_ns;
+
+	if (time_or_size_is_set(&job->options.archive.keep_last) && kept < whole / 20 * 19)
+		return must_asprintf("the last %s of %s", format_duration(kept).text,
+				     format_duration(whole).text);
+	return must_strdup(format_duration(whole).text);
+}
+
+static char *describe_files(const struct job *job)
+{
+	const struct finished_file *last = &job->last_file;
+
+	if (!last->is_numbered || job->file_count == 1)
+		return must_asprintf("%s in %s", format_size(last->bytes).text, last->name);
+	return must_asprintf("%s in %s files, up to %s", format_size(job->file_bytes).text,
+			     format_count(job->file_count).text, last->name);
+}
+
+static void print_summary(const struct job *job, const struct capture_info *info)
 {
 	const struct recorder_progress *progress = &job->progress;
 	AUTO_FREE char *events = info->event_count == 1
 					 ? must_strdup(info->events[0].name)
 					 : must_asprintf("%zu events", info->event_count);
-	AUTO_FREE char *next = describe_next_step(file);
+	AUTO_FREE char *span = describe_span(job);
+	AUTO_FREE char *files = describe_files(job);
+	AUTO_FREE char *next =
+		describe_next_step(job->last_file.is_in_place ? job->last_file.name : NULL);
 
-	command_note("%s sample%s of %s in %s, %s lost; %s in %s%s",
-		     format_count(progress->samples).text, progress->samples == 1 ? "" : "s",
-		     events, format_duration(progress->duration_ns).text,
-		     format_count(progress->lost).text, format_size(progress->bytes).text,
-		     recording_file_name(file),
+	command_note("%s sample%s of %s in %s, %s lost; %s%s", format_count(progress->samples).text,
+		     progress->samples == 1 ? "" : "s", events, span,
+		     format_count(progress->lost).text, files,
 		     progress->is_full ? ", which reached --max-size" : "");
 	command_note("next: %s", next);
 }
 
-static void show_progress(struct progress_line *line, const struct recorder_progress *progress)
+static void show_progress(struct job *job)
 {
+	const struct recorder_progress *progress = &job->progress;
 	AUTO_FREE char *text = must_asprintf(
 		"[armprof %.1f s, %s samples, %s lost, %s]",
 		(double)progress->duration_ns / NS_PER_S, format_count(progress->samples).text,
 		format_count(progress->lost).text, format_size(progress->bytes).text);
 
-	progress_show(line, text);
+	progress_show(&job->line, text);
 }
 
-static struct error *supervise(struct job *job, struct capture *capture, struct recorder *recorder)
+static void complain(void *context, struct error *problem)
 {
-	__attribute__((cleanup(progress_clear))) struct progress_line line = {0};
-	bool ended = false, told_to_end = false;
+	progress_clear(&((struct job *)context)->line);
+	command_note("warning: %s", problem->message);
+	error_free(problem);
+}
+
+static void note_file(struct job *job, struct finished_file *file)
+{
+	if (file->was_asked && !job->options.quiet) {
+		progress_clear(&job->line);
+		command_note("%s samples in %s are in %s", format_count(file->samples).text,
+			     format_duration(file->duration_ns).text, file->name);
+	}
+	if (file->is_in_place)
+		aftercare_add(job->aftercare, file);
+	job->file_count++;
+	job->file_bytes += file->bytes;
+	free(job->last_file.name);
+	job->last_file = *file;
+}
+
+static struct error *take_finished_files(struct job *job)
+{
+	struct finished_file file;
+
+	while (archiver_take_finished(job->archiver, &file)) {
+		if (file.was_asked) {
+			capture_end_dump(job->capture, !file.error);
+			job->is_dumping = false;
+		}
+		if (!file.error) {
+			note_file(job, &file);
+			continue;
+		}
+		free(file.name);
+		if (!time_or_size_is_set(&job->options.archive.keep_last))
+			return file.error;
+		/* The past is still held, and the next dump may succeed. */
+		complain(job, file.error);
+	}
+	return NULL;
+}
+
+static struct error *supervise(struct job *job, struct recorder *recorder)
+{
+	struct capture *capture = job->capture;
+	bool ended = false;
 
 	TRY(recorder_start(recorder));
 	for (;;) {
-		TRY(capture_wait(capture, POLL_INTERVAL, &ended));
+		TRY(capture_wait(capture, job->is_dumping ? POLL_INTERVAL_IN_DUMP : POLL_INTERVAL,
+				 &ended));
 		if (ended)
 			return NULL;
-		TRY(recorder_poll(recorder, &job->progress));
-		if (job->progress.is_full && !told_to_end) {
-			capture_end_early(capture);
-			told_to_end = true;
+		if (capture_begin_dump(capture)) {
+			job->is_dumping = true;
+			TRY(recorder_save(recorder));
 		}
+		TRY(recorder_poll(recorder, &job->progress));
+		TRY(take_finished_files(job));
+		aftercare_poll(job->aftercare);
+		if (job->progress.is_full)
+			capture_end_early(capture);
 		if (!job->options.quiet)
-			show_progress(&line, &job->progress);
+			show_progress(job);
 	}
 }
 
-static int fail_midway(const struct job *job, const struct capture *capture,
-		       const struct recording_file *file, struct error *error)
+static int fail_midway(const struct job *job, struct error *error)
 {
 	int status = command_fail(error);
-	AUTO_FREE char *next = describe_next_step(file);
+	const char *path = archiver_unfinished_path(job->archiver);
+	AUTO_FREE char *next = describe_next_step(path ?: job->last_file.name);
 
-	if (job->progress.samples && recording_file_is_in_place(file))
+	if (path || job->last_file.is_in_place)
 		command_note("what was written until then can be reported: %s", next);
-	measure_note_running(capture);
+	measure_note_running(job->capture);
 	return status;
 }
 
@@ -109,13 +186,13 @@ static int check_strict(const struct job *job, int status)
 				      job->progress.uncounted));
 }
 
-static int record_capture(struct job *job, struct capture *capture, struct recording_file *file)
+static int record_capture(struct job *job)
 {
 	const struct record_options *options = &job->options;
-	AUTO(archiver) *archiver = archiver_create(file, options->max_size);
+	struct capture *capture = job->capture;
 	AUTO(recorder) *recorder = NULL;
-	struct error *error = recorder_create(capture, archiver_sink(archiver), &options->recorder,
-					      &job->warnings, &recorder);
+	struct error *error = recorder_create(capture, archiver_sink(job->archiver),
+					      &options->recorder, &job->warnings, &recorder);
 
 	if (error)
 		return command_fail(error);
@@ -125,31 +202,44 @@ static int record_capture(struct job *job, struct capture *capture, struct recor
 	command_print_warnings(&job->warnings, 0);
 	if (options->sampling.call_graph == CALL_GRAPH_DWARF && !options->quiet)
 		print_data_rate(capture_info(capture));
+	if (archiver_makes_parts(&options->archive))
+		capture_accept_dumps(capture);
 	error = capture_start(capture);
 	if (error)
 		return measure_fail_start(capture, error);
-	error = supervise(job, capture, recorder);
+	error = supervise(job, recorder);
+	progress_clear(&job->line);
 	capture_release_signals();
-	if (!error)
-		error = recorder_finish(recorder, &job->progress);
+	error = error ?: recorder_finish(recorder, &job->progress);
+	recorder_destroy(TAKE(recorder));
+	error = error_first(error, take_finished_files(job));
+	capture_end_dump(capture, !error);
 	command_print_warnings(&job->warnings, early_warnings);
+	aftercare_finish(job->aftercare);
 	if (error)
-		return fail_midway(job, capture, file, error);
+		return fail_midway(job, error);
 	if (!options->quiet)
-		print_summary(job, capture_info(capture), file);
+		print_summary(job, capture_info(capture));
 	return check_strict(job, measure_finish(capture));
 }
 
 static int open_and_record(struct job *job)
 {
-	const struct record_options *options = &job->options;
-	AUTO(recording_file) *file = NULL;
-	AUTO(capture) *capture = NULL;
-	struct error *error = recording_file_open(options->output, !options->no_backup, &file);
+	struct record_options *options = &job->options;
 
-	if (!error)
-		error = capture_open(&options->capture, &job->warnings, &capture);
-	return error ? command_fail(error) : record_capture(job, capture, file);
+	options->aftercare.complain = complain;
+	options->aftercare.context = job;
+
+	AUTO(aftercare) *aftercare = aftercare_create(&options->aftercare);
+	AUTO(archiver) *archiver = NULL;
+	AUTO(capture) *capture = NULL;
+	struct error *error = archiver_create(&options->archive, &archiver)
+				      ?: capture_open(&options->capture, &job->warnings, &capture);
+
+	job->aftercare = aftercare;
+	job->archiver = archiver;
+	job->capture = capture;
+	return error ? command_fail(error) : record_capture(job);
 }
 
 static int run_record(int argc, char **argv)
@@ -160,6 +250,7 @@ static int run_record(int argc, char **argv)
 
 	int status = open_and_record(&job);
 
+	free(job.last_file.name);
 	warnings_free(&job.warnings);
 	measure_options_free(&job.options.capture);
 	return status;

@@ -7,14 +7,11 @@
 enum {
 	OPTION_CALL_GRAPH = 0x100,
 	OPTION_MAX_STACK,
-	OPTION_MAX_SIZE,
-	OPTION_NO_BACKUP,
 	OPTION_NO_BPF_EVENT,
 };
 
 enum {
 	DEFAULT_MAX_STACK = 1024,
-	SMALLEST_MAX_SIZE = 1024,
 	LARGEST_RING = 1 << 30,
 	SMALLEST_PAGE = 4096,
 };
@@ -31,12 +28,6 @@ static const struct argp_option option_list[] = {
 	{"max-stack", OPTION_MAX_STACK, "N", 0, "Frames kept per sample (default 1024)", 0},
 	{"data", 'd', NULL, 0, "Record data addresses where the event has them", 0},
 	{"mmap-pages", 'm', "N", 0, "Ring size in pages, or in bytes with a suffix", 0},
-	{NULL, 0, NULL, 0, "Output:", 11},
-	{"output", 'o', "FILE", 0, "Default armprof.data; - streams to standard output", 0},
-	{"no-backup", OPTION_NO_BACKUP, NULL, 0, "Do not keep the earlier recording as FILE.old",
-	 0},
-	{"max-size", OPTION_MAX_SIZE, "SIZE", 0, "End the recording, complete, at this size", 0},
-	{"quiet", 'q', NULL, 0, "No progress or summary line", 0},
 	/* perf's, which armprof has no need of. */
 	{"compression-level", 'z', "N", OPTION_HIDDEN | OPTION_ARG_OPTIONAL, NULL, 0},
 	{"no-buildid-cache", 'N', NULL, OPTION_HIDDEN, NULL, 0},
@@ -97,6 +88,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		state->child_inputs[0] = &options->capture;
+		state->child_inputs[1] = options;
 		break;
 	case 'F':
 		command_check_option("-F", parse_frequency(value, &sampling->frequency));
@@ -117,19 +109,6 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		break;
 	case 'm':
 		command_check_option("-m", parse_ring(value, sampling));
-		break;
-	case 'o':
-		options->output = strcmp(value, "/dev/stdout") == 0 ? "-" : value;
-		break;
-	case OPTION_NO_BACKUP:
-		options->no_backup = true;
-		break;
-	case OPTION_MAX_SIZE:
-		command_check_option("--max-size", parse_size(value, SMALLEST_MAX_SIZE, UINT64_MAX,
-							      &options->max_size));
-		break;
-	case 'q':
-		options->quiet = true;
 		break;
 	case 'g': /* as in perf, it does not override a mode that --call-graph chose */
 		if (sampling->call_graph == CALL_GRAPH_NONE)
@@ -152,7 +131,9 @@ static const struct argp record_argp = {
 	.args_doc = MEASURE_USAGE,
 	.doc = "Sample a command, running processes or whole CPUs, with call chains, into a "
 	       "recording that `armprof report' reads.",
-	.children = (const struct argp_child[]){{.argp = &measure_argp}, {0}},
+	.children = (const struct argp_child[]){{.argp = &measure_argp},
+						{.argp = &record_files_argp},
+						{0}},
 };
 
 void record_parse_options(int argc, char **argv, struct record_options *options)
@@ -161,7 +142,7 @@ void record_parse_options(int argc, char **argv, struct record_options *options)
 		.capture.sampling = &options->sampling,
 		.sampling.call_graph = CALL_GRAPH_AUTO,
 		.recorder = {.sampling = &options->sampling, .max_stack = DEFAULT_MAX_STACK},
-		.output = "armprof.data",
+		.archive.path = "armprof.data",
 	};
 	if (argp_parse(&record_argp, argc, argv, ARGP_IN_ORDER, NULL, options))
 		memory_exhausted();
@@ -169,6 +150,7 @@ void record_parse_options(int argc, char **argv, struct record_options *options)
 		command_check_option(NULL,
 				     error_new("-F and -c both set how often to sample; give "
 					       "one, or use EVENT/freq=N/ and EVENT/period=N/"));
+	options->recorder.is_in_parts = archiver_makes_parts(&options->archive);
 	options->recorder.reads_arguments = !target_is_attached(&options->capture.target);
-	options->capture.target.output_to_stderr = strcmp(options->output, "-") == 0;
+	options->capture.target.output_to_stderr = strcmp(options->archive.path, "-") == 0;
 }

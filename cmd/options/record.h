@@ -2,16 +2,20 @@
 #pragma once
 
 #include "measure.h"
+#include "pipeline/aftercare.h"
 #include "pipeline/recorder.h"
 
 struct record_options {
 	struct capture_options capture;
 	struct sampling_options sampling;
 	struct recorder_options recorder;
-	const char *output;
-	uint64_t max_size; /* 0 for no limit */
-	bool no_backup, quiet;
+	struct archiver_options archive;
+	struct aftercare_options aftercare;
+	bool quiet;
 };
+
+/* Where the recording goes. Its input is a `struct record_options`. */
+extern const struct argp record_files_argp;
 
 /* A usage error ends the program. Free `capture` with measure_options_free(). */
 void record_parse_options(int argc, char **argv, struct record_options *options);

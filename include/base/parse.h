@@ -18,8 +18,21 @@ struct error *parse_count(const char *text, uint64_t min, uint64_t max, uint64_t
 /* 512, 32k, 8KiB or 1.5M, in powers of 1024. */
 struct error *parse_size(const char *text, uint64_t min, uint64_t max, uint64_t *bytes);
 
-/* 250ms, 1.5s or 2m, and also ns, us and h. A bare number counts in `bare_unit_ns`. */
+/* 250ms, 1.5s, 2m or 1m30s, and also ns, us, h and d. A bare number counts in `bare_unit_ns`. */
 struct error *parse_duration(const char *text, uint64_t bare_unit_ns, uint64_t *ns);
+
+/* At most one is not 0. */
+struct time_or_size {
+	uint64_t ns, bytes;
+};
+
+static inline bool time_or_size_is_set(const struct time_or_size *amount)
+{
+	return amount->ns || amount->bytes;
+}
+
+/* Either, with its unit: 5m is a time and 5M a size. */
+struct error *parse_time_or_size(const char *text, struct time_or_size *amount);
 
 /* 5, 0.5 or 5%, from 0 to `max`. */
 struct error *parse_percent(const char *text, double max, double *percent);

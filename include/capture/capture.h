@@ -54,6 +54,13 @@ struct error *capture_start(struct capture *capture);
  */
 struct error *capture_wait(struct capture *capture, uint64_t timeout_ns, bool *ended);
 
+/* From now on `dump` on --control, and SIGUSR2 when attached, make capture_wait() return early. */
+void capture_accept_dumps(struct capture *capture);
+
+/* Whether one has been asked for, and none is under way. It then is, until capture_end_dump(). */
+bool capture_begin_dump(struct capture *capture);
+void capture_end_dump(struct capture *capture, bool is_written);
+
 /* Ends as the duration does: the events go off now. Go on calling capture_wait(). */
 void capture_end_early(struct capture *capture);
 
@@ -70,6 +77,7 @@ struct capture_outcome {
 	 */
 	int exit_status;
 	int signal;		     /* that was sent to this process to end it, or 0 */
+	bool is_enabled;	     /* the events are on now */
 	bool command_runs;	     /* one was started, and has not been seen to end */
 	bool ended_by_target;	     /* by its own exit, not by the user's choice */
 	bool left_running;	     /* the command outlasted that signal */

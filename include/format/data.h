@@ -45,6 +45,9 @@ uint64_t data_writer_samples(const struct data_writer *writer, uint32_t event);
 void data_writer_destroy(struct data_writer *writer);
 DEFINE_AUTO(data_writer)
 
+/* The id of the run that the file is a part of; 0 if it is a whole run, or no recording. */
+uint64_t data_read_run_of_part(const char *path);
+
 /*
  * Reads all of `input` as one more run, or into the run of which it is a part. Damage marks the run
  * and adds a warning; it is an error only if no sample is left.

@@ -12,6 +12,7 @@
 struct recorder_options {
 	const struct sampling_options *sampling;
 	uint32_t max_stack;
+	bool is_in_parts;     /* the totals are read often, so that each part has its own */
 	bool reads_arguments; /* only if the target is a started command */
 };
 
@@ -32,6 +33,9 @@ struct error *recorder_start(struct recorder *recorder);
 
 /* Call it several times a second. After an error, all that is left to do is to destroy. */
 struct error *recorder_poll(struct recorder *recorder, struct recorder_progress *progress);
+
+/* Has the sink's `save` called soon. Requests that come before that are served together. */
+struct error *recorder_save(struct recorder *recorder);
 
 struct error *recorder_finish(struct recorder *recorder, struct recorder_progress *progress);
 

@@ -27,4 +27,13 @@ struct error *session_load_input(struct session *session, struct input *input, c
 /* Appends a folder's *.data files in the order of their numbers, or else `path` itself. */
 struct error *session_list_files(const char *path, struct arena *arena, struct string_list *files);
 
+struct files_by_run {
+	struct string_list *items;
+	size_t count, capacity;
+};
+
+/* Puts the parts of each run together, and every other file by itself. The caller frees all lists.
+ */
+struct files_by_run session_group_by_run(const struct string_list *files);
+
 void session_free(struct session *session);

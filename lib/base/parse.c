@@ -131,7 +131,7 @@ struct error *parse_size(const char *text, uint64_t min, uint64_t max, uint64_t 
 		bytes);
 }
 
-struct error *parse_duration(const char *text, uint64_t bare_unit_ns, uint64_t *ns)
+static struct error *parse_one_time(const char *text, uint64_t bare_unit_ns, uint64_t *ns)
 {
 	static const struct unit units[] = {
 		{"ns", 1},
@@ -141,14 +141,67 @@ struct error *parse_duration(const char *text, uint64_t bare_unit_ns, uint64_t *
 		{"m", 60 * NS_PER_S},
 		{"min", 60 * NS_PER_S},
 		{"h", 3600 * NS_PER_S},
+		{"d", 86400 * NS_PER_S},
 		{0},
 	};
 
 	/* The maximum leaves room to add a clock reading. */
 	return parse_quantity(text,
-			      &(struct quantity){"a time", "250ms, 1.5s or 2m", units, bare_unit_ns,
-						 0, INT64_MAX, false},
+			      &(struct quantity){"a time", "250ms, 1.5s or 1m30s", units,
+						 bare_unit_ns, 0, INT64_MAX, false},
 			      ns);
+}
+
+/* The length of the first term of "1m30s": up to a digit that follows a unit. */
+static size_t term_length(const char *text)
+{
+	size_t length = strspn(text, BLANKS "+.0123456789");
+
+	return length + strcspn(text + length, ".0123456789");
+}
+
+struct error *parse_duration(const char *text, uint64_t bare_unit_ns, uint64_t *ns)
+{
+	uint64_t sum = 0, term = 0;
+
+	if (!text[term_length(text)] || strcasestr(text, "0x"))
+		return parse_one_time(text, bare_unit_ns, ns);
+	for (const char *rest = text; *rest; rest += term_length(rest)) {
+		AUTO_FREE char *piece = must_strndup(rest, term_length(rest));
+		/* Each needs its unit: the 30 of 1m30 could be anything. */
+		struct error *error = parse_one_time(piece, 0, &term);
+
+		/* The whole text is no single time either, and the error then quotes it. */
+		if (error)
+			return error_first(parse_one_time(text, 0, &term), error);
+		sum += term;
+		if (sum > INT64_MAX)
+			return error_new("'%s' is too large", text);
+	}
+	*ns = sum;
+	return NULL;
+}
+
+struct error *parse_time_or_size(const char *text, struct time_or_size *amount)
+{
+	struct time_or_size read = {0};
+	struct error *as_time = parse_duration(text, 0, &read.ns);
+	struct error *as_size = parse_size(text, 0, INT64_MAX, &read.bytes);
+	bool has_unit = strpbrk(text, "bBkKmMgG") && !strcasestr(text, "0x");
+	/* As in perf, m is minutes and M is mebibytes. */
+	bool is_size = !as_size && has_unit && (as_time || strchr(text, 'M'));
+	bool is_time = !as_time && !is_size;
+
+	error_free(as_time);
+	error_free(as_size);
+	if (!is_time && !is_size)
+		return error_new(
+			"'%s' is neither a time, such as 30s, 5m or 1m30s, nor a size, such "
+			"as 512k or 5M",
+			text);
+	*amount = is_size ? (struct time_or_size){.bytes = read.bytes}
+			  : (struct time_or_size){.ns = read.ns};
+	return NULL;
 }
 
 struct error *parse_percent(const char *text, double max, double *percent)

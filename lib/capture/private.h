@@ -37,12 +37,19 @@ enum phase {
 };
 
 /* Times are CLOCK_MONOTONIC, and 0 for never. */
+/* One is served at a time. */
+struct dump_requests {
+	bool are_accepted, is_asked, is_served;
+	bool control_waits, answers_control; /* for an answer, and the one being served gives it */
+};
+
 struct supervision {
 	enum phase phase;
 	int signal_fd;
 	struct control control;
 	bool enabled, saw_all; /* the events have been on since exec */
 	bool is_stopped;       /* by --control, for good; the command is waited for */
+	struct dump_requests dumps;
 	struct witness witness;
 	uint64_t enable_time, end_time, kill_time, give_up_time;
 	uint64_t enabled_since;

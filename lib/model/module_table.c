@@ -41,9 +41,9 @@ static uint64_t content_key(const struct recording *recording, const struct modu
 
 static void pool_strings(struct recording *recording, struct module *module)
 {
-	module->path = recording_string(recording, module->path);
-	module->name = recording_string(recording, module->name);
-	module->unread_because = recording_string(recording, module->unread_because);
+	module->path = string_pool_add(&recording->strings, module->path);
+	module->name = string_pool_add(&recording->strings, module->name);
+	module->unread_because = string_pool_add(&recording->strings, module->unread_because);
 }
 
 static uint32_t append_module(struct recording *recording, const struct module *module)

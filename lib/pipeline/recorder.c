@@ -14,8 +14,12 @@
 /* A recorder that loses records is short of time, so it rests this many times its reading. */
 #define REPAIR_REST 4
 
+/* Of the batches after a moment, the third was begun after it, and the fourth settles that one. */
+#define BATCHES_TO_CATCH_UP 4
+
 /* What the supervising thread knows. */
 struct measurement {
+	uint64_t time; /* of the outcome */
 	struct capture_outcome outcome;
 	struct event_totals totals[LIMIT_EVENTS];
 };
@@ -26,6 +30,7 @@ struct recorder {
 	struct recorder_sink sink;
 	struct recorder_options options;
 	struct warnings *warnings;
+	struct budget budget;
 	struct drainer *drainer;
 	struct measurement measured;
 	uint64_t totals_time;
@@ -43,6 +48,7 @@ struct recorder {
 	/* Shared, under the lock. */
 	pthread_mutex_t lock;
 	struct measurement published;
+	unsigned batches_until_save; /* 0 if none is asked for */
 	struct recorder_progress progress;
 	struct error *error;
 };
@@ -88,7 +94,8 @@ static void exchange_status(struct recorder *recorder)
 	pthread_mutex_lock(&recorder->lock);
 	if (recorder->info->monotonic_clock)
 		feed_set_start(recorder->feed, outcome->start_time);
-	run->duration_ns = outcome->duration_ns;
+	feed_set_duration(recorder->feed, outcome->duration_ns, recorder->published.time,
+			  outcome->is_enabled);
 	run->duration_chosen = !outcome->ended_by_target;
 	run->user_ns = outcome->user_ns;
 	run->system_ns = outcome->system_ns;
@@ -102,8 +109,8 @@ static void exchange_status(struct recorder *recorder)
 		totals->throttles = tally.throttles;
 		lost += totals->lost;
 	}
-	recorder->progress = (struct recorder_progress){kept.samples, lost, kept.bytes,
-							run->duration_ns, .is_full = kept.is_full};
+	recorder->progress = (struct recorder_progress){
+		kept.samples, lost, kept.bytes, outcome->duration_ns, .is_full = kept.is_full};
 	pthread_mutex_unlock(&recorder->lock);
 }
 
@@ -133,6 +140,18 @@ static struct error *repair_gaps(struct recorder *recorder)
 	return NULL;
 }
 
+static bool is_time_to_save(struct recorder *recorder)
+{
+	pthread_mutex_lock(&recorder->lock);
+	unsigned left = recorder->batches_until_save;
+
+	recorder->batches_until_save -= left != 0;
+	pthread_mutex_unlock(&recorder->lock);
+	if (left > 1)
+		capture_wake(recorder->capture);
+	return left == 1;
+}
+
 static struct error *process_batches(struct recorder *recorder, struct record_batch *batch)
 {
 	TRY(capture_synthesize(recorder->capture,
@@ -140,13 +159,14 @@ static struct error *process_batches(struct recorder *recorder, struct record_ba
 	while (!batch->is_last) {
 		struct error *error =
 			drainer_take(recorder->drainer, stages_footprint(recorder->stages), batch);
+		bool saves = is_time_to_save(recorder);
 
 		array_for_each(record, &batch->records)
 			stages_add(recorder->stages, *record);
 		exchange_status(recorder);
 		TRY(error_first(error, stages_settle(recorder->stages, batch->settled, SIZE_MAX)));
 		TRY(repair_gaps(recorder));
-		TRY(feed_tick(recorder->feed));
+		TRY(feed_tick(recorder->feed, batch->settled_at, saves));
 	}
 	return NULL;
 }
@@ -157,6 +177,7 @@ static void *work(void *context)
 	struct record_batch batch = {0};
 	struct error *error = process_batches(recorder, &batch);
 
+	drainer_leave(recorder->drainer);
 	array_free(&batch.records);
 	exchange_status(recorder);
 	pthread_mutex_lock(&recorder->lock);
@@ -171,7 +192,9 @@ struct error *recorder_create(struct capture *capture, struct recorder_sink sink
 {
 	AUTO(recorder) *created = NEW(struct recorder);
 	const struct capture_info *info = capture_info(capture);
-	struct feed_options feeding = {.reads_arguments = options->reads_arguments, .sink = sink};
+	struct feed_options feeding = {.reads_arguments = options->reads_arguments,
+				       .sink = sink,
+				       .budget = &created->budget};
 
 	pthread_mutex_init(&created->lock, NULL);
 	created->capture = capture;
@@ -182,12 +205,14 @@ struct error *recorder_create(struct capture *capture, struct recorder_sink sink
 	created->recording = recording_create();
 	created->store = object_store_create(created->recording, &created->search_paths);
 	describe_run(created);
+	budget_start(&created->budget, info,
+		     options->sampling->ring_bytes || options->sampling->ring_pages);
 	if (info->monotonic_clock)
 		feeding.clock_offset = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
 	created->feed = feed_create(created->recording, created->store, &feeding);
 	created->stages = feed_stages(created->feed);
 	TRY(sink.open(sink.stream.context, created->recording, created->store));
-	TRY(drainer_create(capture, &created->drainer));
+	TRY(drainer_create(capture, &created->budget, &created->drainer));
 	*recorder = TAKE(created);
 	return NULL;
 }
@@ -198,6 +223,7 @@ static struct error *publish_measurement(struct recorder *recorder, bool with_to
 		TRY(capture_read_totals(recorder->capture, recorder->measured.totals));
 		recorder->totals_time = clock_ns(CLOCK_MONOTONIC);
 	}
+	recorder->measured.time = clock_ns(CLOCK_MONOTONIC);
 	recorder->measured.outcome = capture_outcome(recorder->capture);
 	pthread_mutex_lock(&recorder->lock);
 	recorder->published = recorder->measured;
@@ -229,9 +255,21 @@ static struct error *collect(struct recorder *recorder, struct recorder_progress
 
 struct error *recorder_poll(struct recorder *recorder, struct recorder_progress *progress)
 {
-	TRY(publish_measurement(recorder, clock_ns(CLOCK_MONOTONIC) - recorder->totals_time >=
-						  TOTALS_INTERVAL));
+	TRY(publish_measurement(recorder,
+				recorder->options.is_in_parts ||
+					clock_ns(CLOCK_MONOTONIC) - recorder->totals_time >=
+						TOTALS_INTERVAL));
 	return collect(recorder, progress);
+}
+
+struct error *recorder_save(struct recorder *recorder)
+{
+	TRY(publish_measurement(recorder, true));
+	pthread_mutex_lock(&recorder->lock);
+	recorder->batches_until_save = BATCHES_TO_CATCH_UP;
+	pthread_mutex_unlock(&recorder->lock);
+	capture_wake(recorder->capture);
+	return NULL;
 }
 
 static void stop_threads(struct recorder *recorder)
@@ -286,6 +324,7 @@ void recorder_destroy(struct recorder *recorder)
 	if (recorder->drainer)
 		drainer_destroy(recorder->drainer);
 	feed_destroy(recorder->feed);
+	budget_end(&recorder->budget);
 	object_store_destroy(recorder->store);
 	recording_destroy(recorder->recording);
 	error_free(recorder->error);

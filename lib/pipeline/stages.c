@@ -190,6 +190,28 @@ struct gaps *stages_gaps(struct stages *stages)
 	return &stages->gaps;
 }
 
+void stages_mark_modules(struct stages *stages, uint64_t time, bool *keep)
+{
+	machine_mark_modules(stages->machine, time, keep);
+	array_for_each(waiting, &stages->order.heap)
+		if (waiting->record->type == RECORD_MAPPING)
+			keep[waiting->record->mapping.module] = true;
+}
+
+void stages_forget_stacks(struct stages *stages)
+{
+	machine_forget_threads(stages->machine);
+	stack_builder_forget(stages->builder);
+}
+
+void stages_forget(struct stages *stages, const bool *keep)
+{
+	machine_forget_modules(stages->machine, keep);
+	/* The unwinder's caches go by module. */
+	stack_builder_destroy(stages->builder);
+	stages->builder = create_builder(stages);
+}
+
 void stages_destroy(struct stages *stages)
 {
 	order_free(&stages->order);

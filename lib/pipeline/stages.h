@@ -47,5 +47,12 @@ struct gaps {
 
 struct gaps *stages_gaps(struct stages *stages);
 
+/* Sets `keep` for each module that is mapped, or was at `time`, or is in a record that waits. */
+void stages_mark_modules(struct stages *stages, uint64_t time, bool *keep);
+
+/* After recording_forget_stacks(), and after recording_forget(). */
+void stages_forget_stacks(struct stages *stages);
+void stages_forget(struct stages *stages, const bool *keep);
+
 void stages_destroy(struct stages *stages);
 DEFINE_AUTO(stages)

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/text.h"
+#include "format/data.h"
 #include "pipeline/read.h"
 #include "profile/quality.h"
 
@@ -49,6 +50,24 @@ struct error *session_list_files(const char *path, struct arena *arena, struct s
 		free(entries[i]);
 	}
 	return error;
+}
+
+struct files_by_run session_group_by_run(const struct string_list *files)
+{
+	struct files_by_run runs = {0};
+	struct map number_by_id = {0};
+
+	array_for_each(file, files) {
+		/* One alone may be a pipe, which can be read only once. */
+		uint64_t id = files->count > 1 ? data_read_run_of_part(*file) : 0;
+		size_t number = (id ? map_get(&number_by_id, id) : 0) ?: runs.count + 1;
+
+		map_set(&number_by_id, id, number);
+		array_extend(&runs, number);
+		array_push(&runs.items[number - 1], *file);
+	}
+	map_free(&number_by_id, NULL);
+	return runs;
 }
 
 static struct profile *begin_profile(struct session *session, enum read_extent extent)

@@ -64,6 +64,26 @@ static void times_are_exact_to_the_nanosecond(void **state)
 	assert_no_error(parse_duration("20", NS_PER_MS, &value));
 	assert_true(value == 20 * NS_PER_MS);
 	assert_error_says(parse_duration("soon", NS_PER_S, &value), "not a time");
+	assert_no_error(parse_duration("1h 1m30.5s", NS_PER_MS, &value));
+	assert_true(value == 3690500 * NS_PER_MS);
+	assert_error_says(parse_duration("1m30", NS_PER_S, &value), "'1m30' is not a time");
+	assert_error_says(parse_duration("100000d100000d", NS_PER_S, &value), "too large");
+}
+
+static void a_small_m_is_minutes_and_a_capital_one_mebibytes(void **state)
+{
+	struct time_or_size amount;
+
+	(void)state;
+	assert_no_error(parse_time_or_size("5m", &amount));
+	assert_true(amount.ns == 300 * NS_PER_S && !amount.bytes);
+	assert_no_error(parse_time_or_size("5M", &amount));
+	assert_true(amount.bytes == 5 << 20 && !amount.ns);
+	assert_no_error(parse_time_or_size("5mb", &amount));
+	assert_true(amount.bytes == 5 << 20);
+	assert_no_error(parse_time_or_size("1M30S", &amount));
+	assert_true(amount.ns == 90 * NS_PER_S);
+	assert_error_says(parse_time_or_size("30", &amount), "neither");
 }
 
 static void percentages_may_have_their_sign(void **state)
@@ -98,6 +118,7 @@ int main(void)
 		cmocka_unit_test(counts_are_read_as_people_type_them),
 		cmocka_unit_test(sizes_count_in_powers_of_1024),
 		cmocka_unit_test(times_are_exact_to_the_nanosecond),
+		cmocka_unit_test(a_small_m_is_minutes_and_a_capital_one_mebibytes),
 		cmocka_unit_test(percentages_may_have_their_sign),
 		cmocka_unit_test(lists_take_commas_spaces_and_ranges),
 	};

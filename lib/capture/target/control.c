@@ -16,10 +16,8 @@
 #define LAST_ANSWER_WAIT_MS 500
 
 static const char *const command_names[] = {
-	[CONTROL_ENABLE] = "enable",
-	[CONTROL_DISABLE] = "disable",
-	[CONTROL_STOP] = "stop",
-	[CONTROL_PING] = "ping",
+	[CONTROL_ENABLE] = "enable", [CONTROL_DISABLE] = "disable", [CONTROL_STOP] = "stop",
+	[CONTROL_PING] = "ping",     [CONTROL_DUMP] = "dump",
 };
 
 static struct error *open_fifo(const char *path, int *fd)
@@ -115,13 +113,21 @@ static void wait_until_read(int fd)
 		poll(NULL, 0, 1);
 }
 
+static void answer(const struct control *control, const char *line)
+{
+	if (is_ready(control->ack_fd, POLLOUT))
+		error_free(file_write_all(control->ack_fd, line, strlen(line)));
+}
+
+void control_refuse(const struct control *control)
+{
+	answer(control, "failed\n");
+}
+
 void control_acknowledge(const struct control *control, enum control_command command)
 {
 	/* A script that waits for an answer must get one, even to a misspelt command. */
-	const char *answer = command == CONTROL_UNKNOWN ? "unknown\n" : "ack\n";
-
-	if (is_ready(control->ack_fd, POLLOUT))
-		error_free(file_write_all(control->ack_fd, answer, strlen(answer)));
+	answer(control, command == CONTROL_UNKNOWN ? "unknown\n" : "ack\n");
 	if (command == CONTROL_STOP)
 		wait_until_read(control->ack_fd);
 }

@@ -12,6 +12,7 @@ enum control_command {
 	CONTROL_DISABLE,
 	CONTROL_STOP,
 	CONTROL_PING,
+	CONTROL_DUMP,
 	CONTROL_UNKNOWN
 };
 
@@ -31,5 +32,8 @@ enum control_command control_next(struct control *control);
 
 /* Call it once the command has taken effect. */
 void control_acknowledge(const struct control *control, enum control_command command);
+
+/* Call it instead if it has failed. */
+void control_refuse(const struct control *control);
 
 void control_close(struct control *control);

@@ -172,6 +172,10 @@ static void handle_signal(struct capture *capture, const struct signalfd_siginfo
 
 	if (number == SIGCHLD || (ignored && (from_terminal || number == SIGHUP)))
 		return;
+	if (number == SIGUSR2 && is_attached(capture) && state->dumps.are_accepted) {
+		state->dumps.is_asked = true;
+		return;
+	}
 	if (number == SIGUSR1 || number == SIGUSR2) {
 		if (is_attached(capture) && !ignored)
 			capture_end_early(capture);
@@ -202,10 +206,15 @@ static void serve_signals(struct capture *capture)
 static void serve_control(struct capture *capture)
 {
 	struct supervision *state = &capture->supervision;
-	enum control_command command = control_next(&state->control);
+	enum control_command command =
+		state->dumps.control_waits ? CONTROL_NONE : control_next(&state->control);
 
 	if (command == CONTROL_NONE)
 		return;
+	if (command == CONTROL_DUMP && state->dumps.are_accepted) {
+		state->dumps.is_asked = state->dumps.control_waits = true;
+		return;
+	}
 	if (command == CONTROL_STOP && is_attached(capture)) {
 		capture_end_early(capture);
 	} else if (command == CONTROL_ENABLE) {
@@ -220,7 +229,7 @@ static void serve_control(struct capture *capture)
 		counters_switch(capture, true, false);
 		state->is_stopped = true;
 	}
-	control_acknowledge(&state->control, command);
+	control_acknowledge(&state->control, command == CONTROL_DUMP ? CONTROL_UNKNOWN : command);
 }
 
 static bool is_due(uint64_t time)
@@ -269,8 +278,9 @@ static void sleep_until(const struct capture *capture, uint64_t deadline)
 	const struct supervision *state = &capture->supervision;
 	const uint64_t times[] = {state->enable_time, state->end_time, state->kill_time,
 				  state->give_up_time};
-	struct pollfd fds[] = {{.fd = state->signal_fd, .events = POLLIN},
-			       {.fd = state->control.fd, .events = POLLIN}};
+	struct pollfd fds[] = {
+		{.fd = state->signal_fd, .events = POLLIN},
+		{.fd = state->dumps.control_waits ? -1 : state->control.fd, .events = POLLIN}};
 	bool must_check = is_attached(capture) && !capture->target.whole_cpus;
 
 	for (size_t i = 0; i < COUNT_OF(times); i++)
@@ -304,7 +314,8 @@ struct error *capture_wait(struct capture *capture, uint64_t timeout_ns, bool *e
 			TRY(hotplug_check(capture));
 		if (state->phase == PHASE_ENDING && !workload_is_running(&capture->workload))
 			state->phase = PHASE_ENDED;
-		if (state->phase == PHASE_ENDED || now() >= deadline)
+		if (state->phase == PHASE_ENDED || now() >= deadline ||
+		    (state->dumps.is_asked && !state->dumps.is_served))
 			break;
 		sleep_until(capture, deadline);
 	}
@@ -323,6 +334,7 @@ struct capture_outcome capture_outcome(const struct capture *capture)
 	struct capture_outcome outcome = state->outcome;
 
 	outcome.command_runs = workload_is_running(&capture->workload);
+	outcome.is_enabled = state->enabled;
 	if (state->enabled)
 		outcome.duration_ns += now() - state->enabled_since;
 	return outcome;

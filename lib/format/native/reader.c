@@ -152,3 +152,31 @@ struct error *data_read(struct input *input, const char *path, struct recording 
 			 "again",
 			 reader.damaged ? "damaged" : "cut off");
 }
+
+static bool read_chunk_of_kind(struct input *input, struct chunk *chunk, enum chunk_kind kind)
+{
+	enum chunk_status status = CHUNK_DAMAGED;
+
+	error_free(data_get_chunk(input, chunk, &status));
+	return status == CHUNK_READ && chunk->kind == kind;
+}
+
+uint64_t data_read_run_of_part(const char *path)
+{
+	AUTO(input) *input = NULL;
+	struct error *error = input_open(path, &input) ?: data_get_file_header(input);
+	struct chunk chunk = {0};
+	uint64_t id = 0;
+
+	if (!error && read_chunk_of_kind(input, &chunk, CHUNK_PART) &&
+	    read_chunk_of_kind(input, &chunk, CHUNK_HEAD)) {
+		struct cursor in = cursor_over(chunk.contents.bytes, chunk.contents.size, false);
+		uint64_t tag = cursor_varint(&in);
+		struct cursor label = data_get_block(&in);
+
+		id = tag == SECTION_SEGMENT ? data_get_label(&label).run_id : 0;
+	}
+	error_free(error);
+	buffer_free(&chunk.contents);
+	return id;
+}

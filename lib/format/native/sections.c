@@ -167,12 +167,23 @@ struct error *section_reader_read(struct section_reader *reader, const struct ch
 	return NULL;
 }
 
+static bool has_all_segments(const struct section_reader *reader)
+{
+	for (uint64_t number = 0; reader->part && number < reader->label.number; number++)
+		if (!map_get(&reader->recording->segments_read, segment_key(reader, number)))
+			return false;
+	return true;
+}
+
 void section_reader_finish(struct section_reader *reader)
 {
 	end_span(reader);
 	reader->run->duration_ns += reader->sum.duration_ns;
-	reader->run->user_ns += reader->sum.user_ns;
-	reader->run->system_ns += reader->sum.system_ns;
+	/* The kernel books a child's CPU time when it ends, so only the whole run's is known. */
+	if ((reader->latest.user_ns || reader->latest.system_ns) && has_all_segments(reader)) {
+		reader->run->user_ns = reader->latest.user_ns;
+		reader->run->system_ns = reader->latest.system_ns;
+	}
 }
 
 void section_reader_destroy(struct section_reader *reader)

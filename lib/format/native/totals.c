@@ -86,8 +86,6 @@ void data_totals_add_span(struct stored_totals *sum, const struct stored_totals 
 			  const struct stored_totals *after, size_t event_count)
 {
 	sum->duration_ns += growth(before->duration_ns, after->duration_ns);
-	sum->user_ns += growth(before->user_ns, after->user_ns);
-	sum->system_ns += growth(before->system_ns, after->system_ns);
 	for (size_t i = 0; i < event_count; i++)
 		for (const struct stored_field *field = event_counts; field->tag; field++)
 			*sum_in(&sum->events[i], field) +=

@@ -23,6 +23,6 @@ void data_put_totals(struct buffer *out, const struct recording *recording,
 void data_get_totals(struct cursor *in, bool is_tagged, size_t event_count,
 		     struct stored_totals *totals);
 
-/* Adds to `sum` what was used and counted from `before` to `after`. */
+/* Adds to `sum` the duration and the counts from `before` to `after`. */
 void data_totals_add_span(struct stored_totals *sum, const struct stored_totals *before,
 			  const struct stored_totals *after, size_t event_count);

@@ -14,3 +14,8 @@ WARNING_KIND(recording_goes_on, WARNING_DAMAGED_RECORDING, SERIOUS,
 	     "{path:file} goes on after its end",
 	     "{path} goes on after the recording's end, and the rest is not read; to merge "
 	     "recordings, give each its own -i");
+
+WARNING_KIND(
+	past_falls_short, WARNING_LOW_COVERAGE, SERIOUS, "less is kept than --keep-last asks",
+	"the last {span:duration} did not always fit into {size:size}, a quarter of the memory, "
+	"so less of the past is kept; use a lower rate (-F, -c), or give --keep-last a size");

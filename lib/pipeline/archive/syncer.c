@@ -17,6 +17,7 @@ enum {
 struct syncer {
 	int fd, folder, stop;
 	pthread_t thread;
+	bool has_synced;
 	int failure; /* the first errno */
 };
 
@@ -50,6 +51,7 @@ static void *keep_syncing(void *context)
 		return NULL;
 	sync_file(syncer);
 	sync_folder(syncer);
+	syncer->has_synced = true;
 	while (!stopped) {
 		stopped = wait_for_stop(syncer, WAIT_MS);
 		sync_file(syncer);
@@ -83,10 +85,14 @@ struct error *syncer_create(int fd, int folder, struct syncer **syncer)
 	return NULL;
 }
 
-struct error *syncer_finish(struct syncer *syncer)
+struct error *syncer_finish(struct syncer *syncer, bool must_sync)
 {
 	eventfd_write(syncer->stop, 1);
 	pthread_join(syncer->thread, NULL);
+	if (must_sync && !syncer->has_synced) {
+		sync_file(syncer);
+		sync_folder(syncer);
+	}
 
 	int failure = syncer->failure;
 
