@@ -95,6 +95,8 @@ void metrics_choose(const struct metric_request *request, const struct event_sup
 /* The requested names that no supply so far has served, with commas; or NULL. */
 const char *metric_set_missing(struct metric_set *set);
 
+bool metric_sets_are_alike(const struct metric_set *a, const struct metric_set *b);
+
 void metric_set_free(struct metric_set *set);
 #define AUTO_METRIC_SET __attribute__((cleanup(metric_set_free)))
 
@@ -113,6 +115,9 @@ bool metric_events_match(const char *a, const char *b);
 
 /* `counts` has one for each of its events. Gives NULL, or why there is no value. */
 const char *metric_evaluate(const struct metric *metric, const double *counts, double *value);
+
+/* The standard error of that value, given the variance of each count. */
+double metric_error(const struct metric *metric, const double *counts, const double *variances);
 
 /* "ratio", "percent", "GHz", "per-thousand-instructions" or "per-ms". */
 const char *metric_unit_name(enum metric_unit unit);

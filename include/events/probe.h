@@ -9,6 +9,7 @@ struct probe {
 	const struct sampling_options *sampling; /* NULL to count only */
 	const struct id_list *cpus;		 /* that may be used */
 	bool whole_cpus;
+	bool inherits; /* later threads and children get the events too */
 };
 
 /*

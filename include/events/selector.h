@@ -6,7 +6,7 @@
 #include "events/pmu.h"
 #include "events/sampling.h"
 
-#define MODIFIER_ADVICE "use :u, :k, :p to :ppp, or :P"
+#define MODIFIER_ADVICE "use :u, :k, :p to :ppp, or :P, or :S on a group"
 
 /* The event on one PMU. */
 struct encoding {
@@ -35,6 +35,8 @@ struct selector {
 	bool user, kernel; /* neither means both, as far as is permitted */
 	unsigned precise;
 	bool most_precise;
+	bool reads_group; /* :S: only the group's first event samples, and reads the others */
+	bool is_member;	  /* of a group, and not its first */
 	uint64_t period, frequency;
 	size_t group;	     /* index of the first event in its braces, else its own */
 	bool is_for_metrics; /* it was chosen for -M */

@@ -35,6 +35,7 @@ struct error *perf_decode(struct perf_decoder *decoder, const void *bytes, size_
 /* One value of PERF_SAMPLE_READ. */
 struct perf_counter {
 	uint64_t id, value;
+	uint64_t gain; /* since the sample before */
 	uint32_t event;
 };
 

@@ -30,6 +30,8 @@ struct event {
 	const char *pmu;	    /* as sysfs names it; NULL if unknown */
 	const char *unit;	    /* likewise; NULL for a plain count or a time */
 	double scale;		    /* turns a count into that unit; 0 if there is none */
+	const char *fields;  /* a tracepoint's format in tracefs, from "format:" on; else NULL */
+	const char *metrics; /* the value of -M, if that is why it was sampled; else NULL */
 	struct event_totals totals;
 };
 

@@ -39,6 +39,12 @@ enum chain_source {
 	CHAIN_OF_CALLS,	  /* an unwinder: addresses inside the calls */
 };
 
+/* A tracepoint's fields, in the kernel's byte order. */
+struct payload {
+	const uint8_t *bytes;
+	size_t size;
+};
+
 struct raw_sample {
 	uint64_t ip, period;
 	uint64_t data_address; /* 0 if there is none */
@@ -51,6 +57,7 @@ struct raw_sample {
 	struct chain user_chain;   /* starts at the user pc, which is past a precise ip */
 	struct sampled_registers registers;
 	struct stack_copy stack;
+	struct payload payload;
 };
 
 /* What the kernel puts after the path of a file that is gone. */

@@ -21,6 +21,7 @@ struct sample {
 	uint32_t data;			       /* the location of `data_address` */
 	uint64_t data_address;		       /* at run time */
 	const struct deferred_stack *deferred; /* borrowed; pipeline_read() passes none on */
+	struct payload payload;		       /* borrowed */
 };
 
 /* Recordings store these numbers. */

@@ -56,24 +56,46 @@ static void describe_events(struct capture *capture)
 			.config = encoding->config[0],
 			.period = selector->period,
 			.frequency = selector->frequency,
+			.pmu = encoding->pmu && selector->encoding_count == 1 ? encoding->pmu->name
+									      : NULL,
+			.unit = selector->unit,
+			.scale = selector->scale,
+			.fields = selector->fields,
+			.metrics = selector->is_for_metrics ? capture->options->metrics : NULL,
 		};
 	}
 }
 
-static void describe_core_types(struct capture *capture)
+static struct core_type describe_cpu(struct pmus *pmus, uint32_t cpu)
 {
-	const struct id_list *cpus = &capture->target.online;
+	const struct cpu_info *info = pmus_cpu(pmus);
+	struct core_type type = {.cpu = cpu};
+
+	/* One ID for all CPUs may be another cluster's. */
+	if (cpu < info->midr_count && (!info->has_one_id || pmus->core_count < 2))
+		type.midr = info->midrs[cpu];
+	for (size_t i = pmus->core_count; i--;) {
+		const struct pmu *pmu = &pmus->all.items[i];
+
+		if (!pmu_has_cpu(pmu, cpu))
+			continue;
+		type.name = pmus->core_count > 1 && pmu->cpus.count ? pmu->name : NULL;
+		type.slots = pmus_slots(pmus, pmu);
+	}
+	return type;
+}
+
+static void describe_cpus(struct capture *capture)
+{
+	const struct id_list *cpus = &capture->target.present;
 	struct core_type *types = arena_alloc(&capture->arena, cpus->count * sizeof(*types));
 
 	capture->info.core_types = types;
 	array_for_each(cpu, cpus) {
-		array_for_each(pmu, &capture->pmus.all) {
-			if (!pmu->is_core || !id_list_has(&pmu->cpus, *cpu))
-				continue;
-			types[capture->info.core_type_count++] =
-				(struct core_type){*cpu, .name = pmu->name};
-			break;
-		}
+		struct core_type type = describe_cpu(&capture->pmus, *cpu);
+
+		if (type.name || type.midr)
+			types[capture->info.core_type_count++] = type;
 	}
 }
 
@@ -87,8 +109,8 @@ static void describe(struct capture *capture)
 	info->monotonic_clock = capture->kernel.features & FEATURE_CLOCK_ID;
 	info->counts_lost = capture->kernel.features & FEATURE_LOST_COUNT;
 	describe_events(capture);
-	if (capture->pmus.core_count > 1)
-		describe_core_types(capture);
+	if (capture->sampling)
+		describe_cpus(capture);
 }
 
 static struct error *open_counters(struct capture *capture)

@@ -86,8 +86,8 @@ static struct error *add_metric_events(struct capture *capture, const struct pro
 			error = add_events(capture, *text);
 	array_free(&plan.events);
 	TRY(error);
-	while (first < capture->selectors.count)
-		capture->selectors.items[first++].is_for_metrics = true;
+	for (size_t i = capture->sampling ? 0 : first; i < capture->selectors.count; i++)
+		capture->selectors.items[i].is_for_metrics = true;
 	if (plan.missing && capture->options->strict)
 		return error_new("--strict: this machine lacks the events for %s", plan.missing);
 	/* `stat` says so beside its figures. */
@@ -117,8 +117,10 @@ static void settle_rate(struct selector *selector, const struct sampling_options
 			struct warnings *warnings)
 {
 	if (!selector->period && !selector->frequency) {
-		selector->period = sampling->period;
-		if (!sampling->period)
+		/* A tracepoint tells of single things that happened, so each is wanted. */
+		selector->period = selector->fields && !sampling->frequency ? sampling->period ?: 1
+									    : sampling->period;
+		if (!selector->period)
 			selector->frequency = sampling->frequency ?: DEFAULT_FREQUENCY;
 	}
 	if (selector->frequency) {
@@ -141,6 +143,14 @@ static struct error *probe_with_rate(struct capture *capture, const struct probe
 
 	struct error *error = probe_selector(probe, selector);
 
+	if (!error && capture->sampling && selector->fields &&
+	    selector->status == COUNT_NOT_PERMITTED && !capture->options->strict) {
+		WARN(&warnings, fields_forbidden, FIGURE(event, selector->name),
+		     FIGURE(reason, selector->reason));
+		selector->fields = NULL;
+		selector->status = COUNT_OK;
+		error = probe_selector(probe, selector);
+	}
 	if (selector->status == COUNT_OK)
 		warnings_add_all(capture->warnings, &warnings);
 	warnings_free(&warnings);
@@ -268,8 +278,10 @@ static void note_data_addresses(struct capture *capture)
 struct error *events_choose(struct capture *capture)
 {
 	struct target *target = &capture->target;
-	struct probe probe = {&capture->kernel, &capture->pmus, capture->sampling, &target->cpus,
-			      target->whole_cpus};
+	struct probe probe = {
+		&capture->kernel,   &capture->pmus,
+		capture->sampling,  &target->cpus,
+		target->whole_cpus, !target->whole_cpus && !capture->options->target.no_inherit};
 
 	TRY(add_all_events(capture));
 	TRY(kernel_probe(target->whole_cpus ? target->cpus.items[0] : NO_CPU, &capture->kernel));

@@ -79,6 +79,17 @@ struct perf_event_attr attr_for_event(const struct kernel *kernel, const struct 
 	attr.exclude_guest = encoding->excludes_guest;
 	if (!sampling)
 		return attr;
+	if (selector->reads_group && selector->is_member)
+		return attr;
+	if (selector->reads_group) {
+		attr.sample_type |= PERF_SAMPLE_READ;
+		attr.read_format |= PERF_FORMAT_GROUP;
+	}
+	if (selector->fields)
+		attr.sample_type |= PERF_SAMPLE_RAW;
+	/* One hit of a tracepoint can count for many, and would then be as many samples. */
+	if (selector->fields && selector->period == 1)
+		attr.sample_type |= PERF_SAMPLE_PERIOD;
 	attr.precise_ip = encoding->precise;
 	if (selector->period) {
 		/* Asked for its period, a software event would sample every occurrence. */

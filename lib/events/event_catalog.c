@@ -48,7 +48,7 @@ static struct error *try_event(struct survey *survey, struct selector selector,
 {
 	const struct pmu *pmu = selector.encodings[0].pmu;
 	struct probe probe = {&survey->kernel, &survey->pmus, NULL, &survey->cpus,
-			      pmu && pmu->is_uncore};
+			      .whole_cpus = pmu && pmu->is_uncore};
 
 	TRY(probe_selector(&probe, &selector));
 	entry->can_count = selector.status == COUNT_OK;

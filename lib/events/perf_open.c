@@ -3,14 +3,17 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "arch/arch.h"
 #include "base/clock.h"
+#include "base/limits.h"
 #include "base/procfs.h"
 
+#define GROUP_HEAD_WORDS 3
 #define CAPABILITY_PERFMON 38 /* since Linux 5.8 */
 
 static int open_event(const struct kernel *kernel, const struct perf_event_attr *attr, int subject,
@@ -54,9 +57,26 @@ int kernel_try(const struct kernel *kernel, const struct perf_event_attr *attr, 
 
 struct error *kernel_read(int fd, struct readout *reading)
 {
+	/* A leader that reads its group gives their number, the times, and then itself first. */
+	uint64_t words[GROUP_HEAD_WORDS + 3 * LIMIT_EVENTS];
+
 	*reading = (struct readout){0};
-	return read(fd, reading, sizeof(*reading)) < 0 ? error_errno(errno, "cannot read a counter")
-						       : NULL;
+	memset(words, 0, sizeof(*reading));
+
+	ssize_t size = read(fd, words, sizeof(words));
+
+	if (size < 0)
+		return error_errno(errno, "cannot read a counter");
+	if ((size_t)size <= sizeof(*reading)) {
+		memcpy(reading, words, sizeof(*reading));
+		return NULL;
+	}
+
+	bool has_lost = (size_t)size / sizeof(*words) - GROUP_HEAD_WORDS == 3 * words[0];
+
+	*reading =
+		(struct readout){words[3], words[1], words[2], words[4], has_lost ? words[5] : 0};
+	return NULL;
 }
 
 static long paranoid_level(void)

@@ -61,8 +61,29 @@ static struct error *probe_group_on(const struct probe *probe, const struct sele
 	return group_error(members, count, pmus_table(probe->pmus, pmu), needed, fitted);
 }
 
+static struct error *probe_group_reading(const struct probe *probe, const struct selector *members,
+					 size_t count)
+{
+	struct perf_event_attr attr =
+		attr_for_event(probe->kernel, members, members->encodings, probe->sampling);
+
+	for (size_t i = 0; i < count; i++)
+		if (members[i].misses_core_type)
+			return error_new(":S needs every event of its group on every measured CPU, "
+					 "and some lack %s; drop :S",
+					 members[i].name);
+	attr.inherit = 1;
+	if (probe->inherits && kernel_try(probe->kernel, &attr, 0,
+					  probe_first_cpu(probe, members->encodings)) == EINVAL)
+		return error_new("before Linux 6.12, :S cannot follow new threads and children; "
+				 "drop :S, or add -i to leave those out, or -a");
+	return NULL;
+}
+
 struct error *probe_group(const struct probe *probe, const struct selector *members, size_t count)
 {
+	if (members->reads_group && probe->sampling)
+		TRY(probe_group_reading(probe, members, count));
 	for (size_t i = 0; i < MAX(probe->pmus->core_count, 1); i++) {
 		struct encoding core = {.pmu = probe->pmus->core_count ? &probe->pmus->all.items[i]
 								       : NULL};

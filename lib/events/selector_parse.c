@@ -10,7 +10,7 @@
 #include "base/limits.h"
 
 #define SEPARATORS ", \t\n"
-#define MODIFIERS "ukpP"
+#define MODIFIERS "ukpPS"
 
 struct parser {
 	const char *at;
@@ -43,6 +43,7 @@ static struct error *apply_modifiers(struct selector *selector, const char *modi
 		selector->kernel |= *at == 'k';
 		selector->precise += *at == 'p';
 		selector->most_precise |= *at == 'P';
+		selector->reads_group |= *at == 'S';
 	}
 	return selector->precise > 3 ? error_new("the highest precision is :ppp") : NULL;
 }
@@ -100,7 +101,9 @@ static const char *take_head(struct parser *parser)
 static struct error *parse_event(struct parser *parser, size_t group)
 {
 	const char *start = parser->at, *label = NULL;
-	struct selector selector = {.head = take_head(parser), .group = group};
+	struct selector selector = {.head = take_head(parser),
+				    .group = group,
+				    .is_member = group != parser->selectors->count};
 
 	if (!*selector.head)
 		return error_new("an event's name is missing before '%s'", parser->at);
@@ -146,6 +149,17 @@ static struct error *parse_group(struct parser *parser)
 	return NULL;
 }
 
+/* :S is of a whole group, wherever it stands, and means nothing to one event. */
+static void spread_group_reading(struct selectors *selectors)
+{
+	array_for_each(selector, selectors)
+		selectors->items[selector->group].reads_group |= selector->reads_group;
+	array_for_each(selector, selectors)
+		selector->reads_group = selectors->items[selector->group].reads_group &&
+					(selector->is_member || (selector < array_last(selectors) &&
+								 selector[1].is_member));
+}
+
 struct error *selectors_parse(const char *text, struct arena *arena, struct selectors *selectors)
 {
 	struct parser parser = {text, arena, selectors};
@@ -157,5 +171,6 @@ struct error *selectors_parse(const char *text, struct arena *arena, struct sele
 						    : parse_event(&parser, selectors->count),
 			       "event '%s'", text));
 	} while (skip_separators(&parser));
+	spread_group_reading(selectors);
 	return NULL;
 }

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/procfs.h"
+#include "base/text.h"
 
 #define USUAL_PLACE "/sys/kernel/tracing"
 #define MOUNTS_LIMIT (16U << 20)
@@ -107,12 +108,14 @@ bool tracepoint_find(const char *name, struct arena *arena, struct tracepoint *t
 				     LIMIT_STRING, &format));
 
 	const char *id = find_field(buffer_text(&format), "ID");
+	const char *fields = strstr(buffer_text(&format), "format:");
 
-	if (id)
-		*tracepoint = (struct tracepoint){arena_printf(arena, "%s:%s", system, event),
-						  strtoull(id, NULL, 10),
-						  arena_printf(arena, "%s", buffer_text(&format))};
-	return id;
+	if (!id || !fields)
+		return false;
+	*tracepoint = (struct tracepoint){
+		arena_printf(arena, "%s:%s", system, event), strtoull(id, NULL, 10),
+		arena_string(arena, fields, strlen(fields) - text_ends_with(fields, "\n"))};
+	return true;
 }
 
 struct error *tracepoints_list(struct arena *arena, struct string_list *names)

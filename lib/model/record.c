@@ -21,7 +21,8 @@ static size_t borrowed_bytes(const struct record *record)
 	switch (record->type) {
 	case RECORD_SAMPLE:
 		return chain_bytes(&sample->kernel_chain) + chain_bytes(&sample->user_chain) +
-		       register_bytes(&sample->registers) + sample->stack.size;
+		       register_bytes(&sample->registers) + sample->stack.size +
+		       sample->payload.size;
 	case RECORD_MAPPING:
 		return strlen(record->mapping.path) + 1;
 	case RECORD_COMM:
@@ -61,6 +62,7 @@ struct record *record_clone(const struct record *record)
 		sample->registers.values =
 			append(&tail, sample->registers.values, register_bytes(&sample->registers));
 		sample->stack.bytes = append(&tail, sample->stack.bytes, sample->stack.size);
+		sample->payload.bytes = append(&tail, sample->payload.bytes, sample->payload.size);
 	}
 	return copy;
 }

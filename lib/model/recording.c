@@ -175,6 +175,12 @@ static bool has_index(const uint32_t *indexes, size_t count, uint32_t index)
 	return false;
 }
 
+/* Another kernel can lay a tracepoint out otherwise. */
+static bool can_share_fields(const struct event *known, const struct event *event)
+{
+	return !event->fields || known->fields == event->fields;
+}
+
 void recording_add_events(struct recording *recording, const struct event *events, size_t count,
 			  uint32_t *indexes)
 {
@@ -185,9 +191,11 @@ void recording_add_events(struct recording *recording, const struct event *event
 		event.name = lasting_string(recording, event.name);
 		event.pmu = lasting_string(recording, event.pmu);
 		event.unit = lasting_string(recording, event.unit);
+		event.fields = lasting_string(recording, event.fields);
+		event.metrics = lasting_string(recording, event.metrics);
 		array_for_each(known, &recording->events) {
 			if (known->name == event.name && known->scope == event.scope &&
-			    !has_index(indexes, i, index))
+			    can_share_fields(known, &event) && !has_index(indexes, i, index))
 				break;
 			index++;
 		}

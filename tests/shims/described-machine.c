@@ -98,6 +98,8 @@ static bool lacks_feature(const struct perf_event_attr *attr, long flags)
 	       (trait("lacks-chain-filter") && attr->exclude_callchain_kernel) ||
 	       (trait("lacks-stack") &&
 		attr->sample_type & (PERF_SAMPLE_STACK_USER | PERF_SAMPLE_REGS_USER)) ||
+	       (trait("lacks-inherited-read") && attr->inherit &&
+		attr->sample_type & PERF_SAMPLE_READ) ||
 	       (trait("lacks-mmap2") && attr->mmap2) ||
 	       (trait("lacks-comm-exec") && attr->comm_exec) ||
 	       (trait("lacks-clockid") && attr->use_clockid) ||

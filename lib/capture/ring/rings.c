@@ -176,7 +176,18 @@ static struct error *decode_record(void *context, const uint8_t *bytes, size_t s
 	decoding->context->latest_time = record->time;
 	if (!decoding->saw_loss)
 		decoding->whole_until = record->time;
-	return decoding->sink->take(decoding->sink->context, record);
+
+	const struct perf_counter *counters;
+	size_t count = perf_decoder_counters(decoding->decoder, &counters);
+
+	/* With :S, a sample stands for what each event of its group gained since the one before. */
+	for (size_t i = 0; i < count; i++) {
+		record->event = counters[i].event;
+		record->sample.period = counters[i].gain;
+		if (counters[i].gain)
+			TRY(decoding->sink->take(decoding->sink->context, record));
+	}
+	return count ? NULL : decoding->sink->take(decoding->sink->context, record);
 }
 
 static struct error *report_gap(const struct drain_sink *sink, uint64_t time, bool is_certain)

@@ -193,6 +193,14 @@ const char *metric_set_missing(struct metric_set *set)
 	return missing;
 }
 
+bool metric_sets_are_alike(const struct metric_set *a, const struct metric_set *b)
+{
+	for (size_t i = 0; i < MIN(a->metrics.count, b->metrics.count); i++)
+		if (strcmp(a->metrics.items[i].formula, b->metrics.items[i].formula) != 0)
+			return false;
+	return a->metrics.count == b->metrics.count;
+}
+
 void metric_set_free(struct metric_set *set)
 {
 	array_free(&set->metrics);

@@ -216,6 +216,21 @@ const char *metric_evaluate(const struct metric *metric, const double *counts, d
 	return NULL;
 }
 
+double metric_error(const struct metric *metric, const double *counts, const double *variances)
+{
+	double value = sum(&(struct evaluation){metric->formula, metric, counts}), variance = 0;
+
+	for (size_t i = 0; i < metric->event_count; i++) {
+		double moved[MOST_METRIC_EVENTS];
+
+		memcpy(moved, counts, metric->event_count * sizeof(*moved));
+		moved[i] += sqrt(variances[i]);
+		variance +=
+			pow(sum(&(struct evaluation){metric->formula, metric, moved}) - value, 2);
+	}
+	return sqrt(variance);
+}
+
 const char *metric_unit_name(enum metric_unit unit)
 {
 	static const char *const names[] = {"ratio", "percent", "GHz", "per-thousand-instructions",

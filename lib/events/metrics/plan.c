@@ -228,7 +228,7 @@ static void add_sums(const struct core_trial *trial, const struct metric_set *se
 								     "%s", metric->events[i].name));
 }
 
-static void plan_core(struct core_trial *trial, const struct metric_set *set,
+static void plan_core(struct core_trial *trial, const struct metric_set *set, bool is_alike,
 		      struct metric_plan *plan)
 {
 	struct pmus *pmus = trial->probe->pmus;
@@ -243,14 +243,28 @@ static void plan_core(struct core_trial *trial, const struct metric_set *set,
 
 	if (capacity)
 		add_groups(trial, set, capacity, plan);
-	/* Samples tell their CPU, so one event serves every kind of core. */
 	array_for_each(name, &names)
 		if (!capacity || metric_event_is_software(*name))
-			add_once(&plan->events, trial->probe->sampling
-							? arena_printf(&pmus->arena, "%s", *name)
-							: spell(trial, *name));
+			add_once(&plan->events, is_alike ? arena_printf(&pmus->arena, "%s", *name)
+							 : spell(trial, *name));
 	if (pmus->core_count > 1)
 		add_sums(trial, set, plan);
+}
+
+/* Whether every kind of core has the same formulas. */
+static bool are_cores_alike(const struct probe *probe, const struct pmu_list *cores,
+			    const struct metric_request *request)
+{
+	AUTO_METRIC_SET struct metric_set first = {0};
+	bool is_alike = true;
+
+	for (size_t i = 0; cores->count > 1 && i < cores->count; i++) {
+		AUTO_METRIC_SET struct metric_set other = {0};
+
+		metrics_on_pmu(probe, cores->items[i], request, i ? &other : &first);
+		is_alike = is_alike && (!i || metric_sets_are_alike(&first, &other));
+	}
+	return is_alike;
 }
 
 struct error *metrics_plan(const struct probe *probe, const struct metric_request *request,
@@ -261,12 +275,20 @@ struct error *metrics_plan(const struct probe *probe, const struct metric_reques
 	const char *refusal = NULL;
 
 	pmus_cores(probe->pmus, &cores);
+
+	/* Samples tell their CPU, so one event can serve every kind of core. */
+	bool is_alike = probe->sampling && are_cores_alike(probe, &cores, request);
+
 	array_for_each(pmu, &cores) {
 		struct core_trial trial = {probe, .pmu = *pmu};
 
 		set.metrics.count = 0;
 		choose(&trial, request, &set);
-		plan_core(&trial, &set, plan);
+		/* Or else only the one that ranks the profile does. */
+		if (probe->sampling && !is_alike && set.metrics.count &&
+		    machine_has(&trial, "cycles"))
+			add_once(&plan->events, "cycles");
+		plan_core(&trial, &set, is_alike, plan);
 		if (!plan->events.count && machine_has(&trial, "cycles"))
 			machine_has(&trial, "instructions");
 		refusal = refusal ?: trial.refusal;

@@ -111,6 +111,20 @@ GET(copy)
 	row->sample.deferred = data_get_copy(in, &reader->copies);
 }
 
+PUT(payload)
+{
+	buffer_put_varint(out, row->sample.payload.size);
+	buffer_put(out, row->sample.payload.bytes, row->sample.payload.size);
+}
+
+GET(payload)
+{
+	size_t size = data_get_up_to(in, UINT16_MAX);
+
+	row->sample.payload.bytes = cursor_take(in, size);
+	row->sample.payload.size = in->failed ? 0 : size;
+}
+
 PUT(parent)
 {
 	buffer_put_u8(out, row->kind == TASK_STARTED);
@@ -140,5 +154,6 @@ const struct stream_column data_stream_columns[MOST_STREAM_COLUMNS] = {
 	{COLUMN(6, stack, OF_SAMPLES), .is_required = true},
 	{COLUMN(7, data, OF_SAMPLES)},
 	{COLUMN(8, copy, OF_SAMPLES)},
+	{COLUMN(20, payload, OF_SAMPLES)},
 	{COLUMN(10, parent, OF_TASKS)},
 };

@@ -19,10 +19,9 @@ static const struct stored_field run_fields[] = {
 };
 
 static const struct stored_field event_fields[] = {
-	STORED_FIELD(1, struct event, pmu),
-	STORED_FIELD(2, struct event, unit),
-	STORED_FIELD(3, struct event, scale),
-	{0},
+	STORED_FIELD(1, struct event, pmu),	STORED_FIELD(2, struct event, unit),
+	STORED_FIELD(3, struct event, scale),	STORED_FIELD(4, struct event, fields),
+	STORED_FIELD(5, struct event, metrics), {0},
 };
 
 static const struct stored_field cpu_fields[] = {

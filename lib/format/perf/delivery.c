@@ -59,16 +59,8 @@ static struct error *pass_sample(struct perf_delivery *delivery, struct record *
 static struct error *pass_counters(struct perf_delivery *delivery, struct record *record,
 				   const struct perf_counter *counters, size_t count)
 {
-	bool per_thread = delivery->description->events.items[record->event].attr.inherit;
-
 	for (size_t i = 0; i < count; i++) {
-		uint64_t key = counters[i].id ^ key_pair(per_thread ? record->tid : 0, 0);
-		uint64_t value = counters[i].value,
-			 before = map_get(&delivery->counter_values, key);
-
-		map_set(&delivery->counter_values, key, value);
-		/* A value falls where a new thread has an old one's id. */
-		record->sample.period = value < before ? value : value - before;
+		record->sample.period = counters[i].gain;
 		if (record->sample.period)
 			TRY(pass_sample(delivery, record, counters[i].event));
 	}
@@ -212,7 +204,6 @@ struct error *perf_deliver_end(struct perf_delivery *delivery)
 
 void perf_delivery_free(struct perf_delivery *delivery)
 {
-	map_free(&delivery->counter_values, NULL);
 	map_free(&delivery->typed_cpus, NULL);
 	perf_dialect_free(&delivery->dialect);
 	deferred_free(&delivery->deferred);

@@ -18,7 +18,7 @@ struct perf_delivery {
 	uint32_t first_event;
 	uint64_t samples, samples_before_round, rounds;
 	uint64_t latest_time, latest_time_before_round;
-	struct map counter_values, typed_cpus;
+	struct map typed_cpus;
 	struct perf_dialect dialect;
 	struct deferred_chains deferred;
 	/* The same losses, as the rings noted them and as perf read them at the end. */

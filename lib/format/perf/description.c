@@ -23,6 +23,7 @@ void perf_description_free(struct perf_description *description)
 	array_free(&description->events);
 	perf_build_ids_free(&description->build_ids);
 	array_free(&description->arguments);
+	buffer_free(&description->tracing);
 	map_free(&description->cpu_by_id, NULL);
 	simpleperf_sections_free(&description->simpleperf);
 }
@@ -223,11 +224,11 @@ static void read_clocks(struct perf_description *description, struct cursor *con
 
 bool perf_feature_is_used(uint64_t feature)
 {
-	return feature == FEATURE_BUILD_ID || feature == FEATURE_VERSION ||
-	       feature == FEATURE_OSRELEASE || feature == FEATURE_ARCH ||
-	       feature == FEATURE_CPUDESC || feature == FEATURE_CMDLINE ||
-	       feature == FEATURE_EVENT_DESC || feature == FEATURE_CLOCK_DATA ||
-	       simpleperf_feature_is_used(feature);
+	return feature == FEATURE_TRACING_DATA || feature == FEATURE_BUILD_ID ||
+	       feature == FEATURE_VERSION || feature == FEATURE_OSRELEASE ||
+	       feature == FEATURE_ARCH || feature == FEATURE_CPUDESC ||
+	       feature == FEATURE_CMDLINE || feature == FEATURE_EVENT_DESC ||
+	       feature == FEATURE_CLOCK_DATA || simpleperf_feature_is_used(feature);
 }
 
 struct error *perf_feature_refusal(uint64_t feature)
@@ -246,6 +247,8 @@ struct error *perf_description_add_feature(struct perf_description *description,
 {
 	if (feature == FEATURE_BUILD_ID)
 		TRY(perf_build_ids_read(&description->build_ids, &contents));
+	else if (feature == FEATURE_TRACING_DATA && contents.left && !description->tracing.size)
+		buffer_put(&description->tracing, contents.at, contents.left);
 	else if (feature == FEATURE_OSRELEASE)
 		description->kernel_release = read_string(description, &contents);
 	else if (feature == FEATURE_VERSION)

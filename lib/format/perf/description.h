@@ -32,6 +32,7 @@ struct perf_description {
 	struct string_list arguments;	 /* the recorder's command line */
 	uint64_t wall_less_sample_clock; /* 0 if unknown */
 	struct map cpu_by_id;		 /* plus 1, for events that count on one CPU */
+	struct buffer tracing;		 /* the section that describes tracepoints */
 	struct simpleperf_sections simpleperf;
 };
 

@@ -41,6 +41,7 @@ enum perf_tool_record {
 };
 
 enum perf_feature {
+	FEATURE_TRACING_DATA = 1,
 	FEATURE_BUILD_ID = 2,
 	FEATURE_HOSTNAME = 3,
 	FEATURE_OSRELEASE = 4,

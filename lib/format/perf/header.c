@@ -102,7 +102,9 @@ static struct error *read_feature(const struct source *source, unsigned feature,
 	AUTO_BUFFER struct buffer storage = {0};
 	struct cursor contents = {0};
 
-	if (!perf_feature_is_used(feature))
+	/* Old perf put all the kernel's symbols among the tracing data. */
+	if (!perf_feature_is_used(feature) ||
+	    (feature == FEATURE_TRACING_DATA && section.size > LIMIT_PERF_SECTION))
 		return is_inside(source, section) ? NULL
 						  : error_new("its last sections are cut off");
 	TRY(load(source, section, "a header section", &storage, &contents));

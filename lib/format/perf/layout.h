@@ -10,7 +10,8 @@ struct perf_layout {
 	uint64_t sample_type, read_format, branch_sample_type, register_mask;
 	uint64_t fixed_period;
 	uint32_t event;
-	uint32_t has_trailer; /* sample_id_all */
+	uint16_t has_trailer; /* sample_id_all */
+	uint16_t is_inherited;
 };
 
 /* What a decoded sample points to, aligned and in the host's byte order. */

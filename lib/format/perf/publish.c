@@ -7,6 +7,7 @@
 #include "description.h"
 #include "hybrid.h"
 #include "model/generic_events.h"
+#include "tracing.h"
 
 #define KERNEL_DEFAULT_MAX_STACK 127
 #define UNWOUND_MAX_STACK 1024
@@ -92,6 +93,11 @@ static struct event make_event(const struct perf_description *description,
 		.frequency = attr->freq ? attr->sample_freq : 0,
 	};
 
+	if (attr->type == PERF_TYPE_TRACEPOINT) {
+		AUTO_FREE char *fields = perf_tracing_fields(&description->tracing, attr->config);
+
+		event.fields = recording_string(description->recording, fields);
+	}
 	if (attr->exclude_kernel != attr->exclude_user)
 		event.scope = attr->exclude_kernel ? SCOPE_USER : SCOPE_KERNEL;
 	return event;

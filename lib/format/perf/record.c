@@ -18,7 +18,8 @@ struct id_position {
 struct perf_decoder {
 	bool big_endian;
 	ARRAY(struct perf_layout) layouts;
-	struct map layout_by_id; /* index + 1 */
+	struct map layout_by_id;   /* index + 1 */
+	struct map counter_values; /* as last read, by id and, if it is inherited, by thread */
 	struct id_position id_position;
 	struct record record;
 	struct perf_sample_storage storage;
@@ -37,6 +38,7 @@ void perf_decoder_destroy(struct perf_decoder *decoder)
 	array_free(&decoder->layouts);
 	array_free(&decoder->storage.counters);
 	map_free(&decoder->layout_by_id, NULL);
+	map_free(&decoder->counter_values, NULL);
 	free(decoder);
 }
 
@@ -85,6 +87,7 @@ struct error *perf_decoder_add(struct perf_decoder *decoder, const struct perf_e
 		.fixed_period = attr->freq ? 1 : attr->sample_period,
 		.event = event,
 		.has_trailer = attr->sample_id_all,
+		.is_inherited = attr->inherit && attr->sample_type & PERF_SAMPLE_READ,
 	};
 	size_t number = decoder->layouts.count;
 
@@ -111,7 +114,8 @@ static uint64_t word_at(struct cursor body, uint64_t offset)
 	return cursor_u64(&body);
 }
 
-static void keep_known_counters(struct perf_decoder *decoder)
+static void keep_known_counters(struct perf_decoder *decoder,
+				const struct perf_layout *layout_of_sample)
 {
 	size_t kept = 0;
 
@@ -120,6 +124,15 @@ static void keep_known_counters(struct perf_decoder *decoder)
 
 		if (!layout)
 			continue;
+
+		uint64_t key =
+			counter->id ^
+			key_pair(layout_of_sample->is_inherited ? decoder->record.tid : 0, 0);
+		uint64_t before = map_get(&decoder->counter_values, key);
+
+		map_set(&decoder->counter_values, key, counter->value);
+		/* A value falls where a new thread has an old one's id. */
+		counter->gain = counter->value < before ? counter->value : counter->value - before;
 		counter->event = layout->event;
 		decoder->storage.counters.items[kept++] = *counter;
 	}
@@ -149,7 +162,8 @@ static struct error *decode_sample(struct perf_decoder *decoder, uint16_t misc, 
 		return error_new("a sample belongs to no known event");
 	decoder->record.event = layout->event;
 	perf_sample_decode(layout, misc, body, &decoder->storage, &decoder->record);
-	keep_known_counters(decoder);
+	if (!body->failed)
+		keep_known_counters(decoder, layout);
 	return NULL;
 }
 

@@ -96,6 +96,15 @@ static void read_chains(struct cursor *body, struct perf_sample_storage *storage
 	}
 }
 
+static void read_payload(struct cursor *body, struct payload *payload)
+{
+	size_t size = cursor_u32(body);
+	const uint8_t *bytes = cursor_take(body, size);
+
+	if (!body->failed)
+		*payload = (struct payload){bytes, size};
+}
+
 static void skip_branches(uint64_t branch_sample_type, struct cursor *body)
 {
 	uint64_t count = cursor_u64(body);
@@ -154,7 +163,7 @@ void perf_sample_decode(const struct perf_layout *layout, uint16_t misc, struct 
 	if (type & PERF_SAMPLE_CALLCHAIN)
 		read_chains(body, storage, sample);
 	if (type & PERF_SAMPLE_RAW)
-		cursor_take(body, cursor_u32(body));
+		read_payload(body, &sample->payload);
 	if (type & PERF_SAMPLE_BRANCH_STACK)
 		skip_branches(layout->branch_sample_type, body);
 	if (type & PERF_SAMPLE_REGS_USER)

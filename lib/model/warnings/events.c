@@ -56,3 +56,6 @@ WARNING_KIND(counters_withheld, WARNING_MULTIPLEXED, SERIOUS, "{counters} of {us
 WARNING_KIND(metrics_unavailable, WARNING_EVENT_FALLBACK, SERIOUS, "no events for {metrics}",
 	     "this machine cannot sample the events for {metrics}; `armprof list metrics` shows "
 	     "what it has");
+
+WARNING_KIND(fields_forbidden, WARNING_USER_ONLY, SERIOUS, "{event} has no fields",
+	     "{event} is sampled without its fields: {reason}");

@@ -3,60 +3,15 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/text.h"
-#include "model/generic_events.h"
+#include "events/event_name.h"
 
-/* "PMU/EVENT,TERMS/MODIFIERS" or "EVENT:MODIFIERS", as either tool spells one. */
-struct spelling {
-	const char *pmu, *event, *modifiers;
-};
-
-static struct spelling take_apart(const struct stat_count *count, struct string_pool *strings)
+static struct event_name take_apart(const struct stat_count *count, struct string_pool *strings)
 {
-	const char *name = count->name, *slash = strchr(name, '/');
-	size_t length = strcspn(name, ":/");
-	struct spelling spelling = {string_pool_add(strings, count->pmu),
-				    string_pool_add_span(strings, name, length),
-				    slash ? strrchr(name, '/') + 1 : name + length};
-	bool has_own_terms =
-		slash && (text_starts_with(slash, "/period=") || text_starts_with(slash, "/freq="));
+	struct event_name name = event_name_split(count->name, strings);
 
-	if (slash && !has_own_terms) {
-		spelling.pmu = spelling.pmu ?: spelling.event;
-		spelling.event = string_pool_add_span(strings, slash + 1, strcspn(slash + 1, ",/"));
-	}
-	return spelling;
-}
-
-static const char *name_of_code(const char *text, const struct core_table *table)
-{
-	bool is_raw = *text == 'r' && text[1];
-	char *end;
-
-	if (!is_raw && !text_starts_with(text, "event=") && !text_starts_with(text, "config="))
-		return NULL;
-
-	uint64_t code =
-		is_raw ? strtoull(text + 1, &end, 16) : strtoull(strchr(text, '=') + 1, &end, 0);
-	const struct core_event *event = *end ? NULL : core_table_find_code(table, code);
-
-	return event ? event->name : NULL;
-}
-
-static const char *canonical_name(const char *text, const struct core_table *table,
-				  struct string_pool *strings)
-{
-	struct generic_event generic;
-
-	if (generic_event_find(text, &generic))
-		return string_pool_add(strings, generic.name);
-	for (const struct core_table *any = core_tables; any->name; any++) {
-		const struct core_event *event = core_table_find(any, text);
-
-		if (event)
-			return event->name;
-	}
-	return name_of_code(text, table);
+	name.pmu = string_pool_add(strings, count->pmu) ?: name.pmu;
+	name.event = count->canonical ?: name.event;
+	return name;
 }
 
 static struct counted_core *find_core(struct counts *counts, const char *pmu)
@@ -65,12 +20,6 @@ static struct counted_core *find_core(struct counts *counts, const char *pmu)
 		if (core->pmu == pmu)
 			return core;
 	return NULL;
-}
-
-static bool is_core_pmu(const char *pmu)
-{
-	return pmu && (text_starts_with(pmu, "armv") || text_starts_with(pmu, "cpu") ||
-		       text_starts_with(pmu, "apple_"));
 }
 
 static void add_core(struct counts *counts, const char *pmu, const struct core_table *table,
@@ -94,7 +43,7 @@ static struct error *find_cores(const struct stat_file *file, const struct core_
 	array_for_each(count, &file->counts) {
 		const char *pmu = take_apart(count, &counts->strings).pmu;
 
-		if (!file->cores.count && is_core_pmu(pmu))
+		if (!file->cores.count && pmu_name_is_of_core(pmu))
 			add_core(counts, pmu, core_table_for_pmu(pmu), 0);
 	}
 	if (!named)
@@ -121,7 +70,7 @@ static struct count make_row(const struct stat_file *file, const struct stat_cou
 			     struct counts *counts)
 {
 	struct string_pool *strings = &counts->strings;
-	struct spelling spelling = take_apart(saved, strings);
+	struct event_name spelling = take_apart(saved, strings);
 	const struct counted_core *core =
 		counts->cores.count == 1 ? counts->cores.items : find_core(counts, spelling.pmu);
 	bool is_ns = !strcmp(saved->unit, "ns");
@@ -143,10 +92,7 @@ static struct count make_row(const struct stat_file *file, const struct stat_cou
 		.runs = saved->is_counted,
 	};
 
-	/* Another PMU's "cycles" are not the core's. */
-	if (saved->canonical || !spelling.pmu || is_core_pmu(spelling.pmu))
-		row.canonical = canonical_name(saved->canonical ?: spelling.event,
-					       core ? core->kind.table : NULL, strings);
+	row.canonical = event_name_canonical(spelling, core ? core->kind.table : NULL, strings);
 	for (enum count_status status = COUNT_SCALED; status <= COUNT_NOT_PERMITTED; status++)
 		if (!strcmp(saved->status, count_status_name(status)) &&
 		    saved->is_counted == (status == COUNT_SCALED))
