@@ -77,9 +77,10 @@ export function makeName(sums, id) {
   const { frames, oldRows } = sums.profile;
   const { samples, oldSamples } = sums.frameTotal.get(id);
   const tag = !samples ? "gone" : oldRows && !oldSamples ? "new" : frames[id].kind === "inlined" && "inlined";
+  const parts = frames[id].name.split(/(?<=::)|(?=@)/); // where a long one may be broken
 
   return make("span", "named", !oldRows && make("i", `dot ${frames[id].kind}`),
-    make("code", "", frames[id].name), tag && make("span", "tag", tag));
+    make("code", "", ...parts.flatMap((part) => [part, make("wbr", "")])), tag && make("span", "tag", tag));
 }
 
 /** @param {Frame} frame */

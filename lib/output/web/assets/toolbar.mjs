@@ -29,8 +29,9 @@ function describeMatches(matches) {
   const { sums } = matches.root.graph;
   const ids = [...matches.frames.keys()].filter((id) => matches.frames[id] && sums.frameTotal.has(id));
   const weight = matches.within(matches.root);
+  const functions = ids.filter((id) => sums.profile.frames[id].module).length;
 
-  if (weight) return `${formatShare(weight, sums.whole)} in ${counted(ids.length, "function")}`;
+  if (weight) return formatShare(weight, sums.whole) + (functions ? ` in ${counted(functions, "function")}` : "");
   if (!ids.length) return "No match";
   return ids.some((id) => sums.frameTotal.weight(id)) ? "Not in this graph" : "Gone: only in the old recording";
 }
