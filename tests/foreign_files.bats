@@ -35,6 +35,18 @@ folded() {
 	assert_json '[.events[0].rows[].samples] == [5]'
 }
 
+@test "a precise sample in the kernel has no caller from an interrupt far away" {
+	make_data precise-in-kernel
+	run -0 --separate-stderr armprof script -F ip
+	assert_equal "$(xargs <<<"${output//ffffffff8100/}")" '0000 1000 2000 0000 0 2000'
+}
+
+@test "a file without build IDs says that its binaries are taken on trust" {
+	make_data old-pipe
+	report
+	assert_warning unchecked-binaries buildid-mmap
+}
+
 @test "deferred call chains join their samples, in whichever order they come" {
 	make_data deferred
 	folded

@@ -13,6 +13,7 @@
 #define WARNING_NO_DATA_ADDRESS "no-data-address"
 #define WARNING_MISSING_SYMBOLS "missing-symbols"
 #define WARNING_BINARY_CHANGED "binary-changed"
+#define WARNING_UNCHECKED_BINARIES "unchecked-binaries"
 #define WARNING_TRUNCATED_STACKS "truncated-stacks"
 #define WARNING_DAMAGED_RECORDING "damaged-recording"
 #define WARNING_SINGLE_RUN "single-run"

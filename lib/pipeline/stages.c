@@ -56,8 +56,13 @@ static void locate_kernel_frames(struct stages *stages, const struct raw_sample 
 		return;
 	array_push(&stages->kernel_frames,
 		   host->locate_kernel(host, mapped, sample->ip, LOCATION_PC));
-	/* The chain starts at the pc, unless a precise event has corrected the pc since. */
-	for (size_t i = 1; i < chain->count; i++)
+
+	/* A precise event's chain starts at the later interrupt, which may have another caller. */
+	bool is_in_doubt = chain->count > 1 && !skid_is_short(sample->ip, chain->addresses[0]);
+
+	if (is_in_doubt)
+		array_push(&stages->kernel_frames, 0);
+	for (size_t i = 1 + is_in_doubt; i < chain->count; i++)
 		array_push(&stages->kernel_frames,
 			   host->locate_kernel(host, mapped, chain->addresses[i], LOCATION_RETURN));
 }

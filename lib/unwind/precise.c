@@ -6,9 +6,6 @@
 
 #include "lib/unwind/walk.h"
 
-/* Where no file gives the extents, as in generated code, only a skid this short stays inside. */
-#define SHORT_SKID 128
-
 static bool in_one_function(struct object_store *store, const struct frame *exact,
 			    const struct frame *later)
 {
@@ -18,8 +15,7 @@ static bool in_one_function(struct object_store *store, const struct frame *exac
 		return false;
 	if (!object_store_elf_vaddr(store, exact->module, exact->address, &a) ||
 	    !object_store_elf_vaddr(store, later->module, later->address - later->is_return, &b))
-		return !later->is_return &&
-		       later->address - exact->address + SHORT_SKID < 2 * SHORT_SKID;
+		return !later->is_return && skid_is_short(exact->address, later->address);
 
 	struct object *object = object_store_get(store, exact->module);
 	const struct symbol *function = object_find_function(object, a);

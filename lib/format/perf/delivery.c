@@ -114,6 +114,12 @@ static struct error *deliver_sample(struct perf_delivery *delivery, struct recor
 	return pass_sample(delivery, record, record->event);
 }
 
+static bool is_unidentified_file(const struct raw_mapping *mapping)
+{
+	return mapping->executable && !mapping->in_kernel && !mapping->build_id.size &&
+	       mapping->path[0] == '/' && mapping->path[1] != '/';
+}
+
 struct error *perf_deliver(struct perf_delivery *delivery, uint32_t type, struct record *record)
 {
 	if (!delivery->started)
@@ -132,6 +138,8 @@ struct error *perf_deliver(struct perf_delivery *delivery, uint32_t type, struct
 	if (record->type == RECORD_MAPPING)
 		perf_build_ids_identify(&delivery->description->build_ids,
 					current_run(delivery)->arch, &record->mapping);
+	if (record->type == RECORD_MAPPING && is_unidentified_file(&record->mapping))
+		delivery->has_unidentified_file = true;
 	perf_dialect_translate(&delivery->dialect, record);
 	if (record->type == RECORD_SAMPLE)
 		return deliver_sample(delivery, record);

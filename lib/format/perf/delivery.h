@@ -13,6 +13,7 @@ struct perf_delivery {
 	struct record_sink sink;
 
 	bool started;
+	bool has_unidentified_file;
 	bool has_times;			/* in every record; else the file's order is the order */
 	uint32_t indexes[LIMIT_EVENTS]; /* into the recording's events */
 	uint32_t first_event;

@@ -32,8 +32,6 @@ static struct error *finish(struct perf_stream *stream, const struct error *dama
 	struct recording *recording = stream->description.recording;
 	struct run *run = &recording->runs.items[stream->delivery.run];
 	const char *path = run->path ? run->path : "perf.data";
-	bool lacks_build_ids =
-		stream->end != UINT64_MAX && !stream->description.build_ids.ids.count;
 
 	if (damage && !stream->delivery.samples)
 		return error_new("no sample of this perf.data can be read: %s", damage->message);
@@ -44,12 +42,14 @@ static struct error *finish(struct perf_stream *stream, const struct error *dama
 		run->damaged = true;
 		WARN(&recording->warnings, export_of_damaged_recording, FIGURE(path, path));
 	}
+	/* perf lists only the files with samples, so the others have no ID even then. */
+	if (stream->delivery.has_unidentified_file && !stream->description.build_ids.ids.count)
+		WARN(&recording->warnings, perf_data_lacks_build_ids, FIGURE(path, path));
 	if (!damage)
 		return NULL;
 	run->damaged = true;
 	WARN(&recording->warnings, perf_data_damaged, FIGURE(path, path),
-	     FIGURE(damage, damage->message), FIGURE(samples, stream->delivery.samples),
-	     FIGURE(by_path, lacks_build_ids));
+	     FIGURE(damage, damage->message), FIGURE(samples, stream->delivery.samples));
 	return NULL;
 }
 

@@ -9,8 +9,13 @@ WARNING_KIND(perf_trace_left_out, WARNING_LOST_SAMPLES, SERIOUS, "a hardware tra
 	     "{path} holds {size:size} of hardware trace (AUX data), which is left out; {remedy}");
 
 WARNING_KIND(perf_data_damaged, WARNING_DAMAGED_RECORDING, SERIOUS, "{path:file} is damaged",
-	     "{path}: {damage}; {samples:count} samples were read{by_path?, with binaries matched "
-	     "by path alone}; copy or record it again");
+	     "{path}: {damage}; {samples:count} samples were read; copy or record it again");
+
+WARNING_KIND(perf_data_lacks_build_ids, WARNING_UNCHECKED_BINARIES, ROUTINE,
+	     "binaries are matched by path",
+	     "{path} lists no build IDs, so binaries are matched by path, and one that was rebuilt "
+	     "since would give wrong names; "
+	     "record with perf's --buildid-mmap, or pass the file through `perf inject -b`");
 
 WARNING_KIND(export_of_damaged_recording, WARNING_DAMAGED_RECORDING, SERIOUS,
 	     "{path:file} is from a damaged recording",
