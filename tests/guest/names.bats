@@ -31,21 +31,31 @@ load ../helpers/names
 	done
 }
 
+# Shares are exact only in the armel guest: the others' clocks run on while the emulator translates.
 @test "a stripped program without build ID gets names and lines from its twin on the host" {
-	for boot in armhf arm64; do
+	local start hot
+	hot=".symbol == \"hot\" and .outer_line == $(line_of names/hot.c 'the calling line')"
+	for boot in armel armhf arm64; do
 		guest $boot
-		report -i stripped.data
-		assert_share 90 ".symbol == \"app+$(printf '%#x' $(($(address_of unstripped/app hot) & ~1)))\""
-		report -i stripped.data -s pc --debug-dir unstripped
-		assert_share 90 ".symbol == \"hot\" and .outer_line == $(line_of names/hot.c 'the calling line')"
+		start=$(printf '%#x' $(($(address_of unstripped/app hot) & ~1)))
+		report_module app -i stripped.data
+		assert_json ".events[0].rows[0].symbol == \"app+$start\""
+		report_module app -i stripped.data -s pc --debug-dir unstripped
+		assert_json ".events[0].rows[0] | $hot"
 	done
+	guest armel
+	report -i stripped.data -s pc --debug-dir unstripped
+	assert_share 95 "$hot"
 }
 
 @test "JIT code is named" {
-	for boot in armhf arm64; do
+	for boot in armel armhf arm64; do
 		guest $boot
-		report -i jit.data
-		assert_share 35 '.symbol == "first"'
-		assert_share 35 '.symbol == "second"'
+		report_module '[jit]' -i jit.data
+		assert_json '.events[0].rows | map(.symbol) | sort == ["first", "second"]'
 	done
+	guest armel
+	report -i jit.data
+	assert_share 45 '.symbol == "first"'
+	assert_share 45 '.symbol == "second"'
 }

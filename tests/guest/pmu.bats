@@ -5,11 +5,13 @@
 load ../helpers/guest
 
 @test "a group that is too large is refused with the number of counters" {
+	# Only the arm64 kernel also puts r11 on the cycle counter.
+	local -A counters=([armhf]=6 [arm64]=7)
 	for boot in armhf arm64; do
 		guest $boot
 		guest_step group
 		assert_failure 125
-		assert_stderr --partial 'needs 8 counters, but this core has only 6'
+		assert_stderr --partial "needs 8 counters, but this core has only ${counters[$boot]} "
 	done
 }
 
@@ -29,7 +31,7 @@ load ../helpers/guest
 		[[0, "take_time"], [1, "take_time"]]'
 	report -i one.data -s cpu
 	assert_json '.events[0].rows | map(.cpu) == [1]'
-	report -i one.data --comm work --percentage relative
+	report -i one.data --module work --percentage relative
 	assert_json '.events[0].rows[0] | .symbol == "take_time" and .percent >= 90'
 }
 

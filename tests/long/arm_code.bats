@@ -6,7 +6,7 @@ load ../helpers/arm_builds
 # Code of many shapes, with no tie to the profiled workloads.
 build_library() {
 	arm_cc "$1-g" -std=gnu11 -D_GNU_SOURCE -I"$ROOT/include" -iquote "$ROOT" -shared -fPIC -nostdlib \
-		-o library "$WORKLOADS/errands.c" "$ROOT"/arch/arm/{decode_t16,exidx}.c
+		-o library "$WORKLOADS/errands.c" "$ROOT"/arch/arm/{decode/t16,unwind/exidx}.c
 }
 
 # assert_totals LEAST_RIGHT MOST_MISSING MOST_WRONG: on each line of totals; the last two in percent.
@@ -62,6 +62,6 @@ assert_rules_match() {
 		arm_build chain "$style"
 		run "$(tool check-arm-code)" functions "chain.$style"
 		assert_success
-		assert_totals 200000 3 5
+		if [[ $style == *a64* ]]; then assert_totals 200000 0.3 3.5; else assert_totals 200000 0.3 0.7; fi
 	done
 }

@@ -1,13 +1,14 @@
 # shellcheck shell=sh
+step stripped armprof record -q --call-graph none -e cpu-clock:u -o stripped.data ./app 300
+step jit armprof record -q --call-graph none -e cpu-clock:u -o jit.data ./jit -k first second
+[ "$BOOT" != armel ] || return 0
+
 # This folder is on 9p, whose driver is a kernel module.
 # shellcheck disable=SC2016
 step modules armprof record -q -F 500 --call-graph none -e cpu-clock -o modules.data \
 	sh -c 'for _ in $(seq 80); do echo >written; done'
 grep '\[' /proc/kallsyms >module-symbols
 cat /proc/modules >modules
-
-step stripped armprof record -q --call-graph none -e cpu-clock:u -o stripped.data ./app 600
-step jit armprof record -q --call-graph none -e cpu-clock:u -o jit.data ./jit -k first second
 
 restriction=$(cat /proc/sys/kernel/kptr_restrict)
 echo 2 >/proc/sys/kernel/kptr_restrict

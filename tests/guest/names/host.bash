@@ -1,5 +1,5 @@
 # shellcheck disable=SC2034
-BOOTS=(armhf arm64)
+BOOTS=(armel armhf arm64)
 prepare() {
 	"$TRIPLET-gcc" -O2 -o jit "$WORKLOADS/names/jit.c"
 	mkdir unstripped

@@ -9,9 +9,9 @@ record() {
 	*awkward.*) rounds=150 ;; # tiny() gets one sample in ten rounds
 	*) rounds=15 ;;
 	esac
-	# Where time is instructions, a fixed period samples the same places in every run.
+	# Where time is instructions, the host cannot make a sample late.
 	case $BOOT in
-	armel | *-icount) set -- "$@" -e instructions:u -c 999983 ;;
+	armel | *-icount) set -- "$@" -e cpu-clock:u -c 499979 ;;
 	esac
 	step "$program" armprof record -o "$program.data" -m 16M "$@" "./$program" "$rounds"
 }
