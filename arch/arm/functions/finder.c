@@ -24,13 +24,18 @@ struct finder {
 	struct map gap_numbers;		      /* by start: the index into `in_gaps`, + 1 */
 };
 
+static bool may_start_thumb(const struct code *code, uint64_t start)
+{
+	return isa_fits_from(code, start, ISA_THUMB) && !starts_as_a32(code, start);
+}
+
 static enum isa choose_isa(const struct finder *finder, const struct call_target *target)
 {
 	if (finder->reader.is_a64)
 		return ISA_A64;
 	if (target->mode == MODE_UNKNOWN)
-		return isa_fits_from(finder->reader.code, target->elf_vaddr, ISA_THUMB) ? ISA_THUMB
-											: ISA_A32;
+		return may_start_thumb(finder->reader.code, target->elf_vaddr) ? ISA_THUMB
+									       : ISA_A32;
 	return target->mode == MODE_ARM ? ISA_A32 : ISA_THUMB;
 }
 
@@ -53,11 +58,21 @@ static void add(struct finder *finder, const struct call_target *target)
 	array_push(&finder->functions, function);
 }
 
+/* A32 that was read as Thumb is full of branches, which lead into more A32. */
+static bool is_misread(const struct finder *finder, const struct call_target *callee)
+{
+	const struct code *code = finder->reader.code;
+
+	return callee->mode == MODE_THUMB && starts_as_a32(code, callee->elf_vaddr & ~3ULL) &&
+	       !isa_fits_from(code, callee->elf_vaddr, ISA_THUMB);
+}
+
 static void add_callees(struct finder *finder)
 {
 	array_for_each(callee, &finder->reader.callees)
 		if (callee->elf_vaddr >= finder->from &&
-		    callee->elf_vaddr < finder->to + LONGEST_FUNCTION)
+		    callee->elf_vaddr < finder->to + LONGEST_FUNCTION &&
+		    !is_misread(finder, callee))
 			add(finder, callee);
 	finder->reader.callees.count = 0;
 }

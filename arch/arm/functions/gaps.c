@@ -78,6 +78,10 @@ static bool try_any_isa(struct code_reader *reader, uint64_t start, uint64_t lim
 	if ((previous->isa == ISA_A32 || isa_fits_from(code, word, ISA_A32)) &&
 	    try_start(reader, ISA_A32, word, limit, previous, found))
 		return true;
+	/* After A32, what might be either is taken for more of it. */
+	if (previous->isa == ISA_A32 && isa_fits_from(code, word, ISA_A32) &&
+	    first_use_of_lr(code, ISA_THUMB, start) != LR_SAVED)
+		return false;
 	return isa_fits_from(code, start, ISA_THUMB) &&
 	       try_start(reader, ISA_THUMB, start, limit, previous, found);
 }

@@ -6,7 +6,8 @@
 #define PROLOGUE_LEAD 16 /* bytes between two instructions of one prologue */
 #define LONGEST_PROLOGUE 128
 #define ARGUMENT_REGISTERS_SIZE 16 /* r0 to r3 */
-#define MODE_WINDOW 12		   /* words on each side of the pc */
+#define OPENING_WORDS 4
+#define MODE_WINDOW 12 /* words on each side of the pc */
 
 static bool saves_lr(const struct arm_instruction *instruction, enum isa isa)
 {
@@ -133,11 +134,11 @@ static bool is_typical_a32(uint32_t word)
 	       branch == 0xaff;
 }
 
-static unsigned count_a32_words(const struct code *code, uint64_t start)
+static unsigned count_a32_words(const struct code *code, uint64_t start, unsigned words)
 {
 	unsigned count = 0;
 
-	for (unsigned i = 0; i < MODE_WINDOW; i++)
+	for (unsigned i = 0; i < words; i++)
 		count += is_typical_a32(fetch32(code, start + 4 * i));
 	return count;
 }
@@ -150,7 +151,13 @@ static bool count_fits(unsigned count, enum isa isa)
 bool isa_fits_from(const struct code *code, uint64_t start, enum isa isa)
 {
 	return start % isa_alignment(isa) == 0 &&
-	       count_fits(count_a32_words(code, align_up(start, 4)), isa);
+	       count_fits(count_a32_words(code, align_up(start, 4), MODE_WINDOW), isa);
+}
+
+/* A jump table or a short function's literals can make the rest of the window look like Thumb. */
+bool starts_as_a32(const struct code *code, uint64_t start)
+{
+	return start % 4 == 0 && count_a32_words(code, start, OPENING_WORDS) == OPENING_WORDS;
 }
 
 bool isa_fits_around(const struct code *code, uint64_t pc, enum isa isa)

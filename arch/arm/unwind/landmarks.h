@@ -23,3 +23,6 @@ enum lr_use first_use_of_lr(const struct code *code, enum isa isa, uint64_t addr
 /* Whether code from `start` on, or on either side of `pc`, looks like `isa`. Both may fit. */
 bool isa_fits_from(const struct code *code, uint64_t start, enum isa isa);
 bool isa_fits_around(const struct code *code, uint64_t pc, enum isa isa);
+
+/* Whether the first few words there leave little doubt. */
+bool starts_as_a32(const struct code *code, uint64_t start);
