@@ -12,7 +12,10 @@
 static bool read_registers(const struct sampled_registers *sampled, enum arch_id kernel,
 			   struct registers *registers)
 {
-	*registers = (struct registers){0};
+	uint64_t granules = 0;
+
+	sampled_register(sampled, A64_VG, &granules);
+	*registers = (struct registers){.vector_granules = granules};
 	for (unsigned number = 0; number <= A64_SP; number++)
 		if (sampled_register(sampled, number, &registers->value[number]))
 			registers->known |= 1U << number;

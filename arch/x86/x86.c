@@ -57,7 +57,7 @@ static bool read_registers(const struct sampled_registers *sampled, enum arch_id
 	const uint8_t *numbers = is_64 ? numbers_64 : numbers_32;
 
 	(void)kernel;
-	registers->known = 0;
+	registers->known = registers->vector_granules = 0;
 	for (unsigned i = 0; i < (is_64 ? 16 : 8); i++) {
 		unsigned number = i < 8 ? numbers[i] : i;
 

@@ -12,10 +12,12 @@
 
 #define REGISTER_COUNT 32
 #define NO_REGISTER 0xff
+#define A64_VG 46 /* the number of `vector_granules`, in DWARF and for the kernel */
 
 struct registers {
-	uint64_t pc;	/* at run time */
-	uint32_t known; /* a bit for each of `value` */
+	uint64_t pc;		  /* at run time */
+	uint32_t known;		  /* a bit for each of `value` */
+	uint32_t vector_granules; /* SVE's vector length in units of 64 bits; 0 if unknown */
 	uint64_t value[REGISTER_COUNT];
 };
 

@@ -23,6 +23,7 @@ enum kernel_feature {
 struct kernel {
 	unsigned features;
 	uint64_t register_mask;
+	uint64_t core_register_mask; /* more, which only the events of a core's PMU can sample */
 	bool allows_kernel_mode;
 };
 

@@ -23,8 +23,9 @@ void object_exception_tables(const struct object *object, struct code_site *site
 /* Whether a process can begin at the entry point. Old linkers gave every library one. */
 bool object_can_start_process(const struct object *object);
 
-/* The number by which DW_OP_bregx reads the pc. */
+/* The numbers by which DW_OP_bregx reads the pc and SVE's vector length. */
 #define CFI_PC_REGISTER REGISTER_COUNT
+#define CFI_VG_REGISTER (REGISTER_COUNT + 1)
 
 /* A DWARF operation. Registers are read only by DW_OP_bregx, and a jump's operand is an index. */
 struct cfi_operation {

@@ -62,6 +62,12 @@ static void add_stack(struct perf_event_attr *attr, const struct kernel *kernel,
 	}
 }
 
+static bool is_of_core(const struct encoding *encoding)
+{
+	return encoding->type == PERF_TYPE_HARDWARE || encoding->type == PERF_TYPE_HW_CACHE ||
+	       encoding->type == PERF_TYPE_RAW || (encoding->pmu && encoding->pmu->is_core);
+}
+
 struct perf_event_attr attr_for_event(const struct kernel *kernel, const struct selector *selector,
 				      const struct encoding *encoding,
 				      const struct sampling_options *sampling)
@@ -100,6 +106,8 @@ struct perf_event_attr attr_for_event(const struct kernel *kernel, const struct 
 		attr.sample_type |= PERF_SAMPLE_PERIOD;
 	}
 	add_stack(&attr, kernel, sampling);
+	if (attr.sample_regs_user && is_of_core(encoding))
+		attr.sample_regs_user |= kernel->core_register_mask;
 	return attr;
 }
 

@@ -201,6 +201,21 @@ static int find_features(struct kernel *kernel)
 	return code;
 }
 
+/* From Linux 6.1 on, where there is SVE. Frames that hold its registers are sized by it. */
+static void find_vector_length(struct kernel *kernel)
+{
+	struct sampling_options sampling = {.call_graph = CALL_GRAPH_FP, .stack_copy_size = 8};
+	struct selector selector = {.user = true, .period = NS_PER_S};
+	struct encoding cycles = {.type = PERF_TYPE_HARDWARE};
+
+	kernel->core_register_mask = UINT64_C(1) << A64_VG;
+
+	struct perf_event_attr attr = attr_for_event(kernel, &selector, &cycles, &sampling);
+
+	if (kernel_try(kernel, &attr, 0, NO_CPU))
+		kernel->core_register_mask = 0;
+}
+
 struct error *kernel_probe(uint32_t cpu, struct kernel *kernel)
 {
 	const struct arch *arch = arch_get(kernel_arch());
@@ -216,6 +231,8 @@ struct error *kernel_probe(uint32_t cpu, struct kernel *kernel)
 	}
 	if (code)
 		return refusal(code, cpu != NO_CPU);
+	if (arch == &arch_aarch64)
+		find_vector_length(kernel);
 	code = try_features(kernel, kernel->features, true);
 	kernel->allows_kernel_mode = !code;
 	return !code || is_denial(code) ? NULL : kernel_open_error(code);

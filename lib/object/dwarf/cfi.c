@@ -131,6 +131,8 @@ static uint64_t register_number(const struct row *row, uint64_t column)
 {
 	if (row->arch->lr == NO_REGISTER && column == (uint64_t)row->return_column)
 		return CFI_PC_REGISTER;
+	if (row->arch->id == ARCH_AARCH64 && column == A64_VG)
+		return CFI_VG_REGISTER;
 	return column < REGISTER_COUNT ? column : NO_REGISTER;
 }
 

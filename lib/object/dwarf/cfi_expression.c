@@ -103,6 +103,8 @@ static void push_register(struct evaluation *state, uint64_t number, uint64_t of
 
 	if (number == CFI_PC_REGISTER)
 		push(state, registers->pc + offset);
+	else if (number == CFI_VG_REGISTER && registers->vector_granules)
+		push(state, registers->vector_granules + offset);
 	else if (number < REGISTER_COUNT && (registers->known & 1U << number))
 		push(state, registers->value[number] + offset);
 	else
