@@ -147,6 +147,23 @@ static bool plan_vectors_leaf(const struct step_key *key, struct step_plan *plan
 	return true;
 }
 
+/*
+ * An interpreter in assembly gives one rule for all its code, and its jumps from operation to
+ * operation read like the tail calls of a function without a frame.
+ */
+static void correct_cfi(const struct arch *arch, const struct code_site *site,
+			struct step_plan *plan)
+{
+	bool was_saved = plan->rule.return_address.kind == SAVED_AT_CFA;
+	struct frame_rule first;
+
+	arch->correct_cfi(site, &plan->rule);
+	if (was_saved && plan->rule.return_address.kind == SAVED_IN_REGISTER &&
+	    object_cfi_rule(plan->object, arch, site->function_start, &first) == CFI_RULE &&
+	    first.return_address.kind == SAVED_AT_CFA)
+		object_cfi_rule(plan->object, arch, site->pc, &plan->rule);
+}
+
 static enum step_kind plan_from_cfi(const struct arch *arch, const struct code_site *site,
 				    struct step_plan *plan)
 {
@@ -159,7 +176,7 @@ static enum step_kind plan_from_cfi(const struct arch *arch, const struct code_s
 	case CFI_RULE:
 		plan->is_from_cfi = true;
 		if (arch->correct_cfi && !plan->rule.is_signal_frame)
-			arch->correct_cfi(site, &plan->rule);
+			correct_cfi(arch, site, plan);
 		return STEP_RULE;
 	default:
 		return STEP_NO_RULE;

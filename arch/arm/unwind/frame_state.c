@@ -26,7 +26,7 @@ void rule_init(struct frame_rule *rule, const struct convention *convention)
 {
 	*rule = (struct frame_rule){.cfa = value_unknown(), .return_address = value_unknown()};
 	for (unsigned number = 0; number < REGISTER_COUNT; number++)
-		if (!bit(convention->preserved, number))
+		if (!bit(convention->preserved, number) && number != convention->sp)
 			rule->registers[number] = value_unknown();
 }
 

@@ -47,7 +47,7 @@ void state_call(struct frame_state *state);
 
 struct saved_value state_register(const struct frame_state *state, unsigned number);
 
-/* A rule in which the preserved registers are unchanged, and all else is unknown. */
+/* A rule in which the preserved registers are unchanged, sp is the cfa, and all else is unknown. */
 void rule_init(struct frame_rule *rule, const struct convention *convention);
 
 static inline struct saved_value value_unknown(void)

@@ -7,6 +7,7 @@
 
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1
+#define BUILD_INFO_REACH 4096
 
 /* Words of `moduledata`. */
 enum {
@@ -67,17 +68,15 @@ static bool is_module(const struct module_search *search)
 	return search->words[0] == search->header && search->words[MODULE_NAMES] == search->names;
 }
 
-static bool find_stored_module(struct module_search *search, const char *section_name)
+static bool find_stored_module(struct module_search *search, uint64_t start, uint64_t size)
 {
-	const struct section *section = elf_file_section(search->file, section_name);
-	struct cursor words = elf_file_section_cursor(search->file, section);
+	struct cursor words = bytes_from(search->file, start);
+	unsigned word_size = search->file->word_size;
 
-	for (size_t size = words.left; words.left;) {
-		uint64_t elf_vaddr = section->header.sh_addr + (size - words.left);
-
-		if (cursor_word(&words, search->file->word_size) != search->header)
+	for (uint64_t offset = 0; offset < size && words.left; offset += word_size) {
+		if (cursor_word(&words, word_size) != search->header)
 			continue;
-		read_stored_words(search, elf_vaddr);
+		read_stored_words(search, start + offset);
 		if (is_module(search))
 			return true;
 	}
@@ -104,10 +103,23 @@ static bool find_relocated_module(struct module_search *search, const struct sec
 	return false;
 }
 
+static bool is_writable(const GElf_Phdr *segment)
+{
+	return segment->p_type == PT_LOAD && segment->p_flags & PF_W;
+}
+
 static bool find_module(struct module_search *search)
 {
-	if (find_stored_module(search, ".go.module") || find_stored_module(search, ".noptrdata"))
+	const struct section *own = elf_file_section(search->file, ".go.module");
+
+	if (!own)
+		own = elf_file_section(search->file, ".noptrdata");
+	if (own && find_stored_module(search, own->header.sh_addr, own->header.sh_size))
 		return true;
+	array_for_each(segment, &search->file->segments)
+		if (!own && is_writable(segment) &&
+		    find_stored_module(search, segment->p_vaddr, segment->p_filesz))
+			return true;
 	array_for_each(section, &search->file->sections)
 		if (find_relocated_module(search, section))
 			return true;
@@ -131,17 +143,36 @@ static bool open_at(const struct elf_file *file, uint64_t elf_vaddr, struct pcln
 	return search.words[MODULE_END_OF_CODE] - (table->text + cursor_u32(&last)) <= 1;
 }
 
-/* A system linker merges the table of a position-independent program into this section. */
-static bool open_among_constants(const struct elf_file *file, struct pclntab *table)
+/* Without section headers, as sstrip leaves a file, Go's data still opens with this. */
+static bool is_go(const struct elf_file *file)
 {
-	const struct section *section = elf_file_section(file, ".data.rel.ro");
-	struct cursor words = elf_file_section_cursor(file, section);
+	static const char mark[] = "\xff Go buildinf:";
 
-	for (size_t size = words.left; words.left;) {
-		uint64_t elf_vaddr = section->header.sh_addr + (size - words.left);
+	if (file->header.e_shnum)
+		return elf_file_section(file, ".noptrdata");
+	array_for_each(segment, &file->segments) {
+		struct cursor data = bytes_from(file, segment->p_vaddr);
 
-		if ((cursor_u32(&words) | 1) == MAGIC_1_20 && open_at(file, elf_vaddr, table))
+		if (is_writable(segment) && data.left &&
+		    memmem(data.at, MIN(data.left, BUILD_INFO_REACH), mark, strlen(mark)))
 			return true;
+	}
+	return false;
+}
+
+/* A system linker merges the table of a position-independent program into another section. */
+static bool open_in_segments(const struct elf_file *file, struct pclntab *table)
+{
+	array_for_each(segment, &file->segments) {
+		uint64_t start = segment->p_vaddr + -segment->p_vaddr % 4;
+		struct cursor words = bytes_from(file, start);
+
+		if (segment->p_type != PT_LOAD || segment->p_flags & PF_X)
+			continue;
+		for (uint64_t elf_vaddr = start; words.left; elf_vaddr += 4)
+			if ((cursor_u32(&words) | 1) == MAGIC_1_20 &&
+			    open_at(file, elf_vaddr, table))
+				return true;
 	}
 	return false;
 }
@@ -154,5 +185,5 @@ bool pclntab_open(const struct elf_file *file, struct pclntab *table)
 		section = elf_file_section(file, ".data.rel.ro.gopclntab");
 	if (section)
 		return open_at(file, section->header.sh_addr, table);
-	return elf_file_section(file, ".noptrdata") && open_among_constants(file, table);
+	return is_go(file) && open_in_segments(file, table);
 }
