@@ -8,6 +8,7 @@
 /* In samples that were kept. Those recorded without a call chain count as neither. */
 struct stack_quality {
 	uint64_t complete, truncated;
+	uint64_t without_user_part;
 	uint32_t module;       /* where most of the truncated stacks end */
 	enum stack_end reason; /* why most of those do */
 };

@@ -52,6 +52,8 @@ struct stack_quality quality_of_stacks(const struct profile *profile, uint32_t e
 			continue;
 		if (root->caller == STACK_COMPLETE)
 			quality.complete += tally->samples;
+		if (root->caller == STACK_NO_USER_PART)
+			quality.without_user_part += tally->samples;
 		if (!stack_end_is_truncated(root->caller))
 			continue;
 		quality.truncated += tally->samples;

@@ -40,21 +40,22 @@ CUT(cut_without_rule,
     "nothing sound leads to the caller there; install its debug file, or build "
     "it with -fasynchronous-unwind-tables; assembly needs .cfi directives instead");
 CUT(cut_by_go_runtime,
-    "Go's runtime had moved to the thread's own stack, to collect garbage, grow a stack or take a "
-    "signal, and the goroutine's is out of reach; on AArch64, Go 1.21 or later loses fewer");
+    "Go's runtime had left the goroutine's stack, to collect garbage, grow that stack or take a "
+    "signal; no build flag changes that, but a profile from runtime/pprof has those callers");
 CUT(cut_by_exception,
     "the unwinder that delivers C++ exceptions had overwritten its own return address; the "
     "samples of the search before that, under __cxa_throw, show who throws");
-CUT(cut_in_kernel, "the kernel lost its own frames; one built with CONFIG_UNWINDER_ARM, from "
-		   "Linux 5.18 on, loses fewer");
+CUT(cut_in_kernel, "a 32-bit ARM kernel loses its own callers in prologues and assembly; the user "
+		   "frames above the [unknown] one are right, and an event with :u has only those");
 CUT(cut_when_behind, "the recorder fell behind and kept only the pc; record with a lower -F");
 CUT(cut_without_registers, "the kernel gave no user registers or stack, as while a process starts "
 			   "or exits; only a longer run makes them fewer");
 CUT(cut_without_file, "its file is not at hand; give it with --sysroot or --debug-dir");
 CUT(cut_at_absent_page, "a page of the stack was not in memory, as in a fault on a new one; frame "
 			"pointers (-fno-omit-frame-pointer) can lead past it");
-CUT(cut_at_other_stack, "a signal handler ran on another stack than the code that it interrupted; "
-			"frame pointers (-fno-omit-frame-pointer) can lead back to it");
+CUT(cut_at_other_stack,
+    "a signal handler ran on another stack than the code that it interrupted; frame pointers "
+    "(-fno-omit-frame-pointer) lead back to it, with [unknown] for callers that have none");
 CUT(cut_at_skipped_caller, "the kernel's frame-pointer chain misses a caller there; record with "
 			   "armprof, or with perf's --call-graph dwarf");
 CUT(cut_by_damage, "their callers were in a damaged part of the recording; record again");

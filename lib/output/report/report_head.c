@@ -73,12 +73,15 @@ static void describe_stacks(const struct profile *profile, uint32_t event, const
 
 	if (quality.complete || quality.truncated)
 		buffer_printf(text, ", %g%% %s", quality_complete_percent(&quality), adjective);
-	else if (profile->totals.items[event].kept_samples)
+	else if (profile->totals.items[event].kept_samples && !quality.without_user_part)
 		buffer_printf(text, ", recorded without call chains");
 	if (quality.module &&
 	    !warnings_have(&profile->recording->warnings, WARNING_TRUNCATED_STACKS))
 		buffer_printf(text, " (cut in %s)",
 			      recording_module(profile->recording, quality.module)->name);
+	if (quality.without_user_part * 100 > profile->totals.items[event].kept_samples)
+		buffer_printf(text, ", %s in exec or exit",
+			      format_count(quality.without_user_part).text);
 }
 
 static void describe_count(const struct profile_totals *totals, struct buffer *text)

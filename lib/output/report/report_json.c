@@ -82,13 +82,14 @@ static void write_stack_quality(struct json *json, const struct profile *profile
 {
 	struct stack_quality quality = quality_of_stacks(profile, event);
 
-	if (!quality.complete && !quality.truncated) {
+	if (!quality.complete && !quality.truncated && !quality.without_user_part) {
 		json_null(json, "stacks");
 		return;
 	}
 	json_begin_object(json, "stacks");
 	json_unsigned(json, "complete", quality.complete);
 	json_unsigned(json, "truncated", quality.truncated);
+	json_unsigned(json, "without_user_part", quality.without_user_part);
 	json_number(json, "complete_percent", quality_complete_percent(&quality), 1);
 	json_string(json, "most_truncated_in",
 		    quality.truncated ? recording_module(profile->recording, quality.module)->name
