@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # The programs of tests/workloads/corpus, for the host and for guests.
 
+# shellcheck source=tests/helpers/go.bash
+source "$ROOT/tests/helpers/go.bash"
+
 # shellcheck disable=SC2034
 CORPUS_PACKAGES=(bash perl-base lua5.4 luajit python3-minimal sqlite3 zstd ripgrep openssl musl-dev libstdc++6 shfmt)
 
@@ -24,5 +27,5 @@ build_corpus() {
 	aarch64*) target=(GOARCH=arm64) ;;
 	esac
 	env CGO_ENABLED=0 "${target[@]}" go build -o go "$from/work.go"
-	env CGO_ENABLED=0 "${target[@]}" "$NEWEST_GO" build -ldflags='-s -w' -o go-newest "$from/work.go"
+	env CGO_ENABLED=0 "${target[@]}" "$(newest_go)" build -ldflags='-s -w' -o go-newest "$from/work.go"
 }

@@ -1,18 +1,5 @@
 /* The walk's own decisions, in situations that sampling on a host does not bring about. */
-#include <stdio.h>
-
-#include "support/scene.h"
-#include "support/unit.h"
-
-#define LIST(...) (const uint64_t[]){__VA_ARGS__}, COUNT_OF(((const uint64_t[]){__VA_ARGS__}))
-
-#define CODE(scene, slot, name, ...) put_code(scene, slot, name, LIST(__VA_ARGS__))
-#define STACK(scene, ...) put_stack(scene, LIST(__VA_ARGS__))
-#define CHAIN(scene, ...) ((scene)->sample.user_chain = (struct chain){LIST(__VA_ARGS__)})
-#define assert_walk(scene, end, ...)                                                               \
-	assert_string_equal(walk(scene), describe(end, LIST(__VA_ARGS__)))
-
-#define SP(offset) (SCENE_STACK + (offset))
+#include "support/scene_script.h"
 
 enum {
 	START,
@@ -27,51 +14,6 @@ enum {
 #define IN_START AT(START, 4)
 #define IN_OUTER AT(OUTER, 12)
 #define IN_INNER AT(INNER, 12)
-
-static struct perf_bytes stack;
-
-static void put_code(struct scene *scene, unsigned slot, const char *name, const uint64_t *words,
-		     size_t count)
-{
-	scene->names[slot] = name;
-	for (size_t i = 0; i < 4 * count; i++)
-		scene->text[slot * SCENE_SLOT + i] = words[i / 4] >> i % 4 * 8;
-}
-
-static void put_stack(struct scene *scene, const uint64_t *words, size_t count)
-{
-	stack.buffer.size = 0;
-	stack.big_endian = scene->run.big_endian;
-	perf_bytes_put(&stack, scene->arch->word_size, words, count);
-	scene->sample.stack =
-		(struct stack_copy){stack.buffer.bytes, stack.buffer.size, stack.buffer.size};
-}
-
-/* Two texts can be in use at once. */
-static const char *describe(enum stack_end end, const uint64_t *addresses, size_t count)
-{
-	static char texts[2][200];
-	static unsigned turn;
-	char *text = texts[turn++ % 2];
-	int used = sprintf(text, "end %d:", end);
-
-	for (size_t i = 0; i < MIN(count, 10); i++)
-		used += sprintf(text + used, " %llx", (unsigned long long)addresses[i]);
-	return text;
-}
-
-static const char *walk(struct scene *scene)
-{
-	enum stack_end end = scene_walk(scene);
-	uint64_t addresses[64];
-
-	for (size_t i = 0; i < scene->frames.count; i++) {
-		struct frame frame = scene->frames.items[i];
-
-		addresses[i] = frame.address + (frame.module == 1 ? SCENE_BIAS : 0);
-	}
-	return describe(end, addresses, scene->frames.count);
-}
 
 static struct scene *aarch64_scene(bool big_endian)
 {
@@ -301,8 +243,6 @@ int main(void)
 		cmocka_unit_test(two_readings_that_differ_give_no_caller),
 		cmocka_unit_test(random_scenes_stay_in_the_copy_and_end),
 	};
-	int failures = cmocka_run_group_tests(tests, NULL, NULL);
 
-	buffer_free(&stack.buffer);
-	return failures;
+	return cmocka_run_group_tests(tests, NULL, free_stack);
 }

@@ -45,7 +45,8 @@ static enum edge_verdict follow_stub(struct reach *reach, struct object *object,
 {
 	uint64_t target = find_export(reach->callee_object, stub->name, strcspn(stub->name, "@"));
 
-	if (target <= 1 ||
+	/* longjmp() ends by returning from setjmp() again. */
+	if (target <= 1 || strstr(stub->name, "setjmp") ||
 	    (object == reach->callee_object && plt_holds(object->file, reach->callee_address)))
 		return EDGE_UNDECIDED;
 

@@ -59,7 +59,8 @@ static unsigned read_arm(struct sweep *sweep)
 		note_indirect(sweep);
 	else if (instruction.flow == FLOW_VENEER)
 		sweep->jumps.has_indirect = true;
-	sweep->runs_on = instruction.flow == FLOW_NEXT && instruction.operation != OP_NONE;
+	sweep->runs_on = instruction.condition != ALWAYS ||
+			 (instruction.flow == FLOW_NEXT && instruction_writes(&instruction));
 	return instruction.size;
 }
 

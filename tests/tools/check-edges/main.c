@@ -1,10 +1,12 @@
 /*
  * Usage: check-edges RECORDING [SYSROOT]...
  * Checks every edge of every user chain against the call before its return address, and lists the
- * false ones and the places where chains are cut. Exits 1 if an edge is false.
+ * false ones and the places where chains are cut. "end" is an enum stack_end. Exits 1 if an edge
+ * is false.
  */
 #include <err.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "edge.h"
@@ -26,7 +28,7 @@ struct judge {
 	struct object_store *store;
 	struct map verdicts; /* by caller and callee: the verdict + 1 */
 	uint64_t edges[EDGE_VERDICT_COUNT];
-	uint64_t samples, whole, without_user_part, cut_in_kernel;
+	uint64_t samples, by_end[STACK_END_COUNT];
 	struct tallies false_edges, cuts;
 };
 
@@ -70,9 +72,7 @@ static struct error *take(void *context, const struct sample *sample)
 		node = outer;
 	}
 	judge->samples++;
-	judge->whole += node->caller == STACK_COMPLETE;
-	judge->without_user_part += node->caller == STACK_NO_USER_PART;
-	judge->cut_in_kernel += node->caller == STACK_KERNEL_CUT;
+	judge->by_end[node->caller]++;
 	if (stack_end_is_truncated(node->caller) && node->caller != STACK_KERNEL_CUT)
 		count(&judge->cuts, key_pair(node->caller, node->location));
 	return NULL;
@@ -118,6 +118,21 @@ static void print_worst(const struct judge *judge, struct tallies *tallies, bool
 	map_free(&tallies->numbers, NULL);
 }
 
+/* The last line's share leaves out what is not the unwinder's work. */
+static void print_totals(const struct judge *judge)
+{
+	const uint64_t *by_end = judge->by_end, *edges = judge->edges;
+	uint64_t judged = judge->samples - by_end[STACK_NO_USER_PART] - by_end[STACK_KERNEL_CUT];
+
+	for (unsigned end = 0; end < STACK_END_COUNT; end++)
+		if (by_end[end] && end != STACK_COMPLETE)
+			printf("end %u: %" PRIu64 "\n", end, by_end[end]);
+	printf("%.1f%% whole of %" PRIu64 " stacks; edges: %" PRIu64 " proved, %" PRIu64
+	       " undecided, %" PRIu64 " false\n",
+	       judged ? floor(1000 * (double)by_end[STACK_COMPLETE] / (double)judged) / 10 : 0,
+	       judged, edges[EDGE_PROVED], edges[EDGE_UNDECIDED], edges[EDGE_FALSE]);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc < 2)
@@ -134,15 +149,7 @@ int main(int argc, char **argv)
 		errx(2, "%s", error->message);
 	print_worst(&judge, &judge.false_edges, true);
 	print_worst(&judge, &judge.cuts, false);
-
-	uint64_t judged = judge.samples - judge.without_user_part - judge.cut_in_kernel;
-
-	printf("%.1f%% whole of %" PRIu64 " stacks; %" PRIu64 " more without a user part, %" PRIu64
-	       " cut by the kernel; edges: %" PRIu64 " proved, %" PRIu64 " undecided, %" PRIu64
-	       " false\n",
-	       judged ? (double)(1000 * judge.whole / judged) / 10 : 0, judged,
-	       judge.without_user_part, judge.cut_in_kernel, judge.edges[EDGE_PROVED],
-	       judge.edges[EDGE_UNDECIDED], judge.edges[EDGE_FALSE]);
+	print_totals(&judge);
 	map_free(&judge.verdicts, NULL);
 	return judge.edges[EDGE_FALSE] > 0;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define ARM_VECTORS 0xffff0000 /* the kernel's page of atomics for ARMv5, which is read-only */
+#define NEAR_JUMP 256
 
 static void enter(struct shadow *shadow, const struct target *target)
 {
@@ -25,7 +26,20 @@ static bool is_above(const struct target *target, const struct activation *call)
 	return target->now.sp > call->sp + 8;
 }
 
-static enum progress leave(struct shadow *shadow, const struct target *target)
+/* An exception's handler is entered from afar, with the sp of a call that is still open. */
+static bool is_at_handler(const struct shadow *shadow, const struct target *target,
+			  const struct snapshot *before)
+{
+	if (target->now.pc - before->pc + NEAR_JUMP < 2 * NEAR_JUMP)
+		return false;
+	array_for_each(call, &shadow->calls)
+		if (call->sp == target->now.sp)
+			return true;
+	return false;
+}
+
+static enum progress leave(struct shadow *shadow, const struct target *target,
+			   const struct snapshot *before)
 {
 	const struct snapshot *now = &target->now;
 	size_t depth = shadow->calls.count;
@@ -39,8 +53,8 @@ static enum progress leave(struct shadow *shadow, const struct target *target)
 		shadow->is_in_long_jump = true;
 	if (!shadow->is_in_long_jump)
 		return WENT_ON;
-	/* It ends where setjmp() once returned to. */
-	if (map_get(&shadow->return_sites, now->pc)) {
+	/* It ends where setjmp() once returned to, or at a handler. */
+	if (map_get(&shadow->return_sites, now->pc) || is_at_handler(shadow, target, before)) {
 		shadow->is_in_long_jump = false;
 		while (shadow->calls.count && array_last(&shadow->calls)->sp <= now->sp)
 			shadow->calls.count--;
@@ -103,7 +117,7 @@ static enum progress step(struct shadow *shadow, struct target *target)
 	} else if (target_has_called(target, &before)) {
 		enter(shadow, target);
 	} else {
-		progress = leave(shadow, target);
+		progress = leave(shadow, target, &before);
 	}
 	note_staleness(shadow, target, &before, progress);
 	return progress;

@@ -1,4 +1,5 @@
 # shellcheck shell=sh
+# shellcheck disable=SC2016 # the programs expand these
 # The corpus: Debian's own programs, and the few that have to be built. The scripts work for
 # $CPU_SECONDS of CPU time, and the others through inputs that build_corpus sizes.
 
@@ -19,4 +20,17 @@ for_each_program() {
 	"$1" go-newest ./go-newest "$CPU_SECONDS"
 	"$1" musl ./musl "$CPU_SECONDS"
 	"$1" throws ./throws "$CPU_SECONDS"
+}
+
+# The same programs on the least work that reaches their core, for single-stepping. Go is left out:
+# the shadow stack follows one thread, and no change of stack.
+for_each_short_run() {
+	"$1" bash bash -c 'f() { [[ $1 == a* ]] && x=$((${#1} * 3)); }; f abc'
+	"$1" perl perl -e 'my %h = map { $_ => 1 } sort split /,/, "b,a"'
+	"$1" lua lua5.4 -e 'local t = {3, 1, 2}; table.sort(t); pcall(error, ("ab"):rep(3):find("b+"))'
+	"$1" sqlite3 sqlite3 :memory: 'SELECT 0.5 * 3, upper(1)'
+	"$1" zstd zstd -q -f --single-thread -o short.zst work.sql
+	"$1" ripgrep rg -j1 --count item work.sql
+	"$1" sha256 openssl dgst -sha256 work.sql
+	"$1" throws ./throws
 }

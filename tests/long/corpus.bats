@@ -1,0 +1,110 @@
+#!/usr/bin/env bats
+# Debian's own programs before two judges: the call before each return address, and single-stepping.
+
+load ../helpers/guest
+load ../helpers/corpus
+load ../helpers/stacks
+
+# shellcheck source=tests/workloads/corpus/programs.sh
+source "$WORKLOADS/corpus/programs.sh"
+
+# The ends, by their numbers in model/stack.h, that docs/stacks.md gives as this program's limit.
+excused_ends() {
+	case $1 in
+	go* | shfmt) echo 10 14 ;;
+	throws) [[ $ARCH == arm64 || $ARCH == x86_64 ]] && echo 10 || echo 10 15 ;;
+	luajit) echo 10 5 6 ;;
+	*) echo 10 ;;
+	esac
+}
+
+# judge_edges NAME: no edge is false, and 99% of the stacks are whole or end at a known limit.
+judge_edges() {
+	run "$(tool check-edges)" "$1.data" "${ROOTS[@]}"
+	echo "# $ARCH $1: ${lines[-1]}" >&3
+	if ((status)) || ! awk -v excused=" 13 16 $(excused_ends "$1") " '
+		$1 == "end" && !index(excused, " " $2 + 0 " ") { cut += $3 }
+		$2 == "whole" { all = $4 }
+		END { exit !(all >= 100 && cut * 100 <= all) }' <<<"$output"; then
+		FAILURES+="$1:"$'\n'"$output"$'\n'
+	fi
+}
+
+judge_guest() {
+	guest "$1"
+	ROOTS=("${SYSROOTS[1]}" "${SYSROOTS[3]}") FAILURES=
+	for_each_program judge_edges
+	[[ ! $FAILURES ]] || fail "$FAILURES"
+}
+
+# Beside perf's own unwinding of the same file.
+judge_perf_data() {
+	guest "$1"
+	guest_step perf-script
+	awk -v RS= '{ all++; whole += /__libc_start_main/ }
+		END { printf "# '"$1"' lua by perf: %.1f%% of %d stacks reach the start\n", 100 * whole / all, all }' <<<"$output" >&3
+	run "$(tool check-edges)" lua.perf "${SYSROOTS[3]}"
+	echo "# $1 the same file by armprof: ${lines[-1]}" >&3
+	assert_success
+	assert_between "${lines[-1]%%%*}" 95 100
+}
+
+assert_true_steps() {
+	echo "# $1: ${lines[-1]}" >&3
+	assert_success
+	assert_line --regexp '^[0-9]{4,} steps: .* 0 invented, 0 wrong$'
+}
+
+sample_here() {
+	record -o "$1.data" "${@:2}" &>/dev/null
+	judge_edges "$1"
+}
+
+step_here() {
+	run "$(tool step-stacks)" --min 99.5 "${@:2}"
+	assert_true_steps "x86_64 $1"
+}
+
+@test "x86-64" {
+	require_x86_64
+	build_corpus x86_64-linux-gnu "" 20
+	# shellcheck disable=SC2034 # `record` and programs.sh use them
+	ARCH=x86_64 CPU_SECONDS=2 RECORD_WITH=(-e cpu-clock -m 16M) ROOTS=() FAILURES=
+	for_each_program sample_here
+	[[ ! $FAILURES ]] || fail "$FAILURES"
+	for_each_short_run step_here
+}
+
+@test "armel: sampled" {
+	judge_guest armel
+	judge_perf_data armel
+}
+
+@test "armhf: sampled" {
+	judge_guest armhf
+	judge_perf_data armhf
+}
+
+@test "arm64: sampled" {
+	judge_guest arm64
+	judge_perf_data arm64
+}
+
+@test "armhf: an assembly function of a stripped library is one row" {
+	guest armhf
+	report -i rsa2048.data -s symbol --module libcrypto.so.3 --percentage relative "${SYSROOTS[@]}"
+	assert_json '.events[0].rows[0] | (.symbol | endswith("?") | not) and .percent > 50'
+}
+
+@test "arm64: a frame that is sized by SVE's vector length" {
+	guest arm64
+	assert_stacks ';main;scalable;spin$' 'spin$' -i sve.data "${SYSROOTS[@]}"
+}
+
+@test "arm64: single-stepped, with the 32-bit ABIs" {
+	guest arm64
+	for name in {lua,throws}-{arm64,armhf,armel}; do
+		guest_step "step-$name"
+		assert_true_steps "$name"
+	done
+}

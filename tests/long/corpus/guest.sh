@@ -1,0 +1,36 @@
+# shellcheck shell=sh
+
+# shellcheck disable=SC2034 # programs.sh uses it
+CPU_SECONDS=3
+# shellcheck source=tests/workloads/corpus/programs.sh
+. ./programs.sh
+
+sample() {
+	name=$1
+	shift
+	step "$name" armprof record -q -m 16M -o "$name.data" "$@"
+}
+for_each_program sample
+
+step perf-record perf record -q --call-graph dwarf -F 200 -o lua.perf lua5.4 work.lua 2
+step perf-script perf script -i lua.perf --no-inline -F ip,sym
+
+[ "$ARCH" = arm64 ] || return 0
+sample sve ./sve
+
+# A step takes most of a millisecond here.
+single_step() {
+	name=$1
+	shift
+	case $name in
+	lua | throws)
+		step "step-$name-arm64" step-stacks --patience 20 "$@"
+		for abi in armel armhf; do
+			program=$1
+			(shift && step "step-$name-$abi" step-stacks --patience 20 \
+				"$abi/loader" --library-path "$abi" "$abi/$program" "$@")
+		done
+		;;
+	esac
+}
+for_each_short_run single_step

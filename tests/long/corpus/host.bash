@@ -1,0 +1,27 @@
+# Debian's own programs, sampled on each ABI and single-stepped where the kernel can.
+# shellcheck disable=SC2034
+BOOTS=(armel armhf arm64)
+TOOLS=(step-stacks)
+
+# shellcheck source=tests/helpers/corpus.bash
+source "$ROOT/tests/helpers/corpus.bash"
+PACKAGES=("${CORPUS_PACKAGES[@]}")
+
+# A folder from which the arm64 guest can run Lua and `throws` for a 32-bit ABI.
+add_32_bit_programs() {
+	local root
+	root=$(ARM_VM_PACKAGES="${PACKAGES[*]}" "$ROOT/tests/vm/arm-vm" root "$1")
+	mkdir "$1"
+	"$2-g++" -O2 -o "$1/throws" "$WORKLOADS/corpus/throws.cpp"
+	cp "$root/usr/bin/lua5.4" "$root/lib/$2"/lib{c.so.6,m.so.6,gcc_s.so.1,readline.so.8,tinfo.so.6} \
+		"$root/usr/lib/$2/libstdc++.so.6" "$1"
+	cp "$root/lib/$2"/ld-linux*.so.3 "$1/loader"
+}
+
+prepare() {
+	build_corpus "$TRIPLET" "$SYSROOT" 1
+	[[ $ARCH == arm64 ]] || return 0
+	"$TRIPLET-gcc" -O2 -march=armv8.2-a+sve -fomit-frame-pointer -o sve "$WORKLOADS/scalable_frame.c"
+	add_32_bit_programs armel arm-linux-gnueabi
+	add_32_bit_programs armhf arm-linux-gnueabihf
+}
