@@ -130,7 +130,7 @@ write() {
 }
 
 @test "if no sample could be written, no report is promised" {
-	local record=(armprof record -e page-faults:u -c 1 --call-graph "dwarf,64k" -o cut)
+	local record=(armprof record -e page-faults:u -c 1 -o cut)
 	run -125 prlimit --fsize=1024 "${record[@]}" sh -c 'while kill -0 $PPID; do sleep 0.1; done'
 	assert_output --partial 'File too large'
 	refute_output --partial 'can be reported'

@@ -22,7 +22,7 @@ musl_argp() (
 		#define HAVE_DECL_PROGRAM_INVOCATION_NAME 1
 		#define HAVE_DECL_PROGRAM_INVOCATION_SHORT_NAME 1
 	END
-	musl-gcc -w -O1 -I. -include config.h -idirafter $gnulib -c $gnulib/getopt{,1}.c \
+	musl-gcc -w -O1 -I. -include config.h -idirafter $gnulib -c $gnulib/{getopt{,1},basename-lgpl}.c \
 		$gnulib/argp-{ba,eexst,fmtstream,fs-xinl,help,parse,pv,pvh,xinl}.c || return
 	ar rcs "$1/lib/libargp.a" ./*.o
 	cat <(grep '^#define _GL_' config.h) $gnulib/argp.h >"$1/include/argp.h"
@@ -40,5 +40,7 @@ musl_sysroot() {
 	for name in dw elf zstd z lzma bz2 json-c; do
 		ln -s "/usr/lib/$triplet/lib$name.a" "$1/lib/"
 	done
-	musl_argp "$1" && musl-gcc -O1 -c -o "$1/lib/glibc_names.o" "$ROOT/tests/workloads/glibc_names.c"
+	musl_argp "$1" || return
+	musl-gcc -O1 -r -nostdlib -o "$1/lib/glibc_names.o" "$ROOT/tests/workloads/glibc_names.c" \
+		-Wl,--defsym={error,__{stpcpy,strcpy,asprintf,vasprintf,printf,fprintf,vfprintf,vsyslog}_chk}=never_called
 }

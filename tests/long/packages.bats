@@ -13,9 +13,9 @@ setup_file() {
 
 # build ARG...: in a tree that has no tests/. Any message from a tool is a failure.
 build() {
-	run --separate-stderr make -C "$TREE" -j2 "$@"
-	assert_success
+	run --separate-stderr make -s -C "$TREE" -j2 "$@"
 	output=$(grep -v '^debian-root: fetching' <<<"$stderr" || true) assert_output ''
+	assert_success
 }
 
 # with_dpkg ARG...: on an empty system in ./root.
