@@ -49,6 +49,7 @@ with_dpkg() {
 		with_dpkg --add-architecture $arch
 		with_dpkg --install "$TREE/build/armprof_${VERSION}_$arch.deb"
 		assert_between "$(stat -c %s root/usr/bin/armprof)" 1000000 3500000
+		echo "# $arch: $(stat -c %s root/usr/bin/armprof) bytes" >&3
 		# shellcheck disable=SC2086 # a command and its options
 		run -0 ${emulator[$arch]} root/usr/bin/armprof report -i "$ROOT/tests/recordings/1.0/armhf.data"
 		assert_output --partial 'Hottest functions'
