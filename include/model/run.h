@@ -27,6 +27,10 @@ struct core_type {
 	uint32_t midr, slots; /* ARM's model number, and its issue slots a cycle; 0 if unknown */
 };
 
+struct event_losses {
+	uint64_t kept, lost, throttles;
+};
+
 #define NO_EXIT_STATUS (-1)
 
 /* Strings are NULL where unknown. */
@@ -49,6 +53,7 @@ struct run {
 
 	/* Not stored. */
 	enum run_source source;
-	const char *path; /* of the input; of the first, if the run came in parts */
-	bool damaged;	  /* or unfinished */
+	const char *path;	     /* of the input; of the first, if the run came in parts */
+	struct event_losses *losses; /* by event, over the parts that have been read */
+	bool damaged;		     /* or unfinished */
 };

@@ -75,6 +75,11 @@ bool warnings_contain(const struct warnings *warnings, const struct warning *war
 /* The first of a kind, as KIND_OF_WARNING() gives it, or NULL. */
 const struct warning *warnings_find(const struct warnings *warnings,
 				    const struct warning_kind *kind);
+
+/* Removes those that are in `outdated`. */
+void warnings_withdraw(struct warnings *warnings, const struct warnings *outdated);
+
+void warnings_keep_latest(struct warnings *warnings, size_t most_of_a_kind);
 void warnings_free(struct warnings *warnings);
 
 /* A figure that the warning lacks is 0. */

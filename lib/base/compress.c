@@ -23,7 +23,7 @@ struct decompressor {
 };
 
 /* One call into a library: it takes from `in`, and fills the first `made` bytes of `out`. */
-struct step {
+struct codec_step {
 	struct cursor *in;
 	uint8_t *out;
 	size_t room, made;
@@ -106,7 +106,7 @@ struct decompressor *decompressor_create(enum compression kind)
 	return decompressor;
 }
 
-static struct error *step_gzip(struct decompressor *decompressor, struct step *step)
+static struct error *step_gzip(struct decompressor *decompressor, struct codec_step *step)
 {
 	z_stream *stream = &decompressor->gzip;
 	size_t offered = MIN(step->in->left, UINT_MAX);
@@ -130,7 +130,7 @@ static struct error *step_gzip(struct decompressor *decompressor, struct step *s
 	return error_new("gzip: %s", stream->msg ? stream->msg : zError(result));
 }
 
-static struct error *step_xz(struct decompressor *decompressor, struct step *step)
+static struct error *step_xz(struct decompressor *decompressor, struct codec_step *step)
 {
 	lzma_stream *stream = &decompressor->xz;
 
@@ -156,7 +156,7 @@ static struct error *step_xz(struct decompressor *decompressor, struct step *ste
 	return error_new("xz: damaged data");
 }
 
-static struct error *step_zstd(struct decompressor *decompressor, struct step *step)
+static struct error *step_zstd(struct decompressor *decompressor, struct codec_step *step)
 {
 	ZSTD_inBuffer in = {.src = step->in->at, .size = step->in->left};
 	ZSTD_outBuffer out = {.dst = step->out, .size = step->room};
@@ -172,7 +172,7 @@ struct error *decompressor_run(struct decompressor *decompressor, struct cursor 
 			       struct buffer *out)
 {
 	while (room && (in->left || !decompressor->finished)) {
-		struct step step = {.in = in, .room = MIN(room, OUTPUT_STEP)};
+		struct codec_step step = {.in = in, .room = MIN(room, OUTPUT_STEP)};
 		size_t left = in->left;
 		struct error *error;
 

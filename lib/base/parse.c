@@ -11,7 +11,7 @@
 #define BLANKS " \t\r\n"
 #define FRACTION_SCALE UINT64_C(1000000000)
 
-struct unit {
+struct unit_suffix {
 	const char *suffix;
 	uint64_t factor;
 };
@@ -66,7 +66,7 @@ static bool is_suffix(const char *rest, const char *suffix)
 
 struct quantity {
 	const char *noun, *examples;
-	const struct unit *units; /* up to one without a suffix */
+	const struct unit_suffix *units; /* up to one without a suffix */
 	uint64_t bare_factor, min, max;
 	bool must_be_whole;
 };
@@ -78,7 +78,7 @@ static struct error *parse_quantity(const char *text, const struct quantity *qua
 	const char *rest = read_decimal(text, &number);
 	uint64_t factor = rest && !*rest ? quantity->bare_factor : 0, value;
 
-	for (const struct unit *unit = quantity->units; rest && unit->suffix; unit++)
+	for (const struct unit_suffix *unit = quantity->units; rest && unit->suffix; unit++)
 		if (is_suffix(rest, unit->suffix))
 			factor = unit->factor;
 
@@ -102,7 +102,8 @@ static struct error *parse_quantity(const char *text, const struct quantity *qua
 
 struct error *parse_count(const char *text, uint64_t min, uint64_t max, uint64_t *count)
 {
-	static const struct unit units[] = {{"k", 1000}, {"m", 1000000}, {"g", 1000000000}, {0}};
+	static const struct unit_suffix units[] = {
+		{"k", 1000}, {"m", 1000000}, {"g", 1000000000}, {0}};
 
 	return parse_quantity(
 		text,
@@ -112,7 +113,7 @@ struct error *parse_count(const char *text, uint64_t min, uint64_t max, uint64_t
 
 struct error *parse_size(const char *text, uint64_t min, uint64_t max, uint64_t *bytes)
 {
-	static const struct unit units[] = {
+	static const struct unit_suffix units[] = {
 		{"b", 1},
 		{"k", 1 << 10},
 		{"kb", 1 << 10},
@@ -133,7 +134,7 @@ struct error *parse_size(const char *text, uint64_t min, uint64_t max, uint64_t 
 
 static struct error *parse_one_time(const char *text, uint64_t bare_unit_ns, uint64_t *ns)
 {
-	static const struct unit units[] = {
+	static const struct unit_suffix units[] = {
 		{"ns", 1},
 		{"us", NS_PER_US},
 		{"ms", NS_PER_MS},

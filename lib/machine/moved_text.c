@@ -4,7 +4,7 @@
 #define PROBES 4
 #define PROBE_SIZE 256
 
-enum likeness {
+enum code_likeness {
 	CANNOT_TELL,
 	SAME_CODE,
 	OTHER_CODE
@@ -28,8 +28,8 @@ static bool cut_to_code(struct mapped_modules *modules, const struct raw_mapping
 }
 
 /* A few bytes may be breakpoints, and zeroes are where the copy has not got to yet. */
-static enum likeness compare(const struct host *host, uint32_t pid, const struct mapping *text,
-			     const struct code *code)
+static enum code_likeness compare(const struct host *host, uint32_t pid, const struct mapping *text,
+				  const struct code *code)
 {
 	uint64_t start = MAX(text->start - text->bias, code->elf_vaddr);
 	uint64_t size = MIN(text->end - text->bias, code->elf_vaddr + code->size) - start;
@@ -93,7 +93,7 @@ struct mapping moved_text_find(struct mapped_modules *modules, const struct addr
 	if (!overlays && !cut_to_code(modules, &record->mapping, &text, &code))
 		return (struct mapping){0};
 
-	enum likeness likeness = compare(modules->host, record->pid, &text, &code);
+	enum code_likeness likeness = compare(modules->host, record->pid, &text, &code);
 
 	/* No record tells of an unloaded library, whose place a JIT may take. A program stays. */
 	if (likeness == SAME_CODE ||

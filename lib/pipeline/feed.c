@@ -6,6 +6,8 @@
 #include "pipeline/hosts.h"
 
 #define FLUSH_INTERVAL (400 * NS_PER_MS)
+/* There can be one for each file or process, and the sink has had the older ones. */
+#define WARNINGS_OF_A_KIND 8
 
 struct feed {
 	struct recording *recording;
@@ -72,6 +74,8 @@ static struct error *forget_if_due(struct feed *feed)
 
 	if (wanted == FORGET_NOTHING)
 		return NULL;
+	if (wanted == FORGET_ALL)
+		warnings_keep_latest(&feed->recording->warnings, WARNINGS_OF_A_KIND);
 	TRY(feed->sink.forget(feed->context, feed->time));
 	if (wanted == FORGET_STACKS) {
 		recording_forget_stacks(feed->recording);

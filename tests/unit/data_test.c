@@ -92,6 +92,14 @@ static void overlapping_parts_are_one_run_and_count_once(void **state)
 	read_part(&read, &written, 3, 4);
 	read_part(&read, &written, 1, 5);
 	read_part(&read, &written, 5, 6);
+
+	const struct warnings *warnings = &read.recording->warnings;
+
+	assert_int_equal(warnings->count, 2);
+	assert_int_equal(
+		warning_figure(warnings_find(warnings, KIND_OF_WARNING(samples_lost)), "lost")
+			.number,
+		RANDOM_CHUNKS);
 	assert_int_equal(read.recording->runs.count, 1);
 	assert_int_equal(read.text.size, written.text.size);
 	assert_int_equal(read.recording->runs.items[0].start_time, NS_PER_S);

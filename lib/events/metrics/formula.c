@@ -140,13 +140,13 @@ bool formula_bind(const char *formula, const struct event_supply *supply, struct
 	return true;
 }
 
-struct evaluation {
+struct formula_evaluation {
 	const char *at;
 	const struct metric *metric;
 	const double *counts;
 };
 
-static bool accept(struct evaluation *evaluation, char wanted)
+static bool accept(struct formula_evaluation *evaluation, char wanted)
 {
 	evaluation->at += strspn(evaluation->at, " ");
 	if (*evaluation->at != wanted)
@@ -155,10 +155,10 @@ static bool accept(struct evaluation *evaluation, char wanted)
 	return true;
 }
 
-static double sum(struct evaluation *evaluation);
+static double sum(struct formula_evaluation *evaluation);
 
 /* NOLINTBEGIN(misc-no-recursion): as deep as a formula's parentheses */
-static double operand(struct evaluation *evaluation)
+static double operand(struct formula_evaluation *evaluation)
 {
 	char name[NAME_SIZE];
 
@@ -174,7 +174,7 @@ static double operand(struct evaluation *evaluation)
 	return evaluation->counts[event_index(evaluation->metric, name)];
 }
 
-static double product(struct evaluation *evaluation)
+static double product(struct formula_evaluation *evaluation)
 {
 	for (double value = operand(evaluation);;) {
 		if (accept(evaluation, '*'))
@@ -186,7 +186,7 @@ static double product(struct evaluation *evaluation)
 	}
 }
 
-static double sum(struct evaluation *evaluation)
+static double sum(struct formula_evaluation *evaluation)
 {
 	for (double value = product(evaluation);;) {
 		if (accept(evaluation, '+'))
@@ -206,7 +206,7 @@ const char *metric_evaluate(const struct metric *metric, const double *counts, d
 		if (metric->events[i].is_divisor && counts[i] <= 0)
 			return "it divides by a count of 0";
 
-	double result = sum(&(struct evaluation){metric->formula, metric, counts});
+	double result = sum(&(struct formula_evaluation){metric->formula, metric, counts});
 	double most = metric->kind->unit == UNIT_PERCENT ? 100 : INFINITY;
 
 	if (!(result >= -PERCENT_SLACK && result <= most + PERCENT_SLACK))
@@ -218,15 +218,17 @@ const char *metric_evaluate(const struct metric *metric, const double *counts, d
 
 double metric_error(const struct metric *metric, const double *counts, const double *variances)
 {
-	double value = sum(&(struct evaluation){metric->formula, metric, counts}), variance = 0;
+	double value = sum(&(struct formula_evaluation){metric->formula, metric, counts}),
+	       variance = 0;
 
 	for (size_t i = 0; i < metric->event_count; i++) {
 		double moved[MOST_METRIC_EVENTS];
 
 		memcpy(moved, counts, metric->event_count * sizeof(*moved));
 		moved[i] += sqrt(variances[i]);
-		variance +=
-			pow(sum(&(struct evaluation){metric->formula, metric, moved}) - value, 2);
+		variance += pow(sum(&(struct formula_evaluation){metric->formula, metric, moved}) -
+					value,
+				2);
 	}
 	return sqrt(variance);
 }

@@ -88,6 +88,38 @@ static struct error *read_chunks(struct data_reader *reader)
 	return NULL;
 }
 
+static void word_losses(const char *name, const struct event_losses *losses,
+			struct warnings *warnings)
+{
+	struct event event = {.name = name,
+			      .totals = {.lost = losses->lost, .throttles = losses->throttles}};
+
+	event_warn_of_losses(&event, losses->kept, warnings);
+}
+
+/* A run has one warning for all of its parts. */
+static void add_losses(struct section_reader *sections, size_t event, struct event_losses added)
+{
+	struct recording *recording = sections->recording;
+	const char *name = recording->events.items[sections->events.indexes[event]].name;
+	struct run *run = sections->run;
+	struct warnings outdated = {0};
+
+	if (!run->losses)
+		run->losses = arena_alloc(&recording->lasting_strings.arena,
+					  LIMIT_EVENTS * sizeof(*run->losses));
+
+	struct event_losses *losses = &run->losses[event];
+
+	word_losses(name, losses, &outdated);
+	warnings_withdraw(&recording->warnings, &outdated);
+	warnings_free(&outdated);
+	losses->kept += added.kept;
+	losses->lost += added.lost;
+	losses->throttles += added.throttles;
+	word_losses(name, losses, &recording->warnings);
+}
+
 /* Returns how many samples were in damaged chunks; they count as lost. */
 static uint64_t add_totals(struct section_reader *sections, uint64_t *samples_read)
 {
@@ -97,12 +129,12 @@ static uint64_t add_totals(struct section_reader *sections, uint64_t *samples_re
 
 	for (size_t i = 0; i < stored->count; i++) {
 		struct event *known = &recording->events.items[stored->indexes[i]];
-		struct event own = {.name = known->name, .totals = sections->sum.events[i].totals};
+		struct event_totals own = sections->sum.events[i].totals;
 		uint64_t written = MAX(sections->sum.events[i].samples, stored->samples_read[i]);
 
-		event_warn_of_losses(&own, written, &recording->warnings);
-		own.totals.lost += written - stored->samples_read[i];
-		event_totals_add(&known->totals, &own.totals);
+		add_losses(sections, i, (struct event_losses){written, own.lost, own.throttles});
+		own.lost += written - stored->samples_read[i];
+		event_totals_add(&known->totals, &own);
 		unreadable += written - stored->samples_read[i];
 		*samples_read += stored->samples_read[i];
 	}

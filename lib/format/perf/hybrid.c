@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 /* Pooled strings. Both are NULL unless the event is tied to one core PMU. */
-struct core_event {
+struct tied_event {
 	const char *pmu, *name;
 };
 
@@ -17,17 +17,17 @@ static bool is_core_pmu(const char *name)
 }
 
 /* "cpu_atom/cycles/P" is "cycles:P" on cpu_atom. */
-static struct core_event split_name(struct recording *recording, const char *name)
+static struct tied_event split_name(struct recording *recording, const char *name)
 {
 	const char *first = strchr(name, '/'), *last = strrchr(name, '/');
 
 	if (first == last || !is_core_pmu(name))
-		return (struct core_event){0};
+		return (struct tied_event){0};
 
 	AUTO_FREE char *common = must_asprintf("%.*s%s%s", (int)(last - first - 1), first + 1,
 					       last[1] && last[1] != ':' ? ":" : "", last + 1);
 
-	return (struct core_event){string_pool_add_span(&recording->strings, name, first - name),
+	return (struct tied_event){string_pool_add_span(&recording->strings, name, first - name),
 				   recording_string(recording, common)};
 }
 
@@ -37,18 +37,18 @@ static bool is_generic(const struct perf_event_attr *attr)
 }
 
 /* A generic event has its PMU's number in the upper half of its code. */
-static struct core_event split(struct recording *recording,
+static struct tied_event split(struct recording *recording,
 			       const struct perf_described_event *event)
 {
-	struct core_event named =
-		event->name ? split_name(recording, event->name) : (struct core_event){0};
+	struct tied_event named =
+		event->name ? split_name(recording, event->name) : (struct tied_event){0};
 
 	if (named.pmu || !is_generic(&event->attr) || !(event->attr.config >> 32))
 		return named;
 
 	AUTO_FREE char *pmu = must_asprintf("pmu%" PRIu32, (uint32_t)(event->attr.config >> 32));
 
-	return (struct core_event){recording_string(recording, pmu), event->name};
+	return (struct tied_event){recording_string(recording, pmu), event->name};
 }
 
 static bool count_the_same(const struct perf_event_attr *a, const struct perf_event_attr *b)
@@ -58,7 +58,7 @@ static bool count_the_same(const struct perf_event_attr *a, const struct perf_ev
 		(a->type == b->type && (uint32_t)a->config == (uint32_t)b->config));
 }
 
-static void join(struct perf_described_event *event, struct core_event part, uint32_t first_part)
+static void join(struct perf_described_event *event, struct tied_event part, uint32_t first_part)
 {
 	event->name = part.name;
 	event->core_type = part.pmu;
@@ -80,7 +80,7 @@ static bool has_part_on(const struct perf_description *description, uint32_t fir
 void perf_join_core_types(struct perf_description *description)
 {
 	struct perf_described_event *events = description->events.items;
-	struct core_event parts[LIMIT_EVENTS];
+	struct tied_event parts[LIMIT_EVENTS];
 
 	for (uint32_t i = 0; i < description->events.count; i++) {
 		parts[i] = split(description->recording, &events[i]);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/text.h"
 
 static struct warning_kind *kinds;
@@ -137,16 +138,54 @@ const struct warning *warnings_find(const struct warnings *warnings,
 	return NULL;
 }
 
+static void free_warning(struct warning *warning)
+{
+	array_for_each(figure, &warning->figures) {
+		free((char *)figure->name);
+		free((char *)figure->text);
+	}
+	array_free(&warning->figures);
+	free(warning->code);
+	free(warning->origin);
+}
+
+void warnings_withdraw(struct warnings *warnings, const struct warnings *outdated)
+{
+	size_t kept = 0;
+
+	array_for_each(warning, warnings) {
+		if (warnings_contain(outdated, warning))
+			free_warning(warning);
+		else
+			warnings->items[kept++] = *warning;
+	}
+	warnings->count = kept;
+}
+
+void warnings_keep_latest(struct warnings *warnings, size_t most_of_a_kind)
+{
+	struct map left = {0};
+	size_t kept = 0;
+
+	array_for_each(warning, warnings)
+		map_set(&left, (uintptr_t)warning->kind,
+			map_get(&left, (uintptr_t)warning->kind) + 1);
+	array_for_each(warning, warnings) {
+		uint64_t count = map_get(&left, (uintptr_t)warning->kind);
+
+		map_set(&left, (uintptr_t)warning->kind, count - 1);
+		if (count > most_of_a_kind)
+			free_warning(warning);
+		else
+			warnings->items[kept++] = *warning;
+	}
+	warnings->count = kept;
+	map_free(&left, NULL);
+}
+
 void warnings_free(struct warnings *warnings)
 {
-	array_for_each(warning, warnings) {
-		array_for_each(figure, &warning->figures) {
-			free((char *)figure->name);
-			free((char *)figure->text);
-		}
-		array_free(&warning->figures);
-		free(warning->code);
-		free(warning->origin);
-	}
+	array_for_each(warning, warnings)
+		free_warning(warning);
 	array_free(warnings);
 }

@@ -6,7 +6,7 @@
 
 #define HIDDEN_VERSION 0x8000
 
-struct table {
+struct elf_symbol_table {
 	Elf_Data *symbols, *versions;
 	struct cursor strings;
 };
@@ -27,13 +27,13 @@ struct reader {
 	ARRAY(struct candidate) candidates;
 };
 
-static bool open_table(const struct elf_file *file, uint32_t type, struct table *table)
+static bool open_table(const struct elf_file *file, uint32_t type, struct elf_symbol_table *table)
 {
 	const struct section *section = file ? elf_file_section_of_type(file, type) : NULL;
 
 	if (!section)
 		return false;
-	*table = (struct table){
+	*table = (struct elf_symbol_table){
 		.symbols = elf_file_table(file, section, ELF_T_SYM),
 		.strings = elf_file_section_cursor(file, elf_file_linked(file, section)),
 	};
@@ -43,7 +43,7 @@ static bool open_table(const struct elf_file *file, uint32_t type, struct table 
 	return table->symbols;
 }
 
-static const char *name_of(const struct table *table, const GElf_Sym *symbol)
+static const char *name_of(const struct elf_symbol_table *table, const GElf_Sym *symbol)
 {
 	struct cursor strings = table->strings;
 
@@ -52,7 +52,7 @@ static const char *name_of(const struct table *table, const GElf_Sym *symbol)
 }
 
 /* `free` has the alias `cfree@GLIBC_2.2.5`, which no new program can link to. */
-static bool is_old_version(const struct table *table, int index, const char *suffix)
+static bool is_old_version(const struct elf_symbol_table *table, int index, const char *suffix)
 {
 	GElf_Versym version;
 
@@ -97,7 +97,7 @@ static bool is_wanted(const struct reader *reader, const GElf_Sym *symbol)
 	       elf_file_code_range(reader->object->file, symbol->st_value);
 }
 
-static void consider(struct reader *reader, const struct table *table, int index,
+static void consider(struct reader *reader, const struct elf_symbol_table *table, int index,
 		     const GElf_Sym *symbol)
 {
 	const char *name = name_of(table, symbol);
@@ -139,7 +139,7 @@ static bool is_loaded(const struct elf_file *file, const GElf_Sym *symbol)
 
 static void read_table(struct reader *reader, const struct elf_file *file, uint32_t type)
 {
-	struct table table;
+	struct elf_symbol_table table;
 	GElf_Sym symbol;
 
 	if (!open_table(file, type, &table))
@@ -284,7 +284,7 @@ void symbols_read_variables(struct object *object, struct symbols *found)
 
 static bool find_value(const struct elf_file *file, const char *wanted, uint64_t *value)
 {
-	struct table table;
+	struct elf_symbol_table table;
 	GElf_Sym symbol;
 
 	if (!open_table(file, SHT_SYMTAB, &table))

@@ -123,7 +123,7 @@ static int compare_values(struct value a, struct value b)
 	return a.kind == VALUE_UNKNOWN ? 0 : COMPARE(a.number, b.number);
 }
 
-struct order {
+struct row_order {
 	const struct histogram *histogram;
 	bool by_position, by_weight;
 	enum field fields[FIELD_COUNT];
@@ -147,7 +147,7 @@ static int compare_columns(const struct histogram *histogram, const struct row *
 
 static int compare_rows(const void *left, const void *right, void *context)
 {
-	const struct order *order = context;
+	const struct row_order *order = context;
 	const struct row *a = left, *b = right;
 	int result = order->by_position ? compare_columns(order->histogram, a, b, true) : 0;
 
@@ -162,7 +162,7 @@ static int compare_rows(const void *left, const void *right, void *context)
 }
 
 /* Those of `fields` that are in the set `usable` decide, in their order. */
-static void sort_rows(struct histogram *histogram, struct order order, const enum field *fields,
+static void sort_rows(struct histogram *histogram, struct row_order order, const enum field *fields,
 		      size_t count, unsigned usable)
 {
 	order.histogram = histogram;
@@ -189,8 +189,8 @@ static void sort_heaviest_first(struct histogram *histogram, bool by_position)
 	/* The order by pc must cost no look-up of lines, and hold without the debug files. */
 	if (histogram->options.keys & BIT(KEY_PC))
 		usable &= ~(BIT(FIELD_FILE) | BIT(FIELD_LINE));
-	sort_rows(histogram, (struct order){.by_position = by_position, .by_weight = true}, ties,
-		  COUNT_OF(ties), usable);
+	sort_rows(histogram, (struct row_order){.by_position = by_position, .by_weight = true},
+		  ties, COUNT_OF(ties), usable);
 }
 
 void histogram_sort_by_weight(struct histogram *histogram)
@@ -208,5 +208,5 @@ void histogram_sort_by_address(struct histogram *histogram)
 	static const enum field fields[] = {FIELD_MODULE, FIELD_PATH,	     FIELD_BUILD_ID,
 					    FIELD_CARD,	  FIELD_DATA_MODULE, FIELD_DATA_CARD};
 
-	sort_rows(histogram, (struct order){0}, fields, COUNT_OF(fields), histogram->fields);
+	sort_rows(histogram, (struct row_order){0}, fields, COUNT_OF(fields), histogram->fields);
 }

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "growth.h"
 
-struct builder {
+struct tree_builder {
 	struct call_tree *tree;
 	struct profile *profile;
 	const struct call_tree_options *options;
@@ -25,7 +25,7 @@ static void sum_upwards(struct call_tree *tree)
 
 static int compare_siblings(const void *left, const void *right, void *context)
 {
-	const struct builder *builder = context;
+	const struct tree_builder *builder = context;
 	uint32_t index_a = *(const uint32_t *)left, index_b = *(const uint32_t *)right;
 	const struct call_node *a = call_tree_node(builder->tree, index_a);
 	const struct call_node *b = call_tree_node(builder->tree, index_b);
@@ -39,7 +39,7 @@ static int compare_siblings(const void *left, const void *right, void *context)
 		       ?: COMPARE(index_a, index_b);
 }
 
-static void link_children(struct builder *builder)
+static void link_children(struct tree_builder *builder)
 {
 	struct call_tree *tree = builder->tree;
 	AUTO_FREE uint32_t *order = must_calloc(tree->nodes.count, sizeof(*order));
@@ -61,7 +61,7 @@ static void link_children(struct builder *builder)
 struct call_tree *call_tree_create(struct profile *profile, const struct call_tree_options *options)
 {
 	struct call_tree *tree = NEW(struct call_tree);
-	struct builder builder = {tree, profile, options};
+	struct tree_builder builder = {tree, profile, options};
 
 	tree->nodes = INTERN_TABLE(offsetof(struct call_node, symbol), sizeof(struct call_node));
 	intern(&tree->nodes, &(struct call_node){.kind = NODE_COMM});

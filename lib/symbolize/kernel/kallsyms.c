@@ -19,13 +19,13 @@
 /* `_text` is among the first symbols of code, and hidden addresses show as 0 from the start. */
 #define LOAD_ADDRESS_LINES 4096
 
-struct entry {
+struct kallsyms_entry {
 	uint64_t address;
 	const char *name; /* NULL where code ends */
 };
 
 struct entries {
-	struct entry *items;
+	struct kallsyms_entry *items;
 	size_t count, capacity;
 };
 
@@ -65,19 +65,20 @@ static const char *keep(struct kallsyms *kallsyms, const char *name, size_t leng
 
 static void add_core(struct kallsyms *kallsyms, uint64_t address, const char *name, size_t length)
 {
-	struct entry *last = kallsyms->core.count ? array_last(&kallsyms->core) : NULL;
+	struct kallsyms_entry *last = kallsyms->core.count ? array_last(&kallsyms->core) : NULL;
 
 	if (last && last->address == address) {
 		if (oddity_of(name) < oddity_of(last->name))
 			last->name = keep(kallsyms, name, length);
 	} else if (name || (last && last->name)) {
 		kallsyms->core_is_unsorted |= last && last->address > address;
-		array_push(&kallsyms->core, (struct entry){address, keep(kallsyms, name, length)});
+		array_push(&kallsyms->core,
+			   (struct kallsyms_entry){address, keep(kallsyms, name, length)});
 	}
 }
 
 /* The module's name is kept right behind the symbol's. */
-static const char *module_of(const struct entry *entry)
+static const char *module_of(const struct kallsyms_entry *entry)
 {
 	return entry->name + strlen(entry->name) + 1;
 }
@@ -113,7 +114,8 @@ static void add_line(struct kallsyms *kallsyms, char *line)
 
 		*end = '\0';
 		array_push(&kallsyms->loaded,
-			   (struct entry){address, keep(kallsyms, is_code ? name : NULL, length)});
+			   (struct kallsyms_entry){address,
+						   keep(kallsyms, is_code ? name : NULL, length)});
 		return;
 	}
 	if (name[0] == '_' && name[1] != '_')
@@ -124,7 +126,7 @@ static void add_line(struct kallsyms *kallsyms, char *line)
 /* Of entries at one address the best comes last, where a look-up finds it. */
 static int compare_entries(const void *left, const void *right)
 {
-	const struct entry *a = left, *b = right;
+	const struct kallsyms_entry *a = left, *b = right;
 
 	if (a->address != b->address)
 		return COMPARE(a->address, b->address);
@@ -136,7 +138,8 @@ static int compare_entries(const void *left, const void *right)
 
 static void sort_entries(struct entries *entries)
 {
-	address_sort(entries->items, entries->count, sizeof(struct entry), compare_entries);
+	address_sort(entries->items, entries->count, sizeof(struct kallsyms_entry),
+		     compare_entries);
 }
 
 /* False at the end. */
@@ -173,8 +176,8 @@ bool kallsyms_starts_at_stext(struct kallsyms *kallsyms)
 }
 
 /* The last entry at or before the address, if it is code; `end` gets the next one's start. */
-static const struct entry *find_entry(const struct entries *entries, uint64_t address,
-				      uint64_t *end)
+static const struct kallsyms_entry *find_entry(const struct entries *entries, uint64_t address,
+					       uint64_t *end)
 {
 	size_t next = COUNT_BEFORE(i, entries->count, entries->items[i].address <= address);
 
@@ -190,23 +193,24 @@ static bool has_read_past(const struct kallsyms *kallsyms, uint64_t address)
 	       array_last(&kallsyms->core)->address > address;
 }
 
-static const struct entry *find_in_core(struct kallsyms *kallsyms, uint64_t address, uint64_t *end)
+static const struct kallsyms_entry *find_in_core(struct kallsyms *kallsyms, uint64_t address,
+						 uint64_t *end)
 {
 	while (!has_read_past(kallsyms, address) && read_line(kallsyms))
 		;
 
-	const struct entry *entry = find_entry(&kallsyms->core, address, end);
+	const struct kallsyms_entry *entry = find_entry(&kallsyms->core, address, end);
 
 	return entry && *end != UINT64_MAX ? entry : NULL;
 }
 
-static const struct entry *find_in_loaded(struct kallsyms *kallsyms, uint64_t address,
-					  const char *module, uint64_t *end)
+static const struct kallsyms_entry *find_in_loaded(struct kallsyms *kallsyms, uint64_t address,
+						   const char *module, uint64_t *end)
 {
 	while (read_line(kallsyms))
 		;
 
-	const struct entry *entry = find_entry(&kallsyms->loaded, address, end);
+	const struct kallsyms_entry *entry = find_entry(&kallsyms->loaded, address, end);
 
 	if (!entry || (module && strcmp(module, module_of(entry)) != 0))
 		return NULL;
@@ -219,7 +223,8 @@ bool kallsyms_find(struct kallsyms *kallsyms, uint64_t runtime_addr, const char 
 		   struct symbol *found)
 {
 	uint64_t end = 0;
-	const struct entry *entry = module ? NULL : find_in_core(kallsyms, runtime_addr, &end);
+	const struct kallsyms_entry *entry =
+		module ? NULL : find_in_core(kallsyms, runtime_addr, &end);
 	bool is_scattered = !entry && !module;
 
 	if (!entry)
