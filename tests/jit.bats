@@ -50,7 +50,7 @@ setup_file() {
 	record "$JIT" -f '' unlisted
 	report
 	assert_share 90 '.symbol == "[jit]+0x30000000?"'
-	assert_warning missing-symbols 'perf-basic-prof'
+	assert_warning missing-symbols 'have its runtime write .tmp.perf-[0-9]+.map'
 }
 
 @test "a map that the process did not write itself is taken if it is a plain file" {

@@ -78,18 +78,18 @@ assert_hint() {
 	assert_stacks '^debug;\[truncated\];cfi_expression$' 'cfi_expression$'
 }
 
-@test "generated code has its true caller, with a frame record or without a frame" {
+@test "generated code has its true caller, whatever its frame pointer holds" {
 	require_x86_64
-	for case in jit-record jit-frameless; do
+	for case in jit-record jit-frameless jit-unmapped jit-misaligned jit-cycle; do
 		record "$BATS_FILE_TMPDIR/assembly" $case
 		assert_stacks '^assembly;_start;.*;main;run;[^;]*jit[^;]*$' 'jit[^;]*$'
 	done
 }
 
-@test "a frame pointer that holds data ends the chain" {
+@test "without its bytes, a frame pointer that holds data ends the chain" {
 	require_x86_64
 	for case in jit-unmapped jit-misaligned jit-cycle; do
-		record "$BATS_FILE_TMPDIR/assembly" $case
+		record --call-graph dwarf "$BATS_FILE_TMPDIR/assembly" $case
 		assert_stacks '^assembly;\[truncated\](;[^;]*jit[^;]*){1,2}$' 'jit[^;]*$'
 	done
 }

@@ -43,8 +43,9 @@ struct host {
 	struct process_maps (*read_maps)(uint32_t pid);
 	size_t (*read_memory)(uint32_t pid, uint64_t address, void *bytes, size_t size);
 
-	/* Optional. A process has begun to generate code. */
-	void (*notice_jit)(struct host *host, uint32_t module);
+	/* Optional. A process has begun to generate code or, with `dump`, has mapped its jitdump.
+	 */
+	void (*notice_jit)(struct host *host, uint32_t module, const struct raw_mapping *dump);
 };
 
 static inline void host_destroy(struct host *host)

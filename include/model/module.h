@@ -39,6 +39,7 @@ struct module {
 	bool loaded_at_stext;  /* the kernel lists no `_text`, so `load_address` is its `_stext` */
 	const uint8_t *image;  /* the bytes of a module that has no file, where they are known */
 	size_t image_size;
+	struct generated_code *generated; /* MODULE_JIT, while recording; not stored */
 	uint64_t serial; /* MODULE_JIT: which of its run's it is; a new one is given the next */
 	uint32_t first_run, unnamed_run; /* the recording's own; the latter is an index plus 1 */
 };

@@ -47,6 +47,7 @@ struct payload {
 
 struct raw_sample {
 	uint64_t ip, period;
+	uint64_t time;	       /* on CLOCK_MONOTONIC, and only while recording */
 	uint64_t data_address; /* 0 if there is none */
 	bool in_kernel;
 	bool stack_dropped;	   /* the recorder was behind, and gave up the copy */

@@ -13,8 +13,11 @@ uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_
 /* False only where the kernel lists its functions, and none of them holds the address. */
 bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t address);
 
-/* Opens what it can of a JIT module's map while the process lives; it may not exist yet. */
-void namer_watch_jit(struct namer *namer, uint32_t module);
+/*
+ * Follows a JIT module's process from now on. `dump` is NULL, or the mapping by which the process
+ * tells of its jitdump file.
+ */
+void namer_watch_jit(struct namer *namer, uint32_t module, const struct raw_mapping *dump);
 
 /* Called for each location that gets a function. */
 struct naming_sink {

@@ -1,5 +1,7 @@
 #include "machine/machine.h"
 
+#include <fnmatch.h>
+
 #include "data_address.h"
 #include "moved_text.h"
 
@@ -54,7 +56,18 @@ static void start_jit(struct machine *machine, struct process *process)
 
 	process->jit_module = recording_add_module(machine->recording, &jit);
 	if (machine->host->notice_jit)
-		machine->host->notice_jit(machine->host, process->jit_module);
+		machine->host->notice_jit(machine->host, process->jit_module, NULL);
+}
+
+/* A runtime tells of its jitdump file by mapping it. */
+static void notice_jit_dump(struct machine *machine, struct process *process,
+			    const struct raw_mapping *mapping)
+{
+	if (!machine->host->notice_jit || fnmatch("*/jit-[0-9]*.dump", mapping->path, 0))
+		return;
+	if (!process->jit_module)
+		start_jit(machine, process);
+	machine->host->notice_jit(machine->host, process->jit_module, mapping);
 }
 
 static void add_mapping(struct machine *machine, struct process *process, struct mapping mapping)
@@ -293,6 +306,7 @@ static void apply_mapping(struct machine *machine, const struct record *record)
 	if (text.start != mapping.start || text.end != mapping.end)
 		add_mapping(machine, process, mapping);
 	address_space_map(&process->space, &text);
+	notice_jit_dump(machine, process, &record->mapping);
 }
 
 static void apply_gap(struct machine *machine, const struct record *record)

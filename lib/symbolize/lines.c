@@ -7,7 +7,7 @@
 
 #define READ_STEP (16U << 10)
 
-static char *trim_end(char *line, char *end)
+char *line_trim_end(char *line, char *end)
 {
 	while (end > line && (end[-1] == '\r' || end[-1] == ' ' || end[-1] == '\t'))
 		end--;
@@ -46,16 +46,9 @@ char *line_reader_next(struct line_reader *reader, int fd)
 		}
 		reader->next += (size_t)(end - line) + 1;
 		if (!reader->skipping)
-			return trim_end(line, end);
+			return line_trim_end(line, end);
 		reader->skipping = false;
 	}
-}
-
-char *line_reader_rest(struct line_reader *reader)
-{
-	char *rest = (char *)buffer_text(&reader->text);
-
-	return trim_end(rest, reader->skipping ? rest : rest + reader->text.size);
 }
 
 void line_reader_free(struct line_reader *reader)

@@ -15,10 +15,10 @@ struct line_reader {
 /* The next whole line without its end, valid until the next call. NULL if there is none yet. */
 char *line_reader_next(struct line_reader *reader, int fd);
 
-/* After that NULL: what follows the last line end. */
-char *line_reader_rest(struct line_reader *reader);
-
 void line_reader_free(struct line_reader *reader);
+
+/* Ends the line before `end` and the blanks there, and returns it. */
+char *line_trim_end(char *line, char *end);
 
 /* Reads a number with or without 0x, and the blanks around it. It must end at a blank or the end.
  */

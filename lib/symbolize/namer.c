@@ -35,9 +35,9 @@ bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t add
 				 &symbol);
 }
 
-void namer_watch_jit(struct namer *namer, uint32_t module)
+void namer_watch_jit(struct namer *namer, uint32_t module, const struct raw_mapping *dump)
 {
-	jit_names_watch(&namer->naming, module);
+	jit_names_watch(&namer->naming, module, dump);
 }
 
 static void give_name(void *context, uint32_t id, const struct symbol *symbol)

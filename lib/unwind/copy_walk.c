@@ -51,16 +51,7 @@ static enum stack_end find_caller_in_either_mode(struct walk *walk, struct calle
 	enum stack_end thumb = find_caller_as(walk, walk_step_as(walk, place, MODE_THUMB, false),
 					      MODE_THUMB, &as_thumb);
 
-	if (is_refuted(thumb))
-		return arm;
-	if (is_refuted(arm)) {
-		if (!thumb)
-			*caller = as_thumb;
-		return thumb;
-	}
-	if (arm != thumb || (!arm && (caller->pc != as_thumb.pc || caller->sp != as_thumb.sp)))
-		return STACK_NO_RULE;
-	return arm;
+	return walk_choose_mode(arm, caller, thumb, &as_thumb);
 }
 
 static enum stack_end walk_copy(struct walk *walk)

@@ -7,6 +7,21 @@
 /* The default of kernel.perf_event_max_stack, which counts kernel frames too. */
 #define KERNEL_MAX_STACK 127
 
+/* Whether the kernel's walker finds this frame's own return address. */
+static bool has_kernel_record(struct walk *walk, const struct frame_site *place)
+{
+	switch (place->step->kind) {
+	case STEP_JIT:
+		return walk_jit_has_kernel_record(walk, place);
+	case STEP_EITHER_MODE:
+		/* Thumb code never has the kernel's layout. */
+		return walk_step_as(walk, place, MODE_ARM, false)->has_kernel_record &&
+		       walk_step_as(walk, place, MODE_THUMB, false)->kind == STEP_NO_RULE;
+	default:
+		return place->step->has_kernel_record;
+	}
+}
+
 static enum stack_end why_chain_ended(const struct raw_sample *sample)
 {
 	return sample->kernel_chain.count + sample->user_chain.count >= KERNEL_MAX_STACK
@@ -33,7 +48,7 @@ static bool pass_over_callers(struct walk *walk, size_t index)
 	if (walk->place.step->hides_caller && walk_find_hidden_caller(walk, &next, &hidden))
 		return walk_add_frame(walk, &hidden);
 	if (next.step->kind != STEP_FIRST_FRAME && !next.step->is_start_up &&
-	    !walk_has_kernel_record(walk, &next))
+	    !has_kernel_record(walk, &next))
 		return false;
 	array_push(walk->frames, (struct frame){0});
 	walk->has_gap = true;
@@ -51,7 +66,7 @@ static enum stack_end add_entries(struct walk *walk, size_t index, bool may_pass
 		if (walk->place.step->kind == STEP_NO_FILE)
 			return STACK_NO_FILE;
 		may_pass_over |= walk->place.step->hides_caller;
-		if (!walk_has_kernel_record(walk, &walk->place) &&
+		if (!has_kernel_record(walk, &walk->place) &&
 		    !(may_pass_over && pass_over_callers(walk, index)))
 			return STACK_CALLER_SKIPPED;
 		if (index >= walk->sample->user_chain.count)
@@ -153,7 +168,7 @@ bool walk_continue_by_chain(struct walk *walk, const struct registers *sampled)
 	bool may_pass_over = walk->left_the_stack;
 
 	if (!may_pass_over && !walk->place.step->hides_caller &&
-	    !walk_has_kernel_record(walk, &walk->place))
+	    !has_kernel_record(walk, &walk->place))
 		return false;
 
 	size_t index = entry_at_outermost(walk, sampled);

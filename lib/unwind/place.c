@@ -1,5 +1,15 @@
 /* From addresses to frames. */
 #include "lib/unwind/walk.h"
+#include "model/generated_code.h"
+
+uint32_t walk_generated_module(const struct walk *walk, uint32_t module, uint64_t pc,
+			       bool is_return)
+{
+	struct generated_code *generated =
+		recording_module(walk->cache->recording, module)->generated;
+
+	return generated ? generated->locate(generated, pc, is_return, walk->sample->time) : module;
+}
 
 bool walk_locate(struct walk *walk, uint64_t pc, enum code_mode mode, bool is_return,
 		 struct frame_site *place)
@@ -18,6 +28,8 @@ bool walk_locate(struct walk *walk, uint64_t pc, enum code_mode mode, bool is_re
 				       .mode = mode,
 				       .is_return = is_return};
 	place->step = step_cache_find(walk->cache, &place->key);
+	if (place->step->kind == STEP_JIT)
+		place->key.module = walk_generated_module(walk, mapping->module, pc, is_return);
 	return true;
 }
 
@@ -55,18 +67,19 @@ const struct step *walk_step_as(struct walk *walk, const struct frame_site *plac
 	return step_cache_find(walk->cache, &key);
 }
 
-bool walk_has_kernel_record(struct walk *walk, const struct frame_site *place)
+enum stack_end walk_choose_mode(enum stack_end arm, struct caller *caller, enum stack_end thumb,
+				const struct caller *as_thumb)
 {
-	switch (place->step->kind) {
-	case STEP_JIT:
-		return walk->arch->kernel_record.caller_fp == 0;
-	case STEP_EITHER_MODE:
-		/* Thumb code never has the kernel's layout. */
-		return walk_step_as(walk, place, MODE_ARM, false)->has_kernel_record &&
-		       walk_step_as(walk, place, MODE_THUMB, false)->kind == STEP_NO_RULE;
-	default:
-		return place->step->has_kernel_record;
+	if (is_refuted(thumb))
+		return arm;
+	if (is_refuted(arm)) {
+		if (!thumb)
+			*caller = *as_thumb;
+		return thumb;
 	}
+	if (arm != thumb || (!arm && (caller->pc != as_thumb->pc || caller->sp != as_thumb->sp)))
+		return STACK_NO_RULE;
+	return arm;
 }
 
 bool walk_add_frame(struct walk *walk, const struct frame_site *place)

@@ -47,7 +47,7 @@ struct step_key {
 	uint64_t address; /* the location's */
 	enum code_mode mode;
 	bool is_return;
-	bool ignores_cfi;
+	bool ignores_cfi; /* in generated code, only this reads the instructions */
 };
 
 struct step_cache {
@@ -58,8 +58,9 @@ struct step_cache {
 	size_t count;
 	struct map by_contents;
 	struct arena steps;
-	struct map hidden_callers;		    /* see go_switch.c */
-	const struct step *jit_records[ARCH_COUNT]; /* NULL until needed */
+	struct map hidden_callers;		       /* see go_switch.c */
+	struct map jit_runtimes;		       /* by module, plus one */
+	const struct step *jit_records[ARCH_COUNT][2]; /* NULL until needed */
 };
 
 /* Valid until the cache is trimmed or freed. */

@@ -123,8 +123,8 @@ static const struct step *add(struct step_cache *cache, const struct step_key *k
 {
 	struct step_plan plan;
 
-	/* Generated code has no end of addresses, and nothing to tell them apart. */
-	if (recording_module(cache->recording, key->module)->kind == MODULE_JIT)
+	if (recording_module(cache->recording, key->module)->kind == MODULE_JIT &&
+	    !key->ignores_cfi)
 		return &jit_step;
 	step_plan(cache, key, &plan);
 
@@ -161,6 +161,7 @@ void step_cache_free(struct step_cache *cache)
 	map_free(&cache->by_contents, NULL);
 	map_free(&cache->hidden_callers, NULL);
 	arena_free(&cache->steps);
+	map_free(&cache->jit_runtimes, NULL);
 	memset(cache->jit_records, 0, sizeof(cache->jit_records));
 	cache->count = 0;
 }

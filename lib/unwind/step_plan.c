@@ -1,4 +1,5 @@
 #include "lib/unwind/step.h"
+#include "model/generated_code.h"
 #include "object/cfi.h"
 
 /* How far an entry function of unknown extent reaches. The loaders' are under 100 bytes. */
@@ -109,6 +110,18 @@ static bool is_be8(const struct module *module)
 	return lead > 0;
 }
 
+static bool describe_generated(struct generated_code *generated, struct code_site *site)
+{
+	struct code_and_extent found;
+
+	if (!generated->read(generated, site->pc, site->is_return, &found))
+		return false;
+	site->code = found.code;
+	site->function_start = found.start;
+	site->function_end = found.end;
+	return true;
+}
+
 /* False if the code's bytes are not at hand. */
 static bool describe_site(const struct step_cache *cache, const struct step_key *key,
 			  struct code_site *site, struct step_plan *plan)
@@ -133,6 +146,8 @@ static bool describe_site(const struct step_cache *cache, const struct step_key 
 		if (module->kind == MODULE_VECTORS)
 			site->mode = MODE_ARM;
 		return module->image_size > 0;
+	case MODULE_JIT:
+		return module->generated && describe_generated(module->generated, site);
 	default:
 		return false;
 	}
@@ -274,7 +289,7 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 		return;
 	if (!describe_site(cache, key, &site, plan)) {
 		plan->is_return_site = module == MODULE_FILE || module == MODULE_VDSO;
-		if (plan->is_return_site || module == MODULE_SIGPAGE)
+		if (plan->is_return_site || module == MODULE_SIGPAGE || module == MODULE_JIT)
 			plan->kind = STEP_NO_FILE;
 		return;
 	}

@@ -88,6 +88,10 @@ static enum stack_end walk_from(const struct unwinder *unwinder, struct walk *wa
 		return walk_given_chain(walk);
 	if (end || !walk->arch || !walk_locate(walk, pc, MODE_UNKNOWN, false, &first)) {
 		add_bare_pc(walk->frames, mapping, pc);
+		/* A reader of stack copies makes its frames from the mappings. */
+		if (mapping && !(has_copy && end == STACK_NOT_RECORDED))
+			array_last(walk->frames)->module =
+				walk_generated_module(walk, mapping->module, pc, false);
 		if (end)
 			return end;
 		return STACK_NO_RULE;

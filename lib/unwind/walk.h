@@ -56,8 +56,13 @@ bool walk_locate_return(struct walk *walk, uint64_t saved, struct frame_site *pl
 const struct step *walk_step_as(struct walk *walk, const struct frame_site *place,
 				enum code_mode mode, bool ignores_cfi);
 
-/* Whether the kernel's walker finds this frame's own return address. */
-bool walk_has_kernel_record(struct walk *walk, const struct frame_site *place);
+/* The outcome for code that was read both as ARM, which gave `caller`, and as Thumb. */
+enum stack_end walk_choose_mode(enum stack_end arm, struct caller *caller, enum stack_end thumb,
+				const struct caller *as_thumb);
+
+/* For a frame in a JIT module: the one that tells the code there now from earlier code. */
+uint32_t walk_generated_module(const struct walk *walk, uint32_t module, uint64_t pc,
+			       bool is_return);
 
 /* Makes a place the outermost frame; false at the depth limit. */
 bool walk_add_frame(struct walk *walk, const struct frame_site *place);
@@ -71,7 +76,10 @@ enum stack_end walk_find_caller(struct walk *walk, const struct step *step, stru
 /* Gives the walk the caller's registers. */
 void walk_restore_registers(struct walk *walk, const struct caller *caller);
 
-/* The caller of generated code, whose bytes are unknown. */
+/* Whether the kernel's walker finds the return address of this frame of generated code. */
+bool walk_jit_has_kernel_record(struct walk *walk, const struct frame_site *place);
+
+/* The caller of generated code. */
 enum stack_end walk_find_jit_caller(struct walk *walk, struct caller *caller);
 
 /* The caller of a STEP_UNWIND_CONTEXT, if anything is left that shows it. */

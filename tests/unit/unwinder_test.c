@@ -173,9 +173,9 @@ static void a_stale_lr_is_not_the_caller_of_generated_code(void **state)
 	scene->registers.pc = SCENE_JIT;
 	scene->registers.value[14] = IN_INNER;
 	STACK(scene, 0, IN_START);
-	assert_walk(scene, STACK_NO_RULE, SCENE_JIT);
+	assert_walk(scene, STACK_BAD_FRAME, SCENE_JIT);
 	scene->registers.value[14] = IN_OUTER;
-	assert_walk(scene, STACK_NO_RULE, SCENE_JIT, IN_OUTER);
+	assert_walk(scene, STACK_BAD_FRAME, SCENE_JIT);
 }
 
 static void the_32_bit_kernels_chain_holds_only_for_apcs(void **state)

@@ -85,26 +85,6 @@ WARNING_KIND(kernel_unnamed, WARNING_MISSING_SYMBOLS, ROUTINE, NO_NAMES,
 			"{takes_vmlinux?pass -k with its vmlinux, or }{from_perf?report as root "
 			"where it was recorded|record as root}"));
 
-#define JIT_BRIEF "JIT code has no names"
-
-WARNING_KIND(jit_unlisted, WARNING_MISSING_SYMBOLS, ROUTINE, JIT_BRIEF,
-	     "JIT code of process {pid} has no names: it is not listed in /tmp/perf-{pid}.map; run "
-	     "node with --perf-basic-prof, or the JVM with -XX:+UnlockDiagnosticVMOptions "
-	     "-XX:+DumpPerfMapAtExit");
-
-WARNING_KIND(jit_map_refused, WARNING_MISSING_SYMBOLS, ROUTINE, JIT_BRIEF,
-	     "JIT code of process {pid} has no names: {path} was refused ({cause}); remove it, so "
-	     "that the process can write its own");
-
-WARNING_KIND(
-	jit_map_full, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} was read in part",
-	"{path} was read only up to the limit of {limit} entries, so later JIT code has no name "
-	"or an earlier one's; record soon after the process starts");
-
-WARNING_KIND(jit_addresses_reused, WARNING_MISSING_SYMBOLS, ROUTINE, "JIT addresses were reused",
-	     "process {pid} reused JIT addresses, and {path} does not say when: that code is named "
-	     "\"OLD | NEW\"; record after the warm-up to avoid it");
-
 WARNING_KIND(
 	no_demangler, WARNING_MISSING_SYMBOLS, ROUTINE, "C++ and Rust names stay mangled",
 	"this armprof was built without libiberty, so C++ and Rust names stay mangled; read the "

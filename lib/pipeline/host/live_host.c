@@ -168,6 +168,9 @@ static void receive(struct host *host, struct machine *machine, struct record *r
 {
 	struct live_host *live = as_live(host);
 
+	if (record->type == RECORD_SAMPLE)
+		record->sample.time =
+			live->options.clock_offset ? record->time : clock_ns(CLOCK_MONOTONIC);
 	if (record->type == RECORD_SAMPLE && record->sample.in_kernel)
 		undo_skid(live->recording, record);
 	else if (record->type == RECORD_MAPPING)
@@ -191,9 +194,9 @@ static char *read_arguments(struct host *host, const struct record *exec)
 }
 
 /* A JIT's map must be found while its process lives, since it may be inside a container. */
-static void notice_jit(struct host *host, uint32_t module)
+static void notice_jit(struct host *host, uint32_t module, const struct raw_mapping *dump)
 {
-	namer_watch_jit(as_live(host)->options.namer, module);
+	namer_watch_jit(as_live(host)->options.namer, module, dump);
 }
 
 static void destroy(struct host *host)

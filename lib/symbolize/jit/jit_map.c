@@ -2,120 +2,60 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
+#include "lib/symbolize/lines.h"
 
-#define SEPARATOR " | "
-#define MORE SEPARATOR "..."
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define USUAL_LINE 256
 
-/* A name that joins several stops growing here. */
-#define LONGEST_JOINED_NAME 200
-
-static bool parse_line(struct jit_map *map, char *line, struct symbol *entry)
+static bool parse_line(const struct log_reader *reader, char *line, char *end,
+		       struct code_entry *entry)
 {
-	uint64_t address, size;
-
+	*entry = (struct code_entry){.when = reader->written_before + reader->at};
+	line_trim_end(line, end);
 	if (text_starts_with(line, BYTE_ORDER_MARK))
 		line += strlen(BYTE_ORDER_MARK);
-	if (!line_take_hex(&line, &address) || !line_take_hex(&line, &size) || !size || !*line)
+	if (!line_take_hex(&line, &entry->address) || !line_take_hex(&line, &entry->size))
 		return false;
-	*entry = (struct symbol){
-		.address = address, .size = size, .name = string_pool_add(&map->names, line)};
-	return true;
+	entry->first_address = entry->address;
+	entry->name = line;
+	return entry->size && *line;
 }
 
-void jit_map_read(struct jit_map *map, int fd)
+/* NULL if there is no whole line. `end` gets the line's end, or NULL for a part of an endless one.
+ */
+static char *take_line(struct log_reader *reader, char **end)
 {
-	for (char *line; !map->is_full && (line = line_reader_next(&map->lines, fd));) {
-		struct symbol entry;
+	size_t size;
+	char *line = (char *)log_reader_peek(reader, USUAL_LINE, &size);
 
-		if (parse_line(map, line, &entry))
-			array_push(&map->entries, entry);
-		map->is_full = map->entries.count >= LIMIT_JIT_ENTRIES;
+	*end = memchr(line, '\n', size);
+	if (!*end) {
+		line = (char *)log_reader_peek(reader, LIMIT_STRING, &size);
+		*end = memchr(line, '\n', size);
 	}
+	if (!*end && size < LIMIT_STRING)
+		return NULL;
+	reader->at += *end ? (size_t)(*end - line) + 1 : size;
+	return line;
 }
 
-void jit_map_finish(struct jit_map *map)
+bool jit_map_syntax(struct log_reader *reader, struct code_entry *entry)
 {
-	if (!map->is_full)
-		parse_line(map, line_reader_rest(&map->lines), &map->unfinished);
-	line_reader_free(&map->lines);
-}
+	bool is_skipping = false;
 
-static bool is_listed(const char *joined, const char *name)
-{
-	size_t length = strlen(name);
-
-	for (const char *at = joined; at; at = strstr(at, SEPARATOR)) {
-		at += text_starts_with(at, SEPARATOR) ? strlen(SEPARATOR) : 0;
-		if (!strncmp(at, name, length) &&
-		    (!at[length] || text_starts_with(at + length, SEPARATOR)))
+	for (char *line, *end; (line = take_line(reader, &end)); is_skipping = !end)
+		if (end && !is_skipping && parse_line(reader, line, end, entry))
 			return true;
-	}
 	return false;
 }
 
-static void add_name(struct jit_map *map, struct jit_query *query, const struct symbol *entry)
+bool jit_map_unfinished_syntax(struct log_reader *reader, struct code_entry *entry)
 {
-	const char *names = query->answer.name;
+	size_t size;
+	char *line = (char *)log_reader_peek(reader, LIMIT_STRING, &size);
 
-	if (is_listed(names, entry->name) || text_ends_with(names, MORE))
-		return;
-
-	AUTO_FREE char *joined = query->is_ambiguous && strlen(names) > LONGEST_JOINED_NAME
-					 ? must_asprintf("%s" MORE, names)
-					 : must_asprintf("%s" SEPARATOR "%s", names, entry->name);
-
-	query->answer = *entry;
-	query->answer.name = string_pool_add(&map->names, joined);
-	query->is_ambiguous = true;
-}
-
-static int compare_queries(const void *left, const void *right)
-{
-	const struct jit_query *a = left, *b = right;
-
-	return COMPARE(a->address, b->address);
-}
-
-size_t jit_queries_first_from(const struct jit_queries *queries, uint64_t address)
-{
-	return COUNT_BEFORE(i, queries->count, queries->items[i].address < address);
-}
-
-static bool covers(const struct symbol *entry, const struct jit_query *query)
-{
-	return query->address >= entry->address && query->address - entry->address < entry->size;
-}
-
-void jit_map_answer(struct jit_map *map, struct jit_queries *queries)
-{
-	array_sort(queries, compare_queries);
-	array_for_each(query, queries) {
-		query->answer = (struct symbol){0};
-		query->is_ambiguous = false;
-	}
-	for (size_t index = 0; index < map->entries.count; index++) {
-		const struct symbol *entry = &map->entries.items[index];
-
-		for (size_t i = jit_queries_first_from(queries, entry->address);
-		     i < queries->count && covers(entry, &queries->items[i]); i++) {
-			struct jit_query *query = &queries->items[i];
-
-			if (index < query->since || !query->answer.name)
-				query->answer = *entry;
-			else
-				add_name(map, query, entry);
-		}
-	}
-	array_for_each(query, queries)
-		if (!query->answer.name && covers(&map->unfinished, query))
-			query->answer = map->unfinished;
-}
-
-void jit_map_free(struct jit_map *map)
-{
-	array_free(&map->entries);
-	line_reader_free(&map->lines);
-	string_pool_free(&map->names);
+	reader->at += size;
+	return size && parse_line(reader, line, line + size, entry);
 }

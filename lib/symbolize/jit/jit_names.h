@@ -8,5 +8,5 @@ extern const struct name_provider jit_names;
 /* Notes when a recording starts. */
 void jit_names_start(struct naming *naming);
 
-/* Opens what it can of a JIT module's map while the process lives; it may not exist yet. */
-void jit_names_watch(struct naming *naming, uint32_t module);
+/* As namer_watch_jit(). */
+void jit_names_watch(struct naming *naming, uint32_t module, const struct raw_mapping *dump);

@@ -9,8 +9,9 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "jit_map.h"
 
-#define LIMIT_JIT_MAP_SIZE (512 << 20)
+#define LIMIT_UNREAD (512U << 20)
 #define TAIL_BYTES 256
 
 /* File times are coarse, and the moment of a birth is derived from two clocks. */
@@ -85,8 +86,11 @@ static void open_own_folder(struct jit_watch *watch)
 
 void jit_watch_start_past(struct jit_watch *watch, uint32_t pid)
 {
-	*watch = (struct jit_watch){
-		.pid = pid, .inner_pid = pid, .owner = geteuid(), .folder = -1, .fd = -1};
+	*watch = (struct jit_watch){.pid = pid,
+				    .inner_pid = pid,
+				    .owner = geteuid(),
+				    .folder = -1,
+				    .log = {.syntax = jit_map_syntax, .fd = -1}};
 }
 
 void jit_watch_start(struct jit_watch *watch, uint32_t pid, int64_t otherwise_born)
@@ -131,106 +135,151 @@ static int open_map(struct jit_watch *watch, struct stat *status)
 	return -1;
 }
 
-static uint64_t hash_tail(int fd)
+static uint64_t hash_tail(const struct code_log *log)
 {
 	uint8_t bytes[TAIL_BYTES];
-	off_t end = lseek(fd, 0, SEEK_CUR), size = MIN(MAX(end, 0), TAIL_BYTES);
-	ssize_t got = pread(fd, bytes, (size_t)size, end - size);
+	size_t size = (size_t)MIN(log->end, TAIL_BYTES);
+	ssize_t got = pread(log->fd, bytes, size, (off_t)(log->end - size));
 
 	return hash_bytes(bytes, (size_t)MAX(got, 0), 0);
 }
 
-static void notice_new_file(struct jit_watch *watch)
+static void turn_to(struct jit_watch *watch, int fd, uint64_t offset)
+{
+	if (fd != watch->log.fd)
+		close_at_scope_end(&watch->log.fd);
+	code_log_restart(&watch->log, fd, offset);
+	watch->tail = hash_tail(&watch->log);
+	free(TAKE(watch->complaint));
+}
+
+static void notice_new_map(struct jit_watch *watch)
 {
 	struct stat found, held;
 	int fd = open_map(watch, &found);
 
 	if (fd < 0)
 		return;
-	if (watch->fd >= 0 && !fstat(watch->fd, &held) && held.st_ino == found.st_ino) {
+	if (watch->log.fd >= 0 && !fstat(watch->log.fd, &held) && held.st_ino == found.st_ino) {
 		close(fd);
 		return;
 	}
-	if (watch->fd >= 0)
-		close(watch->fd);
-	watch->fd = fd;
-	line_reader_free(&watch->map.lines);
-	free(TAKE(watch->complaint));
-	if (found.st_mtime + CLOCK_SLACK_S < watch->born) {
-		lseek(fd, 0, SEEK_END);
+
+	bool is_stale = found.st_mtime + CLOCK_SLACK_S < watch->born;
+
+	turn_to(watch, fd, is_stale ? (uint64_t)found.st_size : 0);
+	if (is_stale)
 		complain(watch, "what it held is older than the process");
-	}
-	watch->tail = hash_tail(fd);
 }
 
-static void read_new_lines(struct jit_watch *watch)
+bool jit_watch_take_dump(struct jit_watch *watch, const struct raw_mapping *marker)
 {
+	AUTO_FREE char *inside =
+		must_asprintf("/proc/%" PRIu32 "/root%s", watch->pid, marker->path);
+	const char *paths[] = {inside, marker->path};
+
+	for (size_t i = 0; i < COUNT_OF(paths) && !watch->dump_path; i++) {
+		struct stat status;
+		int fd = -1;
+
+		error_free(file_open_regular(paths[i], O_NOFOLLOW, &fd, &status));
+		if (fd >= 0 &&
+		    (!marker->inode || (uint32_t)status.st_ino == (uint32_t)marker->inode)) {
+			turn_to(watch, fd, 0);
+			watch->log.syntax = jit_dump_syntax;
+			watch->dump_path = must_strdup(marker->path);
+			return true;
+		}
+		close_at_scope_end(&fd);
+	}
+	return false;
+}
+
+static bool has_dump_header(struct jit_watch *watch)
+{
+	struct jit_dump_header header;
+
+	if (watch->dump.size)
+		return true;
+
+	struct error *error = jit_dump_read_header(watch->log.fd, &header);
+
+	if (error) {
+		complain(watch, error->code == EAGAIN ? "nothing has been written to it yet"
+						      : error->message);
+		error_free(error);
+		return false;
+	}
+	watch->dump = header;
+	turn_to(watch, watch->log.fd, header.size);
+	return true;
+}
+
+void jit_watch_read(struct jit_watch *watch, struct entry_visitor visitor)
+{
+	struct code_log *log = &watch->log;
 	struct stat status;
 
-	if (watch->fd < 0 || fstat(watch->fd, &status))
+	if (log->fd < 0 || fstat(log->fd, &status) || (watch->dump_path && !has_dump_header(watch)))
 		return;
-	if (status.st_size > LIMIT_JIT_MAP_SIZE) {
+	/* The JVM writes its whole map anew each time it is asked. */
+	if (!watch->dump_path && hash_tail(log) != watch->tail)
+		turn_to(watch, log->fd, 0);
+	if ((uint64_t)status.st_size <= log->end)
+		return;
+	if (status.st_size - log->end > LIMIT_UNREAD) {
 		complain(watch, "it is over the limit of 512 MiB");
 		return;
 	}
-	/* The JVM writes its whole map anew each time it is asked. */
-	if (hash_tail(watch->fd) != watch->tail) {
-		lseek(watch->fd, 0, SEEK_SET);
-		line_reader_free(&watch->map.lines);
-		free(TAKE(watch->complaint));
+	code_log_read(log, (uint64_t)status.st_size, visitor);
+	watch->tail = hash_tail(log);
+}
+
+static void read_unfinished(struct jit_watch *watch)
+{
+	struct log_reader reader = {
+		watch->log.fd, watch->log.end, UINT64_MAX, watch->log.written_before, {0}, 0};
+	struct code_entry entry;
+
+	if (!watch->complaint && jit_map_unfinished_syntax(&reader, &entry)) {
+		watch->unfinished = entry;
+		watch->unfinished.name = must_strdup(entry.name);
 	}
-	jit_map_read(&watch->map, watch->fd);
-	watch->tail = hash_tail(watch->fd);
+	buffer_free(&reader.window);
 }
 
-static void close_files(struct jit_watch *watch)
+void jit_watch_poll(struct jit_watch *watch, bool last, struct entry_visitor visitor)
 {
-	if (watch->fd >= 0)
-		close(watch->fd);
-	if (watch->folder >= 0)
-		close(watch->folder);
-	watch->fd = watch->folder = -1;
-}
-
-bool jit_watch_poll(struct jit_watch *watch, bool last)
-{
-	size_t before = watch->map.entries.count;
-
 	if (watch->is_over)
-		return false;
+		return;
 	watch->is_over = !watch->is_live || !read_status(watch) || last;
-	read_new_lines(watch);
-	notice_new_file(watch);
-	read_new_lines(watch);
-	if (watch->is_over) {
-		jit_map_finish(&watch->map);
-		close_files(watch);
-	}
-	return watch->map.entries.count > before || watch->map.unfinished.name;
+	jit_watch_read(watch, visitor);
+	if (watch->dump_path)
+		return;
+	notice_new_map(watch);
+	jit_watch_read(watch, visitor);
+	if (watch->is_over)
+		read_unfinished(watch);
 }
 
-void jit_watch_explain(const struct jit_watch *watch, const struct jit_queries *queries,
-		       struct warnings *warnings)
+char *jit_watch_path(const struct jit_watch *watch)
 {
-	AUTO_FREE char *path = must_asprintf("/tmp/perf-%" PRIu32 ".map", watch->inner_pid);
-	size_t unnamed = 0, ambiguous = 0;
+	return watch->dump_path ? must_strdup(watch->dump_path)
+				: must_asprintf("/tmp/perf-%" PRIu32 ".map", watch->inner_pid);
+}
 
-	array_for_each(query, queries) {
-		unnamed += !query->answer.name;
-		ambiguous += query->is_ambiguous;
-	}
-	if (unnamed && watch->complaint)
-		WARN(warnings, jit_map_refused, FIGURE(pid, watch->pid), FIGURE(path, path),
-		     FIGURE(cause, watch->complaint));
-	if (watch->map.is_full)
-		WARN(warnings, jit_map_full, FIGURE(path, path), FIGURE(limit, LIMIT_JIT_ENTRIES));
-	if (ambiguous)
-		WARN(warnings, jit_addresses_reused, FIGURE(pid, watch->pid), FIGURE(path, path));
+void jit_watch_close(struct jit_watch *watch)
+{
+	close_at_scope_end(&watch->log.fd);
+	close_at_scope_end(&watch->folder);
+	code_log_restart(&watch->log, -1, 0);
+	watch->folder = -1;
 }
 
 void jit_watch_free(struct jit_watch *watch)
 {
-	close_files(watch);
-	jit_map_free(&watch->map);
+	jit_watch_close(watch);
 	free(watch->complaint);
+	free(watch->dump_path);
+	free((void *)watch->unfinished.name);
 }

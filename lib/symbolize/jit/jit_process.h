@@ -1,0 +1,48 @@
+/* One process's generated code, as a recorder follows it or as a perf.data left it. */
+#pragma once
+
+#include "jit_sites.h"
+#include "jit_watch.h"
+#include "model/generated_code.h"
+#include "model/recording.h"
+
+struct jit_process {
+	struct generated_code generated;
+	struct recording *recording;
+	uint32_t module; /* the one that its mappings have */
+	struct jit_watch watch;
+	struct jit_sites sites;
+	struct map current;	/* by address and `is_return`: the site of the code there now */
+	ARRAY(uint32_t) layers; /* the module for each address's first code, its second, ... */
+	struct buffer dumped;	/* the code that was last read from the log */
+	struct buffer window;	/* and from the process */
+	uint64_t window_start;
+
+	uint64_t read_time;	     /* when the log was last read */
+	uint64_t round_times[2];     /* the last round's, and the one before */
+	uint64_t round_positions[2]; /* how much of a map had been written then */
+	unsigned quiet_rounds;
+	size_t next_to_check;
+	uint64_t named, unnamed, ambiguous; /* of sites that have been let go */
+};
+
+/* `started` is the second in which the recording did. */
+struct jit_process *jit_process_create(struct recording *recording, uint32_t module,
+				       int64_t started);
+struct jit_process *jit_process_create_past(struct recording *recording, uint32_t module);
+
+void jit_process_take_dump(struct jit_process *process, const struct raw_mapping *marker);
+
+/* The code of a location so far, or NULL. A live process's sites get news if that changes. */
+const struct code_entry *jit_process_find(struct jit_process *process, uint32_t location);
+
+/* Reads on. With `last`, counts all sites. */
+void jit_process_catch_up(struct jit_process *process, bool last);
+
+/* The site's location, which is added again if it was forgotten. */
+uint32_t jit_process_location(struct jit_process *process, struct jit_site *site);
+
+/* Just before recording_forget(), if the process's module is kept. */
+void jit_process_forget(struct jit_process *process);
+
+void jit_process_destroy(struct jit_process *process);
