@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cmd/options/reading.h"
+#include "profile/sort_key.h"
 
 #define DEFAULT_NEW DEFAULT_INPUT
 #define DEFAULT_OLD DEFAULT_NEW ".old"
@@ -15,6 +16,7 @@ struct arguments {
 	const char *paths[SIDE_COUNT];
 	size_t path_count;
 	enum output_format format;
+	unsigned keys;
 	bool has_gate;
 	double gate_percent;
 	uint64_t top;
@@ -32,6 +34,7 @@ static const struct argp_option options[] = {
 	 "Exit with 1 if the total or a function grew by over PCT percent of OLD's total, and "
 	 "with 2 if that cannot be told",
 	 0},
+	{"sort", 's', "KEY", 0, "Rows by function (the default in text) or by symbol", 0},
 	{"top", OPTION_TOP, "N", 0, "At most N functions (default 10 in text, else all)", 0},
 	{"format", OPTION_FORMAT, "FORMAT", 0, "text, csv or json", 0},
 	{0},
@@ -66,6 +69,15 @@ static struct error *settle_paths(struct arguments *arguments)
 	return NULL;
 }
 
+static struct error *parse_key(const char *text, unsigned *keys)
+{
+	*keys = 0;
+	TRY(sort_keys_parse(text, keys));
+	if (*keys != BIT(KEY_FUNCTION) && *keys != BIT(KEY_SYMBOL))
+		return error_new("runs are not compared by '%s'; give function or symbol", text);
+	return NULL;
+}
+
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
 	struct arguments *arguments = state->input;
@@ -75,6 +87,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		command_check_option("--fail-above",
 				     parse_percent(arg, LARGEST_LIMIT, &arguments->gate_percent));
 		arguments->has_gate = true;
+		return 0;
+	case 's':
+		command_check_option("-s", parse_key(arg, &arguments->keys));
 		return 0;
 	case OPTION_TOP:
 		command_check_option("--top", parse_count(arg, 1, UINT32_MAX, &arguments->top));
@@ -170,6 +185,7 @@ static struct error *show(const struct diff *diff, const struct arguments *argum
 		diff_write_csv(diff, top, stdout);
 		TRY(reading_flush());
 		reading_print_warnings(arguments->reading, &diff->warnings);
+		diff_print_rates(diff, &terminal);
 		diff_print_verdict(diff, &terminal);
 	} else {
 		/* A gate runs in scripts, which a pager would hold up. */
@@ -205,7 +221,9 @@ static int run_diff(int argc, char **argv)
 
 	arguments.reading = reading;
 	command_check_option(NULL, settle_paths(&arguments));
-	AUTO(diff) *diff = diff_create(arguments.paths[SIDE_OLD], arguments.paths[SIDE_NEW]);
+	AUTO(diff) *diff = diff_create(arguments.paths[SIDE_OLD], arguments.paths[SIDE_NEW],
+				       arguments.keys ? arguments.keys == BIT(KEY_FUNCTION)
+						      : arguments.format == FORMAT_TEXT);
 	struct error *error = compare(diff, &arguments) ?: show(diff, &arguments);
 
 	return error ? command_fail(error) : exit_status(diff);

@@ -12,6 +12,7 @@ _armprof_choices() {
 	case $1,$2 in
 	record,--call-graph) echo auto fp dwarf none ;;
 	report,-s | report,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time ;;
+	diff,-s | diff,--sort) echo function symbol ;;
 	report,--tree) echo caller callee ;;
 	export,--format) echo folded pprof perf ;;
 	export,--weight) echo period samples ;;

@@ -46,7 +46,7 @@ count() {
 	record -o armprof.data "$BATS_FILE_TMPDIR/touch" 0 1000
 	record -o armprof.data "$BATS_FILE_TMPDIR/touch" 0 3000
 	run -0 armprof diff
-	assert_line --regexp '^ ?\+6[0-9.]+% +2\.[0-9]+% +1,000 +3,000 +touch +take_faults \*$'
+	assert_line --regexp '^ ?\+6[0-9.]+% +2\.[0-9]+% +1,000 +3,000 +touch +poke \(inlined\) \*$'
 	assert_output --partial '[single-run]'
 	run -0 armprof diff --format json
 	assert_json '.schema == 1 and .gate == null'

@@ -17,6 +17,8 @@ struct event_totals {
 	uint64_t count; /* what the counter read, unscaled */
 	uint64_t enabled_ns, running_ns;
 	uint64_t lost, throttles;
+	/* The parts of `lost` for which no ring was too small. */
+	uint64_t lost_in_kernel, lost_in_queue;
 };
 
 struct event {
@@ -40,6 +42,9 @@ const char *event_scope_name(enum event_scope scope);
 
 /* "ns" or "count". */
 const char *event_unit(const struct event *event);
+
+/* Whether they count the same thing, however they were spelt. Scope and rate do not matter. */
+bool events_are_alike(const struct event *a, const struct event *b);
 
 void event_totals_add(struct event_totals *sum, const struct event_totals *part);
 

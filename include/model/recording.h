@@ -48,7 +48,7 @@ struct thread {
 struct recording {
 	ARRAY(struct run) runs;
 	ARRAY(struct event) events;
-	ARRAY(struct core_type) core_types; /* empty unless there are several types */
+
 	ARRAY(struct module *) modules;
 	struct intern_table functions, locations, stacks, threads;
 	/* The starts, execs and ends that pipeline_read() has met, each input's in time order. */
@@ -83,6 +83,8 @@ uint32_t recording_add_stack(struct recording *recording, uint32_t caller, uint3
 uint32_t recording_add_thread(struct recording *recording, uint32_t pid, uint32_t tid,
 			      const char *comm);
 uint32_t recording_add_thread_copy(struct recording *recording, const struct thread *thread);
+
+/* For a CPU of the run that is being read. */
 void recording_add_core_type(struct recording *recording, uint32_t cpu, const char *name);
 
 /* Gives a run a copy of `cpus`, and adds the core types among them. */
@@ -99,8 +101,8 @@ void recording_forget_stacks(struct recording *recording);
 void recording_forget(struct recording *recording, const bool *keep);
 
 /*
- * Adds one run's events, and gives the index of each. One joins an earlier run's event of the same
- * name and scope, and its totals are added. Events of one run are never joined.
+ * Adds one run's events, and gives the index of each. One joins an earlier run's event that is
+ * alike and of the same scope, and its totals are added. Events of one run are never joined.
  */
 void recording_add_events(struct recording *recording, const struct event *events, size_t count,
 			  uint32_t *indexes);
@@ -140,7 +142,7 @@ static inline uint64_t location_lookup_address(const struct location *location)
 }
 
 /* NULL unless the system has several core types. */
-const char *recording_core_type(const struct recording *recording, uint32_t cpu);
+const char *recording_core_type(const struct recording *recording, uint32_t run, uint32_t cpu);
 
 /* The last run that uses the module and brought no names for it, or NULL. */
 const struct run *recording_unnamed_run(const struct recording *recording,

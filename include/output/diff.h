@@ -10,11 +10,14 @@ void diff_write_json(const struct diff *diff, uint64_t top, FILE *out);
 /* Holds neither the warnings nor the verdict. */
 void diff_write_csv(const struct diff *diff, uint64_t top, FILE *out);
 
+/* Says so if rates are compared. */
+void diff_print_rates(const struct diff *diff, const struct terminal *terminal);
+
 /* The gate's result and its reasons, or without a gate what makes the comparison doubtful. */
 void diff_print_verdict(const struct diff *diff, const struct terminal *terminal);
 
-static inline bool diff_shows_row(const struct diff_event *event, const struct diff_row *row,
+static inline bool diff_shows_row(const struct diff_rows *rows, const struct diff_row *row,
 				  uint64_t top)
 {
-	return (uint64_t)(row - event->rows.items) < top || row->failed;
+	return (uint64_t)(row - rows->items) < top || row->failed;
 }

@@ -14,6 +14,7 @@ struct series {
 	double sum, sum_of_squares;
 	double sampling_variance; /* the squares of the sample periods; 0 for exact counts */
 	double period;		  /* what a further sample would typically weigh */
+	double unseen;		  /* what was lost, and may belong to the sum */
 	uint32_t runs;
 };
 

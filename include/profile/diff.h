@@ -6,24 +6,36 @@
 #include "profile/filter.h"
 
 struct diff_row {
-	const char *symbol, *module;
+	const char *name, *label, *module; /* the name in full, and as people are shown it */
+	uint32_t id;
 	uint64_t address;
 	struct change change;
 	bool significant; /* more than noise explains, given how many rows were looked at */
 	bool failed;
+	bool moved;	    /* it grew by more than the limit, but its callers did not */
+	bool lacks_callers; /* it grew that much, and they are not known */
+	bool is_inlined;
+};
+
+/* The largest change first; ties by name, then address. */
+struct diff_rows {
+	struct diff_row *items;
+	size_t count, capacity;
 };
 
 struct diff_event {
 	const char *name, *unit;
-	bool has_side[SIDE_COUNT];   /* every run there measured it */
-	struct diff_row total;	     /* without names; of a side that it lacks, 0 */
-	ARRAY(struct diff_row) rows; /* the largest change first; ties by name, then address */
+	bool has_side[SIDE_COUNT];  /* every run there measured it */
+	struct diff_row total;	    /* without names; of a side that it lacks, 0 */
+	struct diff_rows symbols;   /* what the gate judges */
+	struct diff_rows functions; /* if they were asked for */
 };
 
 struct diff_side {
 	const char *path;    /* as the user gave it */
 	const char *command; /* NULL if unknown */
 	uint32_t runs;
+	double elapsed_ns; /* their mean; 0 if unknown */
 };
 
 enum gate {
@@ -36,7 +48,9 @@ enum gate {
 /* All but `tables` is the result, after diff_finish(). Strings last as long as the diff. */
 struct diff {
 	struct diff_side sides[SIDE_COUNT];
-	bool of_counts, is_damaged;
+	bool by_function, of_counts, is_damaged;
+	double rate_ns; /* if not 0, durations were chosen, and all weights are per this much time
+			 */
 	ARRAY(struct diff_event) events;
 	struct warnings warnings;
 	struct string_list doubts; /* why the sides cannot be compared, or a gate cannot tell */
@@ -45,9 +59,9 @@ struct diff {
 	struct diff_tables *tables;
 };
 
-struct diff *diff_create(const char *old_path, const char *new_path);
+struct diff *diff_create(const char *old_path, const char *new_path, bool by_function);
 
-/* Adds one run, all of OLD's before NEW's. The profile is not needed afterwards. */
+/* Adds a view of one run, all of OLD's before NEW's. The profile is not needed afterwards. */
 struct error *diff_add_profile(struct diff *diff, enum side side, struct profile *profile);
 
 /* Adds a whole side, with the events that the filter selects. */
@@ -62,6 +76,12 @@ void diff_judge(struct diff *diff, double percent);
 static inline bool diff_event_is_paired(const struct diff_event *event)
 {
 	return event->has_side[SIDE_OLD] && event->has_side[SIDE_NEW];
+}
+
+static inline const struct diff_rows *diff_shown_rows(const struct diff *diff,
+						      const struct diff_event *event)
+{
+	return diff->by_function ? &event->functions : &event->symbols;
 }
 
 /* An amount as a percentage of OLD's total; NAN if that is 0. */

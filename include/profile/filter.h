@@ -45,6 +45,9 @@ void filter_add_pattern(struct filter *filter, const char *text, bool drops);
 bool filter_keeps_time(const struct filter *filter, uint64_t first, uint64_t last,
 		       uint64_t run_start);
 
+/* How much of a run's time it keeps. */
+uint64_t filter_kept_time(const struct filter *filter, uint64_t run_start, uint64_t duration_ns);
+
 /* Marks the events of `names` that the filter selects. Naming one that is absent is an error. */
 struct error *filter_select_events(const struct filter *filter, const struct string_list *names,
 				   bool *selected);

@@ -84,7 +84,7 @@ static inline uint32_t profile_pc(const struct profile *profile, const struct ta
 /* NULL unless its system has several core types. */
 static inline const char *tally_core_type(const struct profile *profile, const struct tally *tally)
 {
-	return recording_core_type(profile->recording, tally->cpu);
+	return recording_core_type(profile->recording, tally->run, tally->cpu);
 }
 
 static inline const struct symbol_info *profile_symbol(const struct profile *profile,

@@ -60,6 +60,7 @@ struct supervision {
 struct capture {
 	const struct capture_options *options;
 	struct warnings *warnings;
+	_Atomic bool a_ring_was_full; /* set by whichever thread drains */
 	struct capture_info info;
 	struct arena arena;
 

@@ -58,7 +58,7 @@ void recording_destroy(struct recording *recording)
 {
 	array_free(&recording->runs);
 	array_free(&recording->events);
-	array_free(&recording->core_types);
+
 	array_free(&recording->task_events);
 	module_table_free(recording);
 	intern_free(&recording->functions);
@@ -95,20 +95,30 @@ uint32_t recording_add_run(struct recording *recording, const struct run *run)
 	return recording->current_run = recording->runs.count - 1;
 }
 
+/* The room for a run's CPUs doubles whenever their number is a power of two. */
+static void add_cpu(struct recording *recording, struct run *run, struct core_type cpu)
+{
+	size_t count = run->cpu_count;
+	struct core_type *cpus = (struct core_type *)run->cpus;
+
+	if (!(count & (count - 1))) {
+		cpus = arena_alloc(&recording->lasting_strings.arena,
+				   MAX(2 * count, 1) * sizeof(*cpus));
+		for (size_t i = 0; i < count; i++)
+			cpus[i] = run->cpus[i];
+	}
+	cpu.name = lasting_string(recording, cpu.name);
+	cpus[run->cpu_count++] = cpu;
+	run->cpus = cpus;
+}
+
 void recording_set_cpus(struct recording *recording, struct run *run, const struct core_type *cpus,
 			size_t count)
 {
-	struct core_type *copies =
-		count ? arena_copy(&recording->lasting_strings.arena, cpus, count * sizeof(*cpus))
-		      : NULL;
-
-	for (size_t i = 0; i < count; i++) {
-		copies[i].name = lasting_string(recording, cpus[i].name);
-		if (cpus[i].name)
-			recording_add_core_type(recording, cpus[i].cpu, cpus[i].name);
-	}
-	run->cpus = copies;
-	run->cpu_count = count;
+	run->cpus = NULL;
+	run->cpu_count = 0;
+	for (size_t i = 0; i < count; i++)
+		add_cpu(recording, run, cpus[i]);
 }
 
 uint32_t recording_add_function(struct recording *recording, const struct function *function)
@@ -160,11 +170,25 @@ uint32_t recording_add_thread_copy(struct recording *recording, const struct thr
 				       recording_string(recording, thread->arguments)});
 }
 
+static const struct core_type *find_cpu(const struct run *run, uint32_t cpu)
+{
+	if (cpu < run->cpu_count && run->cpus[cpu].cpu == cpu)
+		return &run->cpus[cpu];
+	for (size_t i = 0; i < run->cpu_count; i++)
+		if (run->cpus[i].cpu == cpu)
+			return &run->cpus[i];
+	return NULL;
+}
+
 void recording_add_core_type(struct recording *recording, uint32_t cpu, const char *name)
 {
-	if (!recording_core_type(recording, cpu))
-		array_push(&recording->core_types,
-			   (struct core_type){cpu, .name = lasting_string(recording, name)});
+	struct run *run = &recording->runs.items[recording->current_run];
+	struct core_type *known = (struct core_type *)find_cpu(run, cpu);
+
+	if (known)
+		known->name = known->name ?: lasting_string(recording, name);
+	else
+		add_cpu(recording, run, (struct core_type){cpu, .name = name});
 }
 
 static bool has_index(const uint32_t *indexes, size_t count, uint32_t index)
@@ -194,25 +218,26 @@ void recording_add_events(struct recording *recording, const struct event *event
 		event.fields = lasting_string(recording, event.fields);
 		event.metrics = lasting_string(recording, event.metrics);
 		array_for_each(known, &recording->events) {
-			if (known->name == event.name && known->scope == event.scope &&
+			if (events_are_alike(known, &event) && known->scope == event.scope &&
 			    can_share_fields(known, &event) && !has_index(indexes, i, index))
 				break;
 			index++;
 		}
-		if (index < recording->events.count)
+		if (index < recording->events.count) {
 			event_totals_add(&recording->events.items[index].totals, &event.totals);
-		else
+			recording->events.items[index].imprecise |= event.imprecise;
+		} else {
 			array_push(&recording->events, event);
+		}
 		indexes[i] = index;
 	}
 }
 
-const char *recording_core_type(const struct recording *recording, uint32_t cpu)
+const char *recording_core_type(const struct recording *recording, uint32_t run, uint32_t cpu)
 {
-	array_for_each(type, &recording->core_types)
-		if (type->cpu == cpu)
-			return type->name;
-	return NULL;
+	const struct core_type *known = find_cpu(&recording->runs.items[run], cpu);
+
+	return known ? known->name : NULL;
 }
 
 bool recording_is_damaged(const struct recording *recording)

@@ -104,8 +104,9 @@ static void exchange_status(struct recorder *recorder)
 		struct event_tally tally = stages_tally(recorder->stages, i);
 
 		*totals = recorder->published.totals[i];
+		totals->lost_in_queue = drainer_lost(recorder->drainer, i);
 		totals->lost = (recorder->info->counts_lost ? totals->lost : tally.lost) +
-			       drainer_lost(recorder->drainer, i);
+			       totals->lost_in_queue;
 		totals->throttles = tally.throttles;
 		lost += totals->lost;
 	}

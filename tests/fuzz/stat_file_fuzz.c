@@ -9,7 +9,7 @@ static struct error *compare(const uint8_t *bytes, size_t size, FILE *out)
 {
 	AUTO(input) *input = NULL;
 	AUTO(stat_file) *file = NULL;
-	AUTO(diff) *diff = diff_create("old", "new");
+	AUTO(diff) *diff = diff_create("old", "new", false);
 
 	TRY(input_open_memory(bytes, size, &input));
 	TRY(stat_file_read(input, &file));

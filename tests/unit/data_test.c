@@ -41,7 +41,7 @@ static void the_description_reads_back(void **state)
 	assert_int_equal(run->exit_status, 7);
 	assert_int_equal(run->cpu_count, 2);
 	assert_int_equal(run->cpus[1].midr, RANDOM_MIDR);
-	assert_string_equal(recording_core_type(read.recording, 5), "a72");
+	assert_string_equal(recording_core_type(read.recording, 0, 5), "a72");
 	assert_string_equal(events[0].pmu, "armv8_cortex_a72");
 	assert_null(events[1].pmu);
 	assert_string_equal(events[2].unit, "MiB");

@@ -1,7 +1,7 @@
 /* Warnings: their words, and how they are stored. */
 #include <string.h>
 
-#include "model/warning.h"
+#include "model/event.h"
 #include "support/unit.h"
 
 WARNING_KIND(example, WARNING_THROTTLED, ROUTINE, "{path:file} has {n:count} part{n:s}",
@@ -53,9 +53,35 @@ static void stored_warnings_come_back_and_unknown_kinds_keep_their_code(void **s
 	warnings_free(&read);
 }
 
+static void each_loss_gets_its_own_cause(void **state)
+{
+	struct event event = {.name = "cycles",
+			      .totals = {.lost = 10, .lost_in_kernel = 3, .lost_in_queue = 7}};
+	struct warnings list = {0};
+
+	(void)state;
+	event_warn_of_losses(&event, 990, &list);
+	assert_null(warnings_find(&list, KIND_OF_WARNING(samples_lost)));
+	assert_int_equal(
+		warning_figure(warnings_find(&list, KIND_OF_WARNING(few_samples_discarded)), "lost")
+			.number,
+		3);
+	assert_int_equal(
+		warning_figure(warnings_find(&list, KIND_OF_WARNING(samples_lost_in_queue)), "lost")
+			.number,
+		7);
+	event.totals.lost = 15;
+	event_warn_of_losses(&event, 990, &list);
+	assert_int_equal(
+		warning_figure(warnings_find(&list, KIND_OF_WARNING(samples_lost)), "lost").number,
+		5);
+	warnings_free(&list);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(each_loss_gets_its_own_cause),
 		cmocka_unit_test(figures_fill_the_words_and_stay_text),
 		cmocka_unit_test(stored_warnings_come_back_and_unknown_kinds_keep_their_code),
 

@@ -122,6 +122,7 @@ struct error *capture_read_totals(struct capture *capture, struct event_totals *
 		total->enabled_ns += piece->reading.enabled_ns;
 		total->running_ns += piece->reading.running_ns;
 		total->lost += piece->reading.lost;
+		total->lost_in_kernel = capture->a_ring_was_full ? 0 : total->lost;
 	}
 	for (size_t i = 0; i < capture->selectors.count; i++)
 		if (capture->supervision.phase >= PHASE_ENDING &&

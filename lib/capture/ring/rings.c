@@ -234,6 +234,8 @@ static struct error *drain_rings(struct capture *capture, const struct drain_sin
 					.whole_until = (*context)->latest_time};
 
 		TRY(ring_drain(&(*context)->ring, &(struct ring_reader){decode_record, &pass}));
+		if (pass.saw_loss || was_full(capture, &pass))
+			capture->a_ring_was_full = true;
 		TRY(check_for_gap(capture, &pass));
 	}
 	return NULL;

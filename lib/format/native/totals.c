@@ -24,6 +24,8 @@ static const struct stored_field event_counts[] = {
 	STORED_FIELD(4, struct stored_counts, totals.running_ns),
 	STORED_FIELD(5, struct stored_counts, totals.lost),
 	STORED_FIELD(6, struct stored_counts, totals.throttles),
+	STORED_FIELD(7, struct stored_counts, totals.lost_in_kernel),
+	STORED_FIELD(8, struct stored_counts, totals.lost_in_queue),
 	{0},
 };
 

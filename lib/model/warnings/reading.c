@@ -17,7 +17,7 @@ WARNING_KIND(
 		     "no samples of {event}: " cause)
 
 NONE(none_readable, "the readable part of the recording holds none; record again");
-NONE(none_but_lost, "all were lost; record with a larger ring (-m)");
+NONE(none_but_lost, "all were lost, as the warning lost-samples explains");
 NONE(none_while_asleep, "the target slept or waited for most of {elapsed:duration}, and only "
 			"running code is sampled; record it while it is busy");
 NONE(none_in_time, "the run ended after {elapsed:duration}, before the first one; " SAMPLE_MORE);
@@ -45,3 +45,7 @@ WARNING_KIND(single_runs, WARNING_SINGLE_RUN, SERIOUS, "one run a side",
 
 WARNING_KIND(single_run, WARNING_SINGLE_RUN, SERIOUS, "{side} is one run",
 	     "{side} is one run, and is taken to vary as the other side does; " REPEAT);
+
+WARNING_KIND(elapsed_grew, "elapsed-grew", SERIOUS, "elapsed time grew to {new:duration}",
+	     "the elapsed time grew from {old:duration} to {new:duration}, which neither the "
+	     "figures nor a gate take in{of_counts?|: NEW spent longer off the CPU}");

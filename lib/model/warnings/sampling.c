@@ -40,6 +40,20 @@ WARNING_KIND(
 	"behind; use a larger ring (-m), a lower rate (-F, -c) or a smaller stack copy "
 	"(--call-graph)");
 
+WARNING_KIND(samples_lost_in_queue, WARNING_LOST_SAMPLES, SERIOUS,
+	     "{share:percent} of samples lost",
+	     "{lost:count} samples of {event} ({share:percent}) were lost because the recorder "
+	     "could not work them off; use a lower rate (-F, -c) or --call-graph fp");
+
+#define DISCARDED(name, weight)                                                                    \
+	WARNING_KIND(name, WARNING_LOST_SAMPLES, weight,                                           \
+		     "the kernel dropped {lost:count} samples",                                    \
+		     "the kernel dropped {lost:count} samples of {event} ({share:percent}) "       \
+		     "although its rings had room, and no option prevents that")
+
+DISCARDED(samples_discarded, SERIOUS);
+DISCARDED(few_samples_discarded, ROUTINE);
+
 WARNING_KIND(sampling_throttled, WARNING_THROTTLED, SERIOUS, "sampling paused {times:count} times",
 	     "the kernel paused the sampling of {event} {times:count} times because it came too "
 	     "fast, so busy moments are under-counted; use a lower rate (-F, -c)");

@@ -32,7 +32,7 @@ static void add_columns(struct table *table, const struct diff *diff)
 		table_add_column(table, (struct column){figures[i], .aligns_right = true});
 	table_add_column(table, (struct column){"Module", false, SHORTEN_END, .comfortable = 10});
 	table_add_column(table, (struct column){diff->of_counts ? "Event" : "Function", false,
-						SHORTEN_NAME, .comfortable = 30});
+						SHORTEN_LABEL, .comfortable = 30});
 }
 
 static void add_row(struct table *table, const struct diff_event *event, const struct diff_row *row,
@@ -56,11 +56,12 @@ static void add_row(struct table *table, const struct diff_event *event, const s
 						: "-");
 	table_add(table, STYLE_PLAIN, "%s", row->module ?: "");
 	struct cell *cell = table_add(table, row->failed ? STYLE_HOT : STYLE_PLAIN, "%s", name);
+	bool is_real = row->significant && !isnan(delta) && row->change.error > 0;
 
-	if (row->failed)
-		cell->suffix = "  FAILED";
-	else if (row->significant && !isnan(delta) && row->change.error > 0)
-		cell->suffix = " *";
+	cell->suffix = arena_printf(&table->arena, "%s%s", row->is_inlined ? INLINED_MARK : "",
+				    row->failed ? "  FAILED"
+				    : is_real	? " *"
+						: "");
 }
 
 static void print_counts(const struct diff *diff, const struct terminal *terminal)
@@ -82,9 +83,9 @@ static void print_functions(const struct diff *diff, const struct diff_event *ev
 
 	add_columns(&table, diff);
 	add_row(&table, event, &event->total, "(total)");
-	array_for_each(row, &event->rows) {
-		if (diff_shows_row(event, row, top))
-			add_row(&table, event, row, row->symbol);
+	array_for_each(row, diff_shown_rows(diff, event)) {
+		if (diff_shows_row(diff_shown_rows(diff, event), row, top))
+			add_row(&table, event, row, row->label);
 		else
 			hidden++;
 	}
@@ -106,6 +107,9 @@ static void print_side(const struct terminal *terminal, const char *label,
 	buffer_printf(&text, "%s: %s", label, side->path);
 	if (side->runs > 1)
 		buffer_printf(&text, ", the mean of %u runs", side->runs);
+	if (side->elapsed_ns)
+		buffer_printf(&text, ", %s elapsed",
+			      format_duration((uint64_t)fmin(side->elapsed_ns, 0x1p63)).text);
 	if (side->command)
 		buffer_printf(&text, " (%s)", side->command);
 	AUTO_FREE char *escaped = text_escape(buffer_text(&text));
@@ -118,6 +122,10 @@ static void print_side(const struct terminal *terminal, const char *label,
 static void print_failure(const struct terminal *terminal, const struct diff *diff,
 			  const struct diff_event *event, const struct diff_row *row)
 {
+	if (row->moved && diff->gate == GATE_PASS)
+		terminal_paragraph(terminal, STYLE_PLAIN,
+				   "- %s: %s grew, but its callers did not, so the work only moved",
+				   event->name, row->label);
 	if (!row->failed)
 		return;
 	double delta = change_delta(&row->change), percent = diff_percent(event, delta);
@@ -125,8 +133,17 @@ static void print_failure(const struct terminal *terminal, const struct diff *di
 					       : must_asprintf("%.1f%% of the old total", percent);
 
 	terminal_paragraph(terminal, STYLE_PLAIN, "- %s: %s grew by %s, %s; the limit is %g%%",
-			   event->name, row->symbol ?: "the total",
-			   format_amount(event, delta).text, share, diff->gate_percent);
+			   event->name, row->label ?: "the total", format_amount(event, delta).text,
+			   share, diff->gate_percent);
+}
+
+void diff_print_rates(const struct diff *diff, const struct terminal *terminal)
+{
+	if (diff->rate_ns)
+		terminal_paragraph(
+			terminal, STYLE_PLAIN,
+			"The durations were chosen, so rates are compared: all figures are per %s.",
+			format_duration((uint64_t)fmin(diff->rate_ns, 0x1p63)).text);
 }
 
 void diff_print_verdict(const struct diff *diff, const struct terminal *terminal)
@@ -145,7 +162,7 @@ void diff_print_verdict(const struct diff *diff, const struct terminal *terminal
 		terminal_paragraph(terminal, STYLE_PLAIN, "- %s", *doubt);
 	array_for_each(event, &diff->events) {
 		print_failure(terminal, diff, event, &event->total);
-		array_for_each(row, &event->rows)
+		array_for_each(row, &event->symbols)
 			print_failure(terminal, diff, event, row);
 	}
 }
@@ -154,6 +171,7 @@ void diff_print_text(const struct diff *diff, uint64_t top, const struct termina
 {
 	print_side(terminal, "OLD", &diff->sides[SIDE_OLD]);
 	print_side(terminal, "NEW", &diff->sides[SIDE_NEW]);
+	diff_print_rates(diff, terminal);
 	terminal_warnings(terminal, &diff->warnings, UINT_MAX);
 	terminal_notes(terminal, "", &diff->warnings);
 	if (diff->of_counts)

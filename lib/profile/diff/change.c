@@ -50,7 +50,9 @@ struct change change_between(const struct series series[SIDE_COUNT])
 				series[side].sum_of_squares - series[side].sum * change.mean[side];
 		per_run += 1 / runs;
 	}
-	double size = fabs(change_delta(&change));
+	/* What the lower side lost could close that much of the gap. */
+	const struct series *lower = &series[change_delta(&change) > 0 ? SIDE_OLD : SIDE_NEW];
+	double size = fmax(fabs(change_delta(&change)) - lower->unseen / lower->runs, 0);
 	double noise = sqrt(fmax(sampling, variance_if_equal(series)));
 
 	change.error = sqrt(sampling);

@@ -2,55 +2,63 @@
 #include <math.h>
 #include <string.h>
 
-#include "diff_tables.h"
+#include "diff_time.h"
 #include "profile/quality.h"
 
 static const char *const side_names[SIDE_COUNT] = {"OLD", "NEW"};
 
-static const char *keep(struct diff *diff, const char *text)
-{
-	return string_pool_add(&diff->tables->strings, text);
-}
-
-struct diff *diff_create(const char *old_path, const char *new_path)
+struct diff *diff_create(const char *old_path, const char *new_path, bool by_function)
 {
 	struct diff *diff = NEW(struct diff);
 
 	diff->tables = NEW(struct diff_tables);
+	diff->by_function = by_function;
+	diff->tables->calls = INTERN_TABLE(sizeof(struct call), sizeof(struct call));
 	diff->tables->lineages = lineages_create(&diff->tables->strings);
-	diff->sides[SIDE_OLD].path = keep(diff, old_path);
-	diff->sides[SIDE_NEW].path = keep(diff, new_path);
+	diff->sides[SIDE_OLD].path = diff_keep(diff, old_path);
+	diff->sides[SIDE_NEW].path = diff_keep(diff, new_path);
 	return diff;
 }
 
-void diff_add_doubt(struct diff *diff, const char *format, ...)
+static uint32_t find_event(const struct diff_tables *tables, const struct event *event,
+			   const char *scope)
 {
-	AUTO_FREE char *text = FORMAT_ARGUMENTS(format);
-	const char *doubt = keep(diff, text);
-
-	array_for_each(known, &diff->doubts)
-		if (*known == doubt)
-			return;
-	array_push(&diff->doubts, doubt);
-}
-
-/* A name that a run has several times continues the earlier runs' events in order. */
-static uint32_t join_event(struct diff *diff, const char *name, const char *scope, const char *unit)
-{
-	struct diff_tables *tables = diff->tables;
 	uint32_t index = 0;
 
-	while (index < diff->events.count && (tables->events.items[index].last_run == tables->run ||
-					      !names_match(diff->events.items[index].name, name)))
+	array_for_each(known, &tables->events) {
+		if (known->last_run != tables->runs.count &&
+		    events_are_alike(&known->described, event) &&
+		    (!scope || !strcmp(known->scope, scope)))
+			break;
 		index++;
+	}
+	return index;
+}
+
+/* An event that a run has several times continues the earlier runs' in order. */
+static uint32_t join_event(struct diff *diff, struct event event, const char *scope,
+			   const char *unit)
+{
+	struct diff_tables *tables = diff->tables;
+	const char *name = diff_keep(diff, event.name);
+	uint32_t index = find_event(tables, &event, scope);
+
+	if (index == diff->events.count)
+		index = find_event(tables, &event, NULL);
 	if (index == diff->events.count) {
+		struct event described = {.name = name,
+					  .type = event.type,
+					  .config = event.config,
+					  .pmu = diff_keep(diff, event.pmu)};
+
 		array_push(&diff->events,
-			   (struct diff_event){.name = keep(diff, name), .unit = keep(diff, unit)});
-		array_push(&tables->events, (struct event_series){.scope = keep(diff, scope)});
+			   (struct diff_event){.name = name, .unit = diff_keep(diff, unit)});
+		array_push(&tables->events, (struct event_series){.scope = diff_keep(diff, scope),
+								  .described = described});
 	}
 	struct event_series *series = &tables->events.items[index];
 
-	series->last_run = tables->run;
+	series->last_run = tables->runs.count;
 	if (strcmp(series->scope, scope) != 0)
 		diff_add_doubt(
 			diff,
@@ -72,14 +80,15 @@ static void add_warnings(struct diff *diff, enum side side, const struct warning
 			warnings_add_copy(known, warning, NULL);
 }
 
-static struct error *begin_run(struct diff *diff, enum side side, bool of_counts,
+static struct error *begin_run(struct diff *diff, struct diff_run run, bool of_counts,
 			       const char *command)
 {
-	if (diff->tables->run++ && diff->of_counts != of_counts)
+	if (diff->tables->runs.count && diff->of_counts != of_counts)
 		return error_new(
 			"cannot compare a recording with counts from stat; give two of a kind");
 	diff->of_counts = of_counts;
-	diff->sides[side].command = keep(diff, command);
+	diff->sides[run.side].command = diff_keep(diff, command);
+	array_push(&diff->tables->runs, run);
 	return NULL;
 }
 
@@ -104,65 +113,48 @@ static double unseen_percent(const struct profile *profile, uint32_t index)
 	return 100 * (1 - seen);
 }
 
-static struct measurement *measurement_of(struct diff *diff, struct map *indexes,
-					  const struct profile *profile, uint32_t location)
-{
-	struct diff_tables *tables = diff->tables;
-	const struct symbol_info *symbol = profile_symbol(profile, location);
-	uint64_t known = map_get(indexes, (uintptr_t)symbol);
-
-	if (known)
-		return &tables->measurements.items[known - 1];
-	array_push(
-		&tables->measurements,
-		(struct measurement){
-			.name = keep(diff, symbol->name),
-			.module = keep(diff,
-				       recording_module(profile->recording, symbol->module)->name),
-			.address = symbol->address,
-			.run = tables->run,
-			.is_named = symbol->mangled,
-			.has_address = symbol->has_address,
-		});
-	map_set(indexes, (uintptr_t)symbol, tables->measurements.count);
-	return array_last(&tables->measurements);
-}
-
-static void add_event(struct diff *diff, enum side side, const struct profile *profile,
-		      uint32_t own_index, const uint32_t *lineages)
+static void add_event(struct diff *diff, const struct profile *profile, uint32_t own_index,
+		      const uint32_t *lineages)
 {
 	const struct event *event = &profile->recording->events.items[own_index];
 	uint32_t index =
-		join_event(diff, event->name, event_scope_name(event->scope), event_unit(event));
+		join_event(diff, *event, event_scope_name(event->scope), event_unit(event));
 	struct event_series *series = &diff->tables->events.items[index];
-	double weight = (double)profile->totals.items[own_index].kept_weight;
-	struct map indexes = {0};
+	const struct profile_totals *totals = &profile->totals.items[own_index];
+	double unseen = unseen_percent(profile, own_index);
+	struct run_total total = {
+		{index, diff->tables->runs.count - 1, (double)totals->kept_weight, 0},
+		(double)totals->weight * unseen / fmax(100 - unseen, 1e-3)};
 
-	series->total[side].runs++;
-	series->total[side].sum += weight;
-	series->total[side].sum_of_squares += weight * weight;
-	series->unseen_percent = fmax(series->unseen_percent, unseen_percent(profile, own_index));
-	array_for_each(tally, &profile->tallies) {
-		if (tally->event != own_index)
-			continue;
-		uint32_t pc = profile_pc(profile, tally);
-		struct measurement *measurement = measurement_of(diff, &indexes, profile, pc);
+	array_for_each(tally, &profile->tallies)
+		if (tally->event == own_index)
+			total.kept.weight_squares += tally->weight_squares;
+	array_push(&diff->tables->totals, total);
+	series->unseen_percent = fmax(series->unseen_percent, unseen);
+	diff_measure(diff, profile, own_index, index, lineages);
+}
 
-		measurement->event = index;
-		measurement->side = side;
-		measurement->lineage = lineages[recording_location(profile->recording, pc)->module];
-		measurement->weight += (double)tally->weight;
-		measurement->weight_squares += tally->weight_squares;
-		series->total[side].sampling_variance += tally->weight_squares;
-	}
-	map_free(&indexes, NULL);
+static struct diff_run describe_run(enum side side, const struct profile *profile)
+{
+	const struct run *run = &profile->recording->runs.items[0];
+	const struct filter *span = profile->options->span;
+	uint64_t start = profile->tallies.count ? profile_run_start(profile, 0) : run->start_time;
+
+	return (struct diff_run){
+		.side = side,
+		.elapsed_ns = (double)run->duration_ns,
+		.cpu_ns = (double)(run->user_ns + run->system_ns),
+		.kept_ns = (double)(span ? filter_kept_time(span, start, run->duration_ns)
+					 : run->duration_ns),
+		.duration_chosen = run->duration_chosen,
+	};
 }
 
 struct error *diff_add_profile(struct diff *diff, enum side side, struct profile *profile)
 {
 	const struct run *run = &profile->recording->runs.items[0];
 
-	TRY(begin_run(diff, side, false, run->command));
+	TRY(begin_run(diff, describe_run(side, profile), false, run->command));
 	AUTO_FREE uint32_t *lineages = lineages_add(diff->tables->lineages, profile);
 
 	diff->sides[side].runs++;
@@ -173,7 +165,7 @@ struct error *diff_add_profile(struct diff *diff, enum side side, struct profile
 	}
 	for (uint32_t event = 0; event < profile->totals.count; event++)
 		if (profile->totals.items[event].selected)
-			add_event(diff, side, profile, event, lineages);
+			add_event(diff, profile, event, lineages);
 	quality_explain_modules(profile);
 	add_warnings(diff, side, &profile->recording->warnings);
 	return NULL;
@@ -181,12 +173,13 @@ struct error *diff_add_profile(struct diff *diff, enum side side, struct profile
 
 static void add_count(struct diff *diff, enum side side, const struct stat_count *count)
 {
-	uint32_t index = join_event(diff, count->name, count->scope, count->unit);
+	uint32_t index =
+		join_event(diff, (struct event){.name = count->name}, count->scope, count->unit);
 	struct event_series *series = &diff->tables->events.items[index];
 	double runs = count->runs;
 
 	if (!count->is_counted) {
-		series->uncounted[side] = keep(diff, count->status);
+		series->uncounted[side] = diff_keep(diff, count->status);
 		return;
 	}
 	diff->sides[side].runs = MAX(diff->sides[side].runs, count->runs);
@@ -204,7 +197,8 @@ struct error *diff_add_counts(struct diff *diff, enum side side, const struct st
 	AUTO_ARRAY struct string_list names = {0};
 	AUTO_FREE bool *selected = must_calloc(file->counts.count + 1, sizeof(*selected));
 
-	TRY(begin_run(diff, side, true, file->command));
+	TRY(begin_run(diff, (struct diff_run){.side = side, .elapsed_ns = file->elapsed_ns}, true,
+		      file->command));
 	if (filter_needs_samples(filter))
 		return error_new(
 			"counts have no samples to filter; of the filters, only --event applies");
@@ -267,8 +261,25 @@ static void gather_warnings(struct diff *diff)
 		     FIGURE(of_counts, diff->of_counts));
 }
 
+static void sum_totals(struct diff_tables *tables)
+{
+	array_for_each(total, &tables->totals) {
+		const struct diff_run *run = &tables->runs.items[total->kept.run];
+		struct series *series = &tables->events.items[total->kept.event].total[run->side];
+		double weight = total->kept.weight * run->scale;
+
+		series->runs++;
+		series->sum += weight;
+		series->sum_of_squares += weight * weight;
+		series->sampling_variance += total->kept.weight_squares * run->scale * run->scale;
+		series->unseen += total->unseen * run->scale;
+	}
+}
+
 void diff_finish(struct diff *diff)
 {
+	diff_settle_time(diff);
+	sum_totals(diff->tables);
 	for (size_t i = 0; i < diff->events.count; i++)
 		finish_total(diff, &diff->events.items[i], &diff->tables->events.items[i]);
 	diff_make_rows(diff);
@@ -279,14 +290,20 @@ void diff_destroy(struct diff *diff)
 {
 	struct diff_tables *tables = diff->tables;
 
-	array_for_each(event, &diff->events)
-		array_free(&event->rows);
+	array_for_each(event, &diff->events) {
+		array_free(&event->symbols);
+		array_free(&event->functions);
+	}
 	array_free(&diff->events);
 	array_free(&diff->doubts);
 	warnings_free(&diff->warnings);
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		warnings_free(&tables->warnings[side]);
+	array_free(&tables->runs);
+	array_free(&tables->totals);
 	array_free(&tables->measurements);
+	intern_free(&tables->calls);
+	array_free(&tables->sampled);
 	array_free(&tables->events);
 	lineages_destroy(tables->lineages);
 	string_pool_free(&tables->strings);

@@ -4,8 +4,8 @@
 #include "base/buffer.h"
 #include "diff_tables.h"
 
-/* A limit must be this many standard errors to be told from no change. */
-#define ERRORS_TO_SEE 2
+/* Where part of a growth has only moved, the rest must be this many standard errors. */
+#define ERRORS_TO_BE_SURE 3
 
 double diff_percent(const struct diff_event *event, double amount)
 {
@@ -30,23 +30,67 @@ static void find_gaps(struct diff *diff, const struct diff_event *event,
 			diff_add_doubt(diff, "%s has no samples of %s; record for longer",
 				       diff->sides[side].path, event->name);
 	if (series->unseen_percent > diff->gate_percent)
-		diff_add_doubt(
-			diff,
-			"a run missed %.1f%% of %s, more than the limit of %g%%; record with a "
-			"larger ring (-m) or fewer events",
-			series->unseen_percent, event->name, diff->gate_percent);
+		diff_add_doubt(diff,
+			       "a run missed %.1f%% of %s, more than the limit of %g%%; record "
+			       "again as its "
+			       "warning says",
+			       series->unseen_percent, event->name, diff->gate_percent);
 }
 
-static bool mark_failures(const struct diff *diff, struct diff_event *event)
+/* A symbol fails only with its callers, or a rename or other inlining would fail it. */
+static void judge_growth(struct diff *diff, struct diff_event *event, struct diff_row *row,
+			 const struct caller_table *callers)
+{
+	struct attribution shared =
+		caller_table_attribute(callers, event - diff->events.items, row->id);
+	double limit = limit_of(diff, event);
+	bool is_all_shared =
+		change_delta(&row->change) - shared.growth <= ERRORS_TO_SEE * shared.error;
+
+	if (is_all_shared || shared.growth > limit)
+		row->failed = shared.growth >
+			      (is_all_shared ? ERRORS_TO_SEE : ERRORS_TO_BE_SURE) * shared.error;
+	else if (shared.without_callers > limit)
+		row->lacks_callers = true;
+	else
+		row->moved = true;
+}
+
+/* A function that grew gets the verdict of the symbols that hold it. */
+static void mark_functions(const struct diff *diff, struct diff_event *event)
+{
+	const struct diff_tables *tables = diff->tables;
+	AUTO_FREE const struct diff_row **symbols =
+		must_calloc(tables->row_count + 1, sizeof(*symbols));
+
+	array_for_each(row, &event->symbols)
+		symbols[row->id] = row;
+	array_for_each(row, &event->functions) {
+		if (!row->significant || change_delta(&row->change) <= limit_of(diff, event))
+			continue;
+		array_for_each(part, &tables->measurements) {
+			const struct diff_row *host =
+				symbols[tables->measurements.items[part->host].row];
+
+			row->failed |= part->row == row->id && host->failed;
+			row->moved |= part->row == row->id && host->moved;
+		}
+	}
+}
+
+static bool mark_failures(struct diff *diff, struct diff_event *event,
+			  const struct caller_table *callers)
 {
 	double limit = limit_of(diff, event);
 	bool any = event->total.significant && change_delta(&event->total.change) > limit;
 
 	event->total.failed = any;
-	array_for_each(row, &event->rows) {
-		row->failed = row->significant && change_delta(&row->change) > limit;
+	array_for_each(row, &event->symbols) {
+		if (change_delta(&row->change) > limit && row->significant)
+			judge_growth(diff, event, row, callers);
 		any |= row->failed;
 	}
+	mark_functions(diff, event);
 	return any;
 }
 
@@ -59,10 +103,16 @@ static const char *how_to_see_more(const struct diff *diff)
 static void doubt_growth(struct diff *diff, const struct diff_event *event,
 			 const struct diff_row *row)
 {
-	if (change_delta(&row->change) > limit_of(diff, event))
+	if (row->lacks_callers)
+		diff_add_doubt(
+			diff,
+			"%s of %s grew by more than %g%%, but without its callers that cannot be "
+			"told from work that only moved; record with whole call chains",
+			row->label, event->name, diff->gate_percent);
+	else if (change_delta(&row->change) > limit_of(diff, event) && !row->moved)
 		diff_add_doubt(diff,
 			       "%s of %s grew by more than %g%%, but noise could explain that; %s",
-			       row->symbol ?: "the total", event->name, diff->gate_percent,
+			       row->label ?: "the total", event->name, diff->gate_percent,
 			       how_to_see_more(diff));
 }
 
@@ -103,7 +153,7 @@ static void find_blind_spots(struct diff *diff, const struct diff_event *event)
 		return;
 	}
 	doubt_growth(diff, event, &event->total);
-	array_for_each(row, &event->rows)
+	array_for_each(row, &event->symbols)
 		doubt_growth(diff, event, row);
 }
 
@@ -119,8 +169,11 @@ void diff_judge(struct diff *diff, double percent)
 		find_gaps(diff, &diff->events.items[i], &diff->tables->events.items[i]);
 	if (diff->doubts.count)
 		return;
+
+	AUTO(caller_table) *callers = caller_table_create(diff->tables);
+
 	array_for_each(event, &diff->events)
-		failed |= mark_failures(diff, event);
+		failed |= mark_failures(diff, event, callers);
 	if (failed) {
 		diff->gate = GATE_FAIL;
 		return;

@@ -8,45 +8,52 @@
 #define UNNAMED_CODE "[unnamed]"
 #define WHOLE_MODULE "[all]"
 
-struct function_key {
+struct row_key {
 	uint64_t address;
 	const char *name;
-	uint32_t event, lineage, is_card;
+	uint32_t event, lineage, is_card, is_function;
 };
 
 struct function_series {
-	struct function_key key;
+	struct row_key key;
 	struct diff_row row;
 	bool is_named;
-	struct series series[SIDE_COUNT];
-	uint32_t last_run;
-	double in_last_run;
+	bool has_samples;
+	struct accumulator weight;
 };
 
 /* How much of a lineage's weight has names, on each side. */
-struct naming {
+struct named_share {
 	double named[SIDE_COUNT], all[SIDE_COUNT];
 };
 
 struct matcher {
 	struct diff_tables *tables;
-	struct naming *namings; /* by lineage */
+	struct named_share *namings; /* by lineage */
+	struct map namesakes;	     /* short names that do not tell a function, in some run */
 	struct intern_table functions;
 };
 
 static void measure_naming(struct matcher *matcher)
 {
 	array_for_each(measurement, &matcher->tables->measurements) {
-		struct naming *naming = &matcher->namings[measurement->lineage];
+		struct named_share *naming = &matcher->namings[measurement->lineage];
+		enum side side = matcher->tables->runs.items[measurement->own.run].side;
 
-		naming->all[measurement->side] += measurement->weight;
+		if (measurement->is_function) {
+			if (measurement->label != measurement->short_name)
+				map_set(&matcher->namesakes, (uintptr_t)measurement->short_name,
+					true);
+			continue;
+		}
+		naming->all[side] += measurement->own.weight;
 		if (measurement->is_named)
-			naming->named[measurement->side] += measurement->weight;
+			naming->named[side] += measurement->own.weight;
 	}
 }
 
 /* Then its named functions would all seem to have come from nothing. */
-static bool is_stripped_on_one_side(const struct naming *naming)
+static bool is_stripped_on_one_side(const struct named_share *naming)
 {
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		if (naming->named[side] < naming->all[side] / 10 &&
@@ -56,18 +63,28 @@ static bool is_stripped_on_one_side(const struct naming *naming)
 }
 
 /* Within one build an address tells functions apart; across builds only a name can. */
-static void fill_key(const struct matcher *matcher, const struct measurement *measurement,
-		     struct function_key *key)
+static void fill_key(const struct matcher *matcher, const struct code_weight *measurement,
+		     struct row_key *key)
 {
 	struct string_pool *strings = &matcher->tables->strings;
 
 	memset(key, 0, sizeof(*key)); /* the padding is part of the key */
-	key->event = measurement->event;
+	key->event = measurement->own.event;
+	key->is_function = measurement->is_function;
 	key->lineage = measurement->lineage;
 	bool is_one_build = lineage_is_one_build(matcher->tables->lineages, measurement->lineage);
 
 	if (is_stripped_on_one_side(&matcher->namings[measurement->lineage])) {
 		key->name = string_pool_add(strings, WHOLE_MODULE);
+	} else if (measurement->is_function && measurement->is_named) {
+		/* An inlined copy may lack the parameters that a symbol's name has. */
+		bool is_lambda = strstr(measurement->short_name, "lambda@") ||
+				 strstr(measurement->short_name, "closure@");
+
+		key->name = is_lambda || !map_get(&matcher->namesakes,
+						  (uintptr_t)measurement->short_name)
+				    ? measurement->short_name
+				    : measurement->name;
 	} else if (is_one_build) {
 		key->address = measurement->address;
 		key->is_card = !measurement->has_address;
@@ -78,60 +95,66 @@ static void fill_key(const struct matcher *matcher, const struct measurement *me
 	}
 }
 
-static void name_row(struct function_series *function, const struct measurement *measurement)
+static void name_row(struct function_series *function, const struct code_weight *measurement)
 {
 	struct diff_row *row = &function->row;
+	const char *common = function->key.name;
 	bool has_own_name =
-		!function->key.name ||
-		(measurement->is_named && strcmp(function->key.name, WHOLE_MODULE) != 0 &&
-		 (!row->symbol || row->symbol == measurement->name));
+		!common ||
+		(measurement->is_named && strcmp(common, WHOLE_MODULE) != 0 &&
+		 (!row->name || row->name == measurement->name || measurement->is_function));
 
-	if (!has_own_name)
-		row->symbol = function->key.name;
-	else if (measurement->is_named || !function->is_named)
-		row->symbol = measurement->name;
+	if (!has_own_name) {
+		row->name = common;
+		row->label = measurement->is_named && strcmp(common, WHOLE_MODULE) != 0
+				     ? measurement->label
+				     : common;
+	} else if (measurement->is_named || !function->is_named) {
+		row->name = measurement->name;
+		row->label = measurement->label;
+	}
+	row->is_inlined = measurement->is_inlined && has_own_name &&
+			  (row->is_inlined || !function->has_samples);
 	function->is_named |= measurement->is_named;
 	row->module = measurement->module;
 	row->address = measurement->address;
 }
 
-static void add_measurement(struct matcher *matcher, const struct measurement *measurement)
+static void add_measurement(struct matcher *matcher, struct code_weight *measurement)
 {
-	struct function_key key;
+	struct row_key key;
 
 	fill_key(matcher, measurement, &key);
-	uint32_t id = intern(&matcher->functions, &key);
-	struct function_series *function = intern_item(&matcher->functions, id);
-	struct series *series = &function->series[measurement->side];
-	double before = function->last_run == measurement->run ? function->in_last_run : 0;
-	double after = before + measurement->weight;
+	measurement->row = intern(&matcher->functions, &key);
+	struct function_series *function = intern_item(&matcher->functions, measurement->row);
 
+	if (!measurement->has_samples)
+		return;
 	name_row(function, measurement);
-	function->last_run = measurement->run;
-	function->in_last_run = after;
-	series->sum += measurement->weight;
-	series->sum_of_squares += after * after - before * before;
-	series->sampling_variance += measurement->weight_squares;
+	function->row.id = measurement->row;
+	function->has_samples = true;
+	accumulate(&function->weight, matcher->tables, &measurement->own);
 }
 
 /* Functions share the chance of a false alarm by weight, so a long tail costs hot ones little. */
 static void add_row(struct diff *diff, struct function_series *function)
 {
 	struct diff_event *event = &diff->events.items[function->key.event];
-	const struct series *totals = diff->tables->events.items[function->key.event].total;
+	const struct event_series *series = &diff->tables->events.items[function->key.event];
 	double own = 0, all = 0;
 
-	if (!diff_event_is_paired(event))
+	if (!diff_event_is_paired(event) || !function->has_samples)
 		return;
 	for (enum side side = 0; side < SIDE_COUNT; side++) {
-		function->series[side].runs = totals[side].runs;
-		function->series[side].period = totals[side].period;
-		own += function->series[side].sum;
-		all += totals[side].sum;
+		own += function->weight.series[side].sum;
+		all += series->total[side].sum;
 	}
-	function->row.change = change_between(function->series);
+	function->row.change = accumulated_change(&function->weight, series);
 	function->row.significant = function->row.change.p_value * all < FALSE_ALARM_CHANCE * own;
-	array_push(&event->rows, function->row);
+
+	struct diff_rows *rows = function->key.is_function ? &event->functions : &event->symbols;
+
+	array_push(rows, function->row);
 }
 
 static int compare_rows(const void *left, const void *right)
@@ -139,7 +162,7 @@ static int compare_rows(const void *left, const void *right)
 	const struct diff_row *a = left, *b = right;
 
 	return COMPARE(fabs(change_delta(&b->change)), fabs(change_delta(&a->change)))
-		       ?: text_compare(a->symbol, b->symbol) ?: COMPARE(a->address, b->address)
+		       ?: text_compare(a->name, b->name) ?: COMPARE(a->address, b->address)
 		       ?: text_compare(a->module, b->module);
 }
 
@@ -148,9 +171,8 @@ void diff_make_rows(struct diff *diff)
 	struct matcher matcher = {
 		.tables = diff->tables,
 		.namings = must_calloc(lineages_count(diff->tables->lineages) + 1,
-				       sizeof(struct naming)),
-		.functions =
-			INTERN_TABLE(sizeof(struct function_key), sizeof(struct function_series)),
+				       sizeof(struct named_share)),
+		.functions = INTERN_TABLE(sizeof(struct row_key), sizeof(struct function_series)),
 	};
 
 	measure_naming(&matcher);
@@ -158,8 +180,12 @@ void diff_make_rows(struct diff *diff)
 		add_measurement(&matcher, measurement);
 	for (uint32_t id = 0; id < matcher.functions.count; id++)
 		add_row(diff, intern_item(&matcher.functions, id));
-	array_for_each(event, &diff->events)
-		array_sort(&event->rows, compare_rows);
+	array_for_each(event, &diff->events) {
+		array_sort(&event->symbols, compare_rows);
+		array_sort(&event->functions, compare_rows);
+	}
+	diff->tables->row_count = matcher.functions.count;
+	map_free(&matcher.namesakes, NULL);
 	free(matcher.namings);
 	intern_free(&matcher.functions);
 }

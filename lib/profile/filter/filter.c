@@ -66,6 +66,20 @@ bool filter_keeps_time(const struct filter *filter, uint64_t first, uint64_t las
 	       (to->kind == TIME_OPEN || in_terms_of(to, first, run_start) <= to->ns);
 }
 
+static uint64_t offset_of(const struct time_bound *bound, uint64_t run_start)
+{
+	return bound->kind == TIME_STAMP ? bound->ns - MIN(bound->ns, run_start) : bound->ns;
+}
+
+uint64_t filter_kept_time(const struct filter *filter, uint64_t run_start, uint64_t duration_ns)
+{
+	uint64_t end = filter->to.kind == TIME_OPEN
+			       ? duration_ns
+			       : MIN(offset_of(&filter->to, run_start), duration_ns);
+
+	return end - MIN(offset_of(&filter->from, run_start), end);
+}
+
 void filter_add_pattern(struct filter *filter, const char *text, bool drops)
 {
 	struct pattern *pattern = NEW(struct pattern);
@@ -83,13 +97,13 @@ void filter_add_pattern(struct filter *filter, const char *text, bool drops)
 	array_push(&filter->patterns, pattern);
 }
 
-struct event_choice {
+struct event_marks {
 	const struct string_list *names;
 	bool *selected;
 };
 
 /* `cut_at` holds the characters at which the recorded names are taken to end. */
-static bool mark_events_cut(const struct event_choice *choice, const char *name, const char *cut_at)
+static bool mark_events_cut(const struct event_marks *choice, const char *name, const char *cut_at)
 {
 	bool found = false;
 
@@ -97,7 +111,9 @@ static bool mark_events_cut(const struct event_choice *choice, const char *name,
 		const char *recorded = choice->names->items[i];
 		AUTO_FREE char *stem = must_strndup(recorded, strcspn(recorded, cut_at));
 
-		if (names_match(stem, name))
+		if (names_match(stem, name) || (*cut_at && !strpbrk(name, ":/") &&
+						events_are_alike(&(struct event){.name = stem},
+								 &(struct event){.name = name})))
 			found = choice->selected[i] = true;
 	}
 	return found;
@@ -113,7 +129,7 @@ static bool mark_events(void *context, const char *name)
 struct error *filter_select_events(const struct filter *filter, const struct string_list *names,
 				   bool *selected)
 {
-	struct event_choice choice = {names, selected};
+	struct event_marks choice = {names, selected};
 	AUTO_BUFFER struct buffer known = {0};
 
 	for (size_t i = 0; i < names->count; i++)

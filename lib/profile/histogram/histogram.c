@@ -176,16 +176,20 @@ static int compare_core_shares(const void *a, const void *b)
 			    ((const struct core_share *)b)->name);
 }
 
+static void list_core_type(struct histogram *histogram, const char *name)
+{
+	array_for_each(share, &histogram->core_types)
+		if (share->name == name)
+			return;
+	array_push(&histogram->core_types, (struct core_share){.name = name});
+}
+
 static void list_core_types(struct histogram *histogram)
 {
-	array_for_each(type, &histogram->profile->recording->core_types) {
-		bool is_known = false;
-
-		array_for_each(share, &histogram->core_types)
-			is_known |= share->name == type->name;
-		if (!is_known)
-			array_push(&histogram->core_types, (struct core_share){.name = type->name});
-	}
+	array_for_each(run, &histogram->profile->recording->runs)
+		for (size_t i = 0; i < run->cpu_count; i++)
+			if (run->cpus[i].name)
+				list_core_type(histogram, run->cpus[i].name);
 	array_sort(&histogram->core_types, compare_core_shares);
 	if (histogram->core_types.count && (histogram->fields & BIT(FIELD_CPU)))
 		histogram->fields |= BIT(FIELD_CORE_TYPE);

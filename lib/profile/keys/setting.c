@@ -31,8 +31,7 @@ const struct sort_key sort_key_tid = {
 
 static struct key_part cpu_of(const struct key_context *context, const struct tally *tally)
 {
-	(void)context;
-	return (struct key_part){.major = tally->cpu};
+	return (struct key_part){tally->cpu, (uintptr_t)tally_core_type(context->profile, tally)};
 }
 
 const struct sort_key sort_key_cpu = {"cpu", .fields = BIT(FIELD_CPU), .of_tally = cpu_of};
