@@ -184,6 +184,7 @@ const struct arch arch_arm = {
 	.direct_callee = direct_callee,
 	.distance_from_trap = distance_from_trap,
 	.may_leave_program = may_leave_program,
+	.is_kernel_entry = arm_is_kernel_entry,
 	.holds_unwind_context = holds_unwind_context,
 	.signal_rule = signal_rule,
 	.is_first_frame = is_first_frame,

@@ -115,6 +115,9 @@ struct arch {
 	/* Whether a thread that is in the kernel may have come by execve() or exit(). */
 	bool (*may_leave_program)(const struct registers *registers);
 
+	/* Whether a whole kernel chain can end in this function. NULL where they all are whole. */
+	bool (*is_kernel_entry)(const char *function);
+
 	/* Whether the frame holds the registers that ARM's exception unwinder works on. May be
 	 * NULL. */
 	bool (*holds_unwind_context)(const struct code_site *site);

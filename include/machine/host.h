@@ -24,6 +24,9 @@ struct host {
 
 	void (*destroy)(struct host *host);
 
+	/* Optional. Whether a kernel chain that ends at this location has lost its outer frames. */
+	bool (*is_kernel_chain_cut)(struct host *host, uint32_t outermost);
+
 	/* Optional. Whether a mapping that looks like an earlier one of `module` is another file.
 	 */
 	bool (*is_another_file)(struct host *host, const struct record *record, uint32_t module);

@@ -10,6 +10,9 @@ struct namer *namer_create(struct recording *recording, struct object_store *sto
 /* The module and the location's address for a run-time kernel address. Reads /proc on first use. */
 uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_t *address);
 
+/* The name of the kernel's function there; NULL if it is unknown. */
+const char *namer_kernel_function(struct namer *namer, uint32_t module, uint64_t address);
+
 /* False only where the kernel lists its functions, and none of them holds the address. */
 bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t address);
 

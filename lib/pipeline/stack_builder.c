@@ -68,6 +68,9 @@ uint32_t stack_builder_build(struct stack_builder *builder, const struct address
 
 	if (kernel_count + user_count < kernel->count + builder->frames.count)
 		end = STACK_DEPTH_LIMIT;
+	else if (kernel_count > 1 && !kernel->items[kernel_count - 1] &&
+		 !stack_end_is_truncated(end))
+		end = STACK_KERNEL_CUT;
 
 	uint32_t stack = intern_user_frames(builder, user_count, end);
 

@@ -45,6 +45,15 @@ static struct event_tally *tally_of(struct stages *stages, uint32_t event)
 	return &stages->tallies.items[event];
 }
 
+/* Afterwards, an unknown outermost frame means just that the chain is cut. */
+static void mark_cut_kernel_chain(struct host *host, struct id_list *frames)
+{
+	while (frames->count > 1 && !*array_last(frames))
+		frames->count--;
+	if (host->is_kernel_chain_cut(host, *array_last(frames)))
+		array_push(frames, 0);
+}
+
 static void locate_kernel_frames(struct stages *stages, const struct raw_sample *sample)
 {
 	const struct address_space *mapped = machine_kernel_space(stages->machine);
@@ -65,6 +74,8 @@ static void locate_kernel_frames(struct stages *stages, const struct raw_sample 
 	for (size_t i = 1 + is_in_doubt; i < chain->count; i++)
 		array_push(&stages->kernel_frames,
 			   host->locate_kernel(host, mapped, chain->addresses[i], LOCATION_RETURN));
+	if (chain->count && host->is_kernel_chain_cut)
+		mark_cut_kernel_chain(host, &stages->kernel_frames);
 }
 
 static struct error *pass_sample(struct stages *stages, const struct record *record)

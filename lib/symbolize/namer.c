@@ -25,14 +25,18 @@ uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_
 	return kernel_names_locate(&namer->naming, runtime_addr, 0, address);
 }
 
-bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t address)
+const char *namer_kernel_function(struct namer *namer, uint32_t module, uint64_t address)
 {
+	struct name_request request = {.module = module, .address = address};
 	struct symbol symbol;
 
+	return kernel_names.find(&namer->naming, &request, &symbol) ? symbol.name : NULL;
+}
+
+bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t address)
+{
 	return !recording_module(namer->naming.recording, module)->load_address ||
-	       kernel_names.find(&namer->naming,
-				 &(struct name_request){.module = module, .address = address},
-				 &symbol);
+	       namer_kernel_function(namer, module, address);
 }
 
 void namer_watch_jit(struct namer *namer, uint32_t module, const struct raw_mapping *dump)

@@ -96,6 +96,13 @@ step_here() {
 	assert_json '.events[0].rows[0] | (.symbol | endswith("?") | not) and .percent > 50'
 }
 
+@test "armhf: a kernel chain that is not marked has reached the entry code" {
+	guest armhf
+	local entry='(__entry_text_start|ret_\w+|vector_swi|local_restart|\w+_usr\w*|\w*work_pending|cpu_startup_entry)'
+	assert_stacks ";$entry(;|$)" '^[^;]*;[^[].*(sys_|do_page_fault|do_idle)' -i system.data
+	assert_between "$(share_of '^[^;]*;\[truncated\]' . -i system.data)" 0.1 50
+}
+
 @test "arm64: a frame that is sized by SVE's vector length" {
 	guest arm64
 	assert_stacks ';main;scalable;spin$' 'spin$' -i sve.data "${SYSROOTS[@]}"
