@@ -38,11 +38,18 @@ bool text_is_control(uint32_t code)
 }
 
 /* How many bytes at the start need no escape. */
+static bool is_plain_ascii(char character)
+{
+	return character >= ' ' && character <= '~';
+}
+
 static size_t printable_span(const char *text)
 {
 	size_t span = 0, length;
 	uint32_t code;
 
+	while (is_plain_ascii(text[span]))
+		span++;
 	while ((length = utf8_decode(text + span, &code)) && !text_is_control(code))
 		span += length;
 	return span;
@@ -93,6 +100,8 @@ size_t text_width(const char *text)
 {
 	size_t width = 0;
 
+	for (; is_plain_ascii(*text); text++)
+		width++;
 	while (*text) {
 		uint32_t code;
 		size_t length = utf8_decode(text, &code);

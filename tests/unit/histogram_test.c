@@ -96,6 +96,27 @@ static void a_process_goes_by_its_main_threads_latest_name(void **state)
 	assert_int_equal(names->rows.count, 3);
 }
 
+static void a_process_goes_by_the_heaviest_program_that_it_ran(void **state)
+{
+	static const struct {
+		struct thread thread;
+		unsigned samples;
+	} parts[] = {{{"shim", 7, 7, "shim python"}, 2},
+		     {{"python", 7, 8, "python app.py"}, 50},
+		     {{"true", 7, 7, "true"}, 1}};
+	AUTO(made_profile) *made = made_profile_create();
+
+	(void)state;
+	for (size_t i = 0; i < COUNT_OF(parts); i++) {
+		made->sample.thread =
+			recording_add_thread_copy(made->profile->recording, &parts[i].thread);
+		made_samples(made, "f", parts[i].samples);
+	}
+	AUTO(histogram) *processes = by(made_finish(made), BIT(KEY_PID), false);
+
+	assert_string_equal(at(processes, 0, FIELD_COMM).text, "python");
+}
+
 static void cards_list_their_functions_and_give_the_working_set(void **state)
 {
 	AUTO(made_profile) *made = made_profile_create();
@@ -186,6 +207,7 @@ int main(void)
 		cmocka_unit_test(ties_sort_by_name_then_address),
 		cmocka_unit_test(inclusive_weights_equal_a_count_of_each_stack),
 		cmocka_unit_test(a_process_goes_by_its_main_threads_latest_name),
+		cmocka_unit_test(a_process_goes_by_the_heaviest_program_that_it_ran),
 		cmocka_unit_test(cards_list_their_functions_and_give_the_working_set),
 		cmocka_unit_test(trees_merge_stacks_from_either_end),
 		cmocka_unit_test(the_deepest_recursion_counts_once),

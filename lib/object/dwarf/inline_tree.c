@@ -6,7 +6,6 @@
 
 struct tree_reader {
 	struct inline_tree *tree;
-	const struct elf_file *file;
 	struct symbols ranges;
 };
 
@@ -43,38 +42,27 @@ static bool may_hold_code(int tag)
 	}
 }
 
-/* What is inside a discarded function has small addresses, which real code may have too. */
-static bool is_discarded(Dwarf_Die *function, const struct elf_file *file)
-{
-	Dwarf_Addr start;
-
-	return !dwarf_lowpc(function, &start) && (start <= 1 || !elf_file_code_range(file, start));
-}
-
 static uint32_t add_call(struct tree_reader *reader, Dwarf_Die *die, uint32_t outer)
 {
 	uint32_t call = (uint32_t)reader->tree->calls.count;
 
 	array_push(&reader->tree->calls, (struct inlined_call){.die = *die, .outer = outer});
-	die_read_ranges(die, reader->file, call, &reader->ranges);
+	die_read_ranges(die, reader->tree->file, call, &reader->ranges);
 	return call;
 }
 
-/* 0 for one that has no code. */
-static uint32_t add_function(struct tree_reader *reader, Dwarf_Die *die)
+/* One without code, or that the linker discarded, is left out. */
+static void add_function(struct tree_reader *reader, Dwarf_Die *die)
 {
 	size_t ranges = reader->ranges.count;
 	uint32_t call = add_call(reader, die, 0);
 
 	reader->tree->calls.items[call].is_function = true;
-	if (reader->ranges.count > ranges)
-		return call;
-	reader->tree->calls.count--;
-	return 0;
+	if (reader->ranges.count == ranges)
+		reader->tree->calls.count--;
 }
 
-static void read_children(struct tree_reader *reader, Dwarf_Die *parent, uint32_t call,
-			  bool discarded, unsigned depth)
+static void read_functions(struct tree_reader *reader, Dwarf_Die *parent, unsigned depth)
 {
 	Dwarf_Die die;
 
@@ -83,36 +71,87 @@ static void read_children(struct tree_reader *reader, Dwarf_Die *parent, uint32_
 	do {
 		int tag = dwarf_tag(&die);
 
-		if (!may_hold_code(tag))
-			continue;
 		if (tag == DW_TAG_subprogram)
-			read_children(reader, &die, add_function(reader, &die),
-				      is_discarded(&die, reader->file), depth + 1);
-		else if (tag != DW_TAG_inlined_subroutine)
-			read_children(reader, &die, call, discarded, depth + 1);
-		else if (!discarded)
-			read_children(reader, &die, add_call(reader, &die, call), false, depth + 1);
+			add_function(reader, &die);
+		if (reader->tree->has_nested_functions ? may_hold_code(tag)
+						       : tag == DW_TAG_namespace)
+			read_functions(reader, &die, depth + 1);
 	} while (!dwarf_siblingof(&die, &die));
+}
+
+static void read_calls(struct tree_reader *reader, Dwarf_Die *parent, uint32_t call, unsigned depth)
+{
+	Dwarf_Die die;
+
+	if (depth > LIMIT_DWARF_DEPTH || dwarf_child(parent, &die))
+		return;
+	do {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_inlined_subroutine)
+			read_calls(reader, &die, add_call(reader, &die, call), depth + 1);
+		else if (tag == DW_TAG_lexical_block || tag == DW_TAG_try_block ||
+			 tag == DW_TAG_catch_block)
+			read_calls(reader, &die, call, depth + 1);
+	} while (!dwarf_siblingof(&die, &die));
+}
+
+static void index_functions(struct inline_tree *tree)
+{
+	struct tree_reader reader = {.tree = tree};
+
+	read_functions(&reader, &tree->unit, 0);
+	symbol_table_destroy(tree->ranges);
+	tree->ranges = symbol_table_create(reader.ranges.items, reader.ranges.count);
 }
 
 void inline_tree_read(struct inline_tree *tree, Dwarf_Die *unit, const struct elf_file *file)
 {
-	struct tree_reader reader = {.tree = tree, .file = file};
-
+	tree->unit = *unit;
+	tree->file = file;
 	array_extend(&tree->calls, 1);
-	read_children(&reader, unit, 0, false, 0);
-	tree->ranges = symbol_table_create(reader.ranges.items, reader.ranges.count);
+	index_functions(tree);
+}
+
+static struct symbol_table *calls_in(struct inline_tree *tree, uint32_t function)
+{
+	Dwarf_Die die = tree->calls.items[function].die;
+	struct symbol_table *calls = map_get_pointer(&tree->calls_by_function, function);
+	struct tree_reader reader = {.tree = tree};
+
+	if (calls)
+		return calls;
+	read_calls(&reader, &die, function, 0);
+	calls = symbol_table_create(reader.ranges.items, reader.ranges.count);
+	map_set_pointer(&tree->calls_by_function, function, calls);
+	return calls;
 }
 
 uint32_t inline_tree_find(struct inline_tree *tree, uint64_t elf_vaddr)
 {
-	const struct symbol *range = symbol_table_find(tree->ranges, elf_vaddr);
+	const struct symbol *function = symbol_table_find(tree->ranges, elf_vaddr);
 
-	return range ? range->tag : 0;
+	if (!function && !tree->has_nested_functions) {
+		tree->has_nested_functions = true;
+		index_functions(tree);
+		function = symbol_table_find(tree->ranges, elf_vaddr);
+	}
+	if (!function)
+		return 0;
+
+	const struct symbol *call = symbol_table_find(calls_in(tree, function->tag), elf_vaddr);
+
+	return call ? call->tag : function->tag;
+}
+
+static void destroy_table(void *table)
+{
+	symbol_table_destroy(table);
 }
 
 void inline_tree_free(struct inline_tree *tree)
 {
+	map_free(&tree->calls_by_function, destroy_table);
 	array_free(&tree->calls);
 	symbol_table_destroy(tree->ranges);
 }

@@ -1,8 +1,10 @@
-/* The inlined calls of one compilation unit, indexed by address. */
+/* The inlined calls of one compilation unit, indexed by address. A function's are read on demand.
+ */
 #pragma once
 
 #include <elfutils/libdw.h>
 
+#include "base/hash.h"
 #include "lib/object/elf/elf_file.h"
 #include "model/symbol_table.h"
 
@@ -15,7 +17,11 @@ struct inlined_call {
 
 struct inline_tree {
 	ARRAY(struct inlined_call) calls; /* the first stands for none */
-	struct symbol_table *ranges;	  /* tags are indexes of calls */
+	struct symbol_table *ranges;	  /* of the functions; tags are indexes of calls */
+	struct map calls_by_function;	  /* tables like that one */
+	Dwarf_Die unit;
+	const struct elf_file *file;
+	bool has_nested_functions; /* those inside types and functions, which take a longer walk */
 };
 
 void inline_tree_read(struct inline_tree *tree, Dwarf_Die *unit, const struct elf_file *file);

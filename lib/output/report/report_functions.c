@@ -14,7 +14,7 @@ struct function_printer {
 	const struct histogram *histogram;
 	struct module_labels labels;
 	size_t callers_width;
-	bool has_totals, has_modules;
+	bool has_totals, has_modules, lacks_lines;
 };
 
 static bool has_several_modules(const struct histogram *histogram, size_t count,
@@ -35,6 +35,20 @@ static bool has_several_modules(const struct histogram *histogram, size_t count,
 	return differ;
 }
 
+static bool most_lack_lines(const struct histogram *histogram, size_t count)
+{
+	size_t lacking = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct source_frame *frame;
+
+		symbolizer_frames(histogram->profile->symbolizer, histogram->rows.items[i].location,
+				  true, &frame);
+		lacking += !frame->file;
+	}
+	return 2 * lacking > count;
+}
+
 static void add_columns(struct function_printer *printer, size_t count)
 {
 	const struct histogram *histogram = printer->histogram;
@@ -51,8 +65,9 @@ static void add_columns(struct function_printer *printer, size_t count)
 		table_add_column(table, (struct column){share->name, true, .drop_rank = 2});
 	table_add_column(table, (struct column){title, false, SHORTEN_LABEL, .comfortable = 24});
 	table_add_column(table, (struct column){"Module", false, SHORTEN_END, .comfortable = 10});
-	table_add_column(table,
-			 (struct column){"Hottest line", false, SHORTEN_START, .comfortable = 12});
+	table_add_column(table, (struct column){"Hottest line", false, SHORTEN_START,
+						.comfortable = printer->lacks_lines ? 24 : 12,
+						.drop_rank = printer->lacks_lines ? 2 : 0});
 	table_add_column(table, (struct column){"Called from", false, SHORTEN_LABEL,
 						.comfortable = 12, .drop_rank = 1});
 }
@@ -84,6 +99,8 @@ static void add_callers(struct function_printer *printer, const struct function_
 					   printer->callers_width)))
 			break;
 		buffer_printf(&others, "%s", more);
+		if (is_first)
+			cell->short_suffix = arena_printf(&table->arena, "%s", more);
 	}
 
 	AUTO_FREE char *first = shorten(
@@ -142,9 +159,11 @@ void print_functions(const struct terminal *terminal, const struct histogram *hi
 				 : terminal->table_width ? terminal->table_width * 3 / 10
 							 : SIZE_MAX,
 		.has_totals = stacks.complete || stacks.truncated,
-		.has_modules = has_several_modules(histogram, count, terminal->width < WIDE_SCREEN),
+		.lacks_lines = most_lack_lines(histogram, count),
 	};
 
+	printer.has_modules = printer.lacks_lines ||
+			      has_several_modules(histogram, count, terminal->width < WIDE_SCREEN);
 	add_columns(&printer, count);
 	for (size_t i = 0; i < count; i++)
 		add_row(&printer, &histogram->rows.items[i]);

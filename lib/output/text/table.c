@@ -21,14 +21,14 @@ struct cell *table_add(struct table *table, enum style style, const char *format
 	AUTO_FREE char *raw = FORMAT_ARGUMENTS(format);
 	AUTO_FREE char *text = text_escape(raw);
 
-	array_push(&table->cells,
-		   (struct cell){"", arena_string(&table->arena, text, strlen(text)), "", style});
+	array_push(&table->cells, (struct cell){"", arena_string(&table->arena, text, strlen(text)),
+						"", .style = style});
 	return array_last(&table->cells);
 }
 
 void table_add_empty(struct table *table)
 {
-	array_push(&table->cells, (struct cell){"", "", "", STYLE_PLAIN});
+	array_push(&table->cells, (struct cell){"", "", "", .style = STYLE_PLAIN});
 }
 
 static size_t frame_width(const struct cell *cell)
@@ -113,8 +113,13 @@ static void fit(struct table *table, size_t width)
 
 /* `owed` counts the spaces before the next text, so that no line ends in any. */
 static void print_cell(const struct terminal *terminal, const struct column *column,
-		       const struct cell *cell, size_t *owed)
+		       const struct cell *whole, size_t *owed)
 {
+	struct cell fitted = *whole, *cell = &fitted;
+
+	if (cell->short_suffix && frame_width(cell) + text_width(cell->text) > column->width)
+		cell->suffix = cell->short_suffix;
+
 	size_t frame = frame_width(cell);
 	AUTO_FREE char *text =
 		shorten(cell->text, column->width - MIN(frame, column->width), column->shortening);
@@ -140,7 +145,7 @@ static void print_row(const struct table *table, const struct terminal *terminal
 
 	for (size_t i = 0; i < table->columns.count; i++) {
 		const struct column *column = &table->columns.items[i];
-		struct cell title = {"", column->title, "", STYLE_HEADING};
+		struct cell title = {"", column->title, "", .style = STYLE_HEADING};
 
 		if (!column->width)
 			continue;

@@ -19,6 +19,7 @@ struct column {
 struct cell {
 	const char *prefix, *text, *suffix; /* only `text` is shortened */
 	enum style style;
+	const char *short_suffix; /* if not NULL, it takes the place of a suffix that lacks room */
 };
 
 struct table {

@@ -18,18 +18,39 @@ struct builder {
 	struct intern_table setting_keys;
 	ARRAY(struct setting) settings; /* by the id of their key */
 	struct map rows;		/* an index plus one, by setting and place */
+	struct map programs;		/* their weights, by process and arguments */
 	uint32_t *earlier;
 	uint32_t setting;	  /* the one being summed */
 	ARRAY(uint32_t) on_stack; /* how often each place is in the chain of callers */
 };
 
-/* A process goes by its main thread, and a thread by its latest name. */
-static bool names_better(const struct recording *recording, uint32_t candidate, uint32_t current)
+static uint64_t program_key(const struct thread *thread)
 {
+	return hash_u64(thread->pid) ^ (uintptr_t)thread->arguments;
+}
+
+/* A process goes by the heaviest program that it ran, by its main thread, and by the latest name.
+ */
+static bool names_better(const struct builder *builder, uint32_t candidate, uint32_t current)
+{
+	const struct recording *recording = builder->histogram->profile->recording;
 	const struct thread *a = recording_thread(recording, candidate);
 	const struct thread *b = recording_thread(recording, current);
 
-	return (COMPARE(a->tid == a->pid, b->tid == b->pid) ?: COMPARE(candidate, current)) > 0;
+	return candidate != current && (COMPARE(map_get(&builder->programs, program_key(a)), map_get(&builder->programs, program_key(b))) ?: COMPARE(a->tid == a->pid, b->tid == b->pid) ?: COMPARE(candidate, current)) > 0;
+}
+
+static void weigh_programs(struct builder *builder)
+{
+	const struct profile *profile = builder->histogram->profile;
+
+	array_for_each(tally, &profile->tallies) {
+		uint64_t key = program_key(recording_thread(profile->recording, tally->thread));
+
+		if (tally->event == builder->histogram->options.event)
+			map_set(&builder->programs, key,
+				map_get(&builder->programs, key) + tally->weight);
+	}
 }
 
 static void file_under_setting(struct builder *builder, uint32_t index)
@@ -50,8 +71,7 @@ static void file_under_setting(struct builder *builder, uint32_t index)
 	array_extend(&builder->settings, (size_t)id + 1);
 	struct setting *setting = &builder->settings.items[id];
 
-	if (!setting->example ||
-	    names_better(profile->recording, tally->thread, setting->example->thread))
+	if (!setting->example || names_better(builder, tally->thread, setting->example->thread))
 		setting->example = tally;
 	builder->earlier[index] = setting->last_tally;
 	setting->last_tally = index + 1;
@@ -215,6 +235,8 @@ struct histogram *histogram_create(struct profile *profile, const struct histogr
 		.earlier = earlier,
 	};
 
+	if (histogram->fields & BIT(FIELD_PID))
+		weigh_programs(&builder);
 	for (uint32_t i = 0; i < profile->tallies.count; i++)
 		if (options->all_events || profile->tallies.items[i].event == options->event)
 			file_under_setting(&builder, i);
@@ -222,6 +244,7 @@ struct histogram *histogram_create(struct profile *profile, const struct histogr
 	intern_free(&builder.setting_keys);
 	array_free(&builder.settings);
 	map_free(&builder.rows, NULL);
+	map_free(&builder.programs, NULL);
 	array_free(&builder.on_stack);
 	histogram_sort_by_weight(histogram);
 	return histogram;
