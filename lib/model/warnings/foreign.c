@@ -15,7 +15,7 @@ WARNING_KIND(perf_data_lacks_build_ids, WARNING_UNCHECKED_BINARIES, ROUTINE,
 	     "binaries are matched by path",
 	     "{path} lists no build IDs, so binaries are matched by path, and one that was rebuilt "
 	     "since would give wrong names; "
-	     "record with perf's --buildid-mmap, or pass the file through `perf inject -b`");
+	     "record with perf's --buildid-mmap, or pipe it through `perf inject -b`");
 
 WARNING_KIND(export_of_damaged_recording, WARNING_DAMAGED_RECORDING, SERIOUS,
 	     "{path:file} is from a damaged recording",

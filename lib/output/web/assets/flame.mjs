@@ -17,7 +17,10 @@ const MOST_BOXES = 12000;
 const ROWS_ABOVE_ZOOM = 3;
 const TRUNK_SHARE = 0.9;
 
-/** The longest end of its name that fits, as flame_svg.c has it. @param {import("./profile.mjs").Frame} frame @param {number} room */
+/**
+ * The longest end of its name that fits, as flame_svg.c has it.
+ * @param {import("./profile.mjs").Frame} frame @param {number} room
+ */
 function labelOf(frame, room) {
   const names = [frame.name, ...frame.briefs ?? []].map((name) => [...name]);
   const fitting = names.find((name) => name.length <= room);

@@ -37,8 +37,10 @@ function columnsOf(sums) {
   return [
     ...oldRows ? changes : [],
     ...shares,
-    { key: "name", title: "Function", rank: (id) => frames[id].name, cell: (id) => make("td", "", makeName(sums, id)) },
-    { key: "module", title: "Module", rank: (id) => frames[id].module ?? "", cell: (id) => make("td", "", frames[id].module ?? "") },
+    { key: "name", title: "Function", rank: (id) => frames[id].name,
+      cell: (id) => make("td", "", makeName(sums, id)) },
+    { key: "module", title: "Module", rank: (id) => frames[id].module ?? "",
+      cell: (id) => make("td", "", frames[id].module ?? "") },
   ];
 }
 

@@ -40,7 +40,8 @@ const detailActions = { choose, graph: showGraphOf };
 const sumsOf = remembered(sumRows);
 const rootOf = remembered(rootBranch);
 const matchingFramesOf = remembered(matchFrames);
-const matchesOf = remembered((/** @type {Branch} */ root, /** @type {boolean[]} */ frames) => new Matches(root, frames));
+const matchesOf = remembered(
+  (/** @type {Branch} */ root, /** @type {boolean[]} */ frames) => new Matches(root, frames));
 const refillTable = remembered(table.fill.bind(table));
 const redrawDetail = remembered(drawDetail);
 
@@ -85,7 +86,9 @@ function zoomTo(branch) {
 /** @param {number} chosen */
 function choose(chosen) {
   change({ chosen });
-  byId("detail").focus();
+  byId("detail").focus({ preventScroll: true });
+  // Where the panel is taller than the window, its heading matters most.
+  for (const part of document.querySelectorAll("#detail, #detail h2")) part.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {number} root @param {string} tab */
