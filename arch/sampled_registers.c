@@ -6,7 +6,12 @@ bool sampled_register(const struct sampled_registers *sampled, unsigned number, 
 
 	if (!(sampled->mask & bit))
 		return false;
-	*value = sampled->values[__builtin_popcountll(sampled->mask & (bit - 1))];
+
+	uint64_t before = sampled->mask & (bit - 1);
+
+	/* Counting bits is a library call on most boards. */
+	*value = sampled->values[before == bit - 1 ? number
+						   : (unsigned)__builtin_popcountll(before)];
 	if (sampled->word_size == 4)
 		*value = (uint32_t)*value;
 	return true;

@@ -1,6 +1,7 @@
 /* 32-bit ARM, whose code is A32 or Thumb from function to function. */
 #include "arch/arm/functions/finder.h"
 #include "arch/arm/unwind/kernel_record.h"
+#include "arch/arm/unwind/landmarks.h"
 #include "arch/arm/unwind/rules.h"
 #include "arch/arm/unwind/stubs.h"
 
@@ -145,6 +146,23 @@ static bool code_rule(const struct code_site *site, struct frame_rule *rule)
 	return true;
 }
 
+/* A sampled pc takes the likelier mode, unless the other is possible and leads to a return too. */
+static bool rule_without_function(struct code_site *site, struct frame_rule *rule)
+{
+	struct frame_rule rival;
+
+	if (site->mode != MODE_UNKNOWN)
+		return rule_from_any_function(site, site->mode == MODE_ARM ? ISA_A32 : ISA_THUMB,
+					      rule);
+
+	enum isa isa = isa_likelier_around(&site->code, site->pc), other = isa_exchanged(isa);
+
+	site->mode = isa_mode(isa);
+	return rule_from_any_function(site, isa, rule) &&
+	       !(isa_fits_around(&site->code, site->pc, other) &&
+		 rule_from_epilogue(site, other, &rival));
+}
+
 static void correct_cfi(const struct code_site *site, struct frame_rule *rule)
 {
 	if (may_be_a32(site) != may_be_thumb(site))
@@ -190,6 +208,7 @@ const struct arch arch_arm = {
 	.is_first_frame = is_first_frame,
 	.has_set_fp = apcs_has_set_fp,
 	.code_rule = code_rule,
+	.rule_without_function = rule_without_function,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,
 	.read_plt_stub = read_plt_stub,

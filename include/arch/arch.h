@@ -131,6 +131,13 @@ struct arch {
 	/* The rule without DWARF: from exidx or the instructions. False in doubt. */
 	bool (*code_rule)(const struct code_site *site, struct frame_rule *rule);
 
+	/*
+	 * The same where finding the function would mean reading much code: the site's bounds are
+	 * only those of a stretch that holds it. Sets the mode. False where the function must be
+	 * found after all. May be NULL.
+	 */
+	bool (*rule_without_function)(struct code_site *site, struct frame_rule *rule);
+
 	/* Whether the prologue has pointed `fp` at a record in the kernel's layout. May be NULL. */
 	bool (*has_set_fp)(const struct code_site *site);
 

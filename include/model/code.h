@@ -8,6 +8,7 @@ struct code {
 	uint64_t elf_vaddr; /* of bytes[0] */
 	size_t size;
 	bool big_endian_data, big_endian_instructions; /* they differ in ARM's BE8 */
+	struct map *memo; /* what its architecture has worked out about the bytes; may be NULL */
 };
 
 /* A cursor from `elf_vaddr` to the window's end. It has failed if the address is outside. */

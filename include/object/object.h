@@ -61,6 +61,18 @@ bool object_code(const struct object *object, uint64_t elf_vaddr, struct code *c
 /* The function there, named or not, PLT stubs included; NULL in a gap. */
 const struct symbol *object_find_function(struct object *object, uint64_t elf_vaddr);
 
+/* Whether that would be slow: no table lists the function, so instructions must be read. */
+bool object_must_read_code(struct object *object, uint64_t elf_vaddr);
+
+/* Code that holds whole functions, none of which is listed. */
+struct unlisted_stretch {
+	uint64_t start, end;
+	const struct symbol *next; /* the named function at its end, or NULL */
+};
+
+/* The one around an address for which code must be read. */
+struct unlisted_stretch object_unlisted_stretch(struct object *object, uint64_t elf_vaddr);
+
 /* From mapping symbols, else from the function's Thumb bit. */
 enum code_mode object_code_mode(struct object *object, uint64_t elf_vaddr);
 

@@ -29,6 +29,10 @@ struct recorder_sink {
 	/* A location has got a function. */
 	void (*named)(void *context, uint32_t location);
 
+	/* The functions of stripped code may come as late as the last flush before forget or
+	 * finish. */
+	bool takes_late_names;
+
 	/* Asked after each sample and task event, and several times a second. */
 	bool (*wants_flush)(void *context, uint64_t time);
 

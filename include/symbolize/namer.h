@@ -28,13 +28,16 @@ struct naming_sink {
 	void *context;
 };
 
-/*
- * Names the locations added since the last call, and JIT locations whose map has grown since.
- * With `last`, also warns of what stays unnamed on this machine, such as a hidden kallsyms.
- */
-void namer_run(struct namer *namer, bool last, struct naming_sink sink);
+enum naming_round {
+	NAME_WHAT_IS_QUICK, /* the rest gets a small share of the time, or waits for another kind */
+	NAME_ALL,
+	NAME_LAST, /* also warns of what stays unnamed on this machine, such as a hidden kallsyms */
+};
 
-/* After namer_run(), and just before recording_forget() with the same `keep`. */
+/* Names the locations added since the last call, and JIT locations whose map has grown since. */
+void namer_run(struct namer *namer, enum naming_round round, struct naming_sink sink);
+
+/* After a round of NAME_ALL, and just before recording_forget() with the same `keep`. */
 void namer_forget(struct namer *namer, const bool *keep);
 
 void namer_destroy(struct namer *namer);

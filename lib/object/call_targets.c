@@ -129,3 +129,19 @@ void call_targets_read(struct object *object, const struct code *code, uint64_t 
 							  .tag = target->mode,
 							  .is_thumb = target->mode == MODE_THUMB});
 }
+
+struct unlisted_stretch object_unlisted_stretch(struct object *object, uint64_t elf_vaddr)
+{
+	const struct call_targets *known = known_starts(object);
+	size_t next = COUNT_BEFORE(i, known->count, known->items[i].elf_vaddr <= elf_vaddr);
+	struct unlisted_stretch stretch = {.end = UINT64_MAX};
+
+	if (next)
+		stretch.start = MIN(known->items[next - 1].elf_vaddr + known->items[next - 1].size,
+				    elf_vaddr);
+	if (next < known->count) {
+		stretch.end = known->items[next].elf_vaddr;
+		stretch.next = symbol_table_find(object_named_functions(object), stretch.end);
+	}
+	return stretch;
+}

@@ -65,6 +65,17 @@ const struct symbol *object_find_function(struct object *object, uint64_t elf_va
 	return found ? found : find_called(object, elf_vaddr);
 }
 
+bool object_must_read_code(struct object *object, uint64_t elf_vaddr)
+{
+	const struct arch *arch = arch_get(object->file->arch);
+
+	return arch && arch->find_functions && elf_file_code_range(object->file, elf_vaddr) &&
+	       !go_code_find_function(object, elf_vaddr) &&
+	       !symbol_table_find(object_named_functions(object), elf_vaddr) &&
+	       !plt_holds(object->file, elf_vaddr) &&
+	       !symbol_table_find(object_framed_functions(object), elf_vaddr);
+}
+
 const struct symbol *object_find_variable(struct object *object, uint64_t elf_vaddr)
 {
 	return symbol_table_find(object_table(object, &object->variables, symbols_read_variables),

@@ -104,7 +104,10 @@ bool object_window(const struct object *object, const GElf_Phdr *segment, struct
 
 bool object_code(const struct object *object, uint64_t elf_vaddr, struct code *code)
 {
-	return object_window(object, elf_file_segment_at(object->file, elf_vaddr, PF_X), code);
+	if (!object_window(object, elf_file_segment_at(object->file, elf_vaddr, PF_X), code))
+		return false;
+	code->memo = (struct map *)&object->code_memo;
+	return true;
 }
 
 bool object_find_segment(const struct object *object, uint64_t elf_vaddr,

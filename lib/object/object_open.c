@@ -47,6 +47,7 @@ void object_destroy(struct object *object)
 	symbol_table_destroy(object->stubs);
 	symbol_table_destroy(object->framed);
 	map_free(&object->called, destroy_table);
+	map_free(&object->code_memo, NULL);
 	array_free(&object->known_starts);
 	symbol_table_destroy(object->variables);
 	array_free(&object->modes);

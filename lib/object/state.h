@@ -27,6 +27,7 @@ struct object {
 	/* Each is NULL until first use. A function's tag is its enum code_mode. */
 	struct symbol_table *named, *stubs, *framed, *variables;
 	struct map called;		  /* the start of a window of code to its symbol_table */
+	struct map code_memo;		  /* see struct code */
 	struct call_targets known_starts; /* sorted */
 	struct mapping_symbols modes;	  /* sorted; read with `named` */
 	bool has_static_names;		  /* likewise */

@@ -36,9 +36,9 @@ void feed_set_start(struct feed *feed, uint64_t time)
 	run->wall_time = feed->clock_offset ? time + feed->clock_offset : clock_ns(CLOCK_REALTIME);
 }
 
-static void name_locations(struct feed *feed, bool is_last)
+static void name_locations(struct feed *feed, enum naming_round round)
 {
-	namer_run(feed->namer, is_last, (struct naming_sink){feed->sink.named, feed->context});
+	namer_run(feed->namer, round, (struct naming_sink){feed->sink.named, feed->context});
 	account_for_unread_files(feed->recording, feed->locations_checked);
 	feed->locations_checked = feed->recording->locations.count;
 }
@@ -76,6 +76,10 @@ static struct error *forget_if_due(struct feed *feed)
 		return NULL;
 	if (wanted == FORGET_ALL)
 		warnings_keep_latest(&feed->recording->warnings, WARNINGS_OF_A_KIND);
+	if (feed->sink.takes_late_names) {
+		name_locations(feed, NAME_ALL);
+		TRY(feed->sink.flush(feed->context, feed->time));
+	}
 	TRY(feed->sink.forget(feed->context, feed->time));
 	if (wanted == FORGET_STACKS) {
 		recording_forget_stacks(feed->recording);
@@ -95,7 +99,7 @@ static struct error *flush(struct feed *feed, bool saves)
 {
 	feed->last_flush_time = feed->time;
 	update_duration(feed);
-	name_locations(feed, false);
+	name_locations(feed, feed->sink.takes_late_names ? NAME_WHAT_IS_QUICK : NAME_ALL);
 	TRY(feed->sink.flush(feed->context, feed->time));
 	if (saves && feed->sink.save)
 		TRY(feed->sink.save(feed->context, feed->time));
@@ -173,7 +177,7 @@ struct error *feed_tick(struct feed *feed, uint64_t now, bool saves)
 
 struct error *feed_finish(struct feed *feed)
 {
-	name_locations(feed, true);
+	name_locations(feed, NAME_LAST);
 	return feed->sink.finish(feed->context, feed->time);
 }
 

@@ -1,12 +1,18 @@
 #include "symbolize/namer.h"
 
+#include "base/clock.h"
 #include "jit/jit_names.h"
 #include "kernel/kernel_names.h"
 #include "providers.h"
 
+/* Slow names get one part in so many of the time, so that a long run leaves few for its end. */
+#define SLOW_NAMES_SHARE 400
+
 struct namer {
 	struct naming naming;
 	uint32_t next_location;
+	ARRAY(uint32_t) waiting; /* locations that are slow to name */
+	uint64_t start_time, slow_ns;
 	struct naming_sink sink; /* during namer_run() */
 };
 
@@ -16,6 +22,7 @@ struct namer *namer_create(struct recording *recording, struct object_store *sto
 
 	namer->naming = (struct naming){.recording = recording, .store = store, .is_live = true};
 	namer->next_location = 1;
+	namer->start_time = clock_ns(CLOCK_MONOTONIC);
 	jit_names_start(&namer->naming);
 	return namer;
 }
@@ -64,7 +71,27 @@ static void give_name(void *context, uint32_t id, const struct symbol *symbol)
 		namer->sink.named(namer->sink.context, id);
 }
 
-void namer_run(struct namer *namer, bool last, struct naming_sink sink)
+static void name_location(struct namer *namer, uint32_t id)
+{
+	struct symbol symbol;
+
+	if (providers_find_location(&namer->naming, id, &symbol))
+		give_name(namer, id, &symbol);
+}
+
+static void name_waiting(struct namer *namer, bool all)
+{
+	uint64_t allowed = (clock_ns(CLOCK_MONOTONIC) - namer->start_time) / SLOW_NAMES_SHARE;
+
+	while (namer->waiting.count && (all || namer->slow_ns < allowed)) {
+		uint64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
+		name_location(namer, namer->waiting.items[--namer->waiting.count]);
+		namer->slow_ns += clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
+	}
+}
+
+void namer_run(struct namer *namer, enum naming_round round, struct naming_sink sink)
 {
 	const struct recording *recording = namer->naming.recording;
 
@@ -72,15 +99,19 @@ void namer_run(struct namer *namer, bool last, struct naming_sink sink)
 	for (; namer->next_location < recording->locations.count; namer->next_location++) {
 		uint32_t id = namer->next_location;
 		const struct location *location = recording_location(recording, id);
-		struct symbol symbol;
 
 		/* A function's address could not be stored in the terms of file offsets. */
-		if (!location->function &&
-		    !recording_module(recording, location->module)->has_file_offsets &&
-		    providers_find_location(&namer->naming, id, &symbol))
-			give_name(namer, id, &symbol);
+		if (location->function ||
+		    recording_module(recording, location->module)->has_file_offsets)
+			continue;
+		if (round == NAME_WHAT_IS_QUICK && providers_are_slow_at(&namer->naming, id))
+			array_push(&namer->waiting, id);
+		else
+			name_location(namer, id);
 	}
-	providers_catch_up(&namer->naming, last, (struct late_names){give_name, namer});
+	name_waiting(namer, round != NAME_WHAT_IS_QUICK);
+	providers_catch_up(&namer->naming, round == NAME_LAST,
+			   (struct late_names){give_name, namer});
 }
 
 void namer_forget(struct namer *namer, const bool *keep)
@@ -94,5 +125,6 @@ void namer_destroy(struct namer *namer)
 	if (!namer)
 		return;
 	providers_free(&namer->naming);
+	array_free(&namer->waiting);
 	free(namer);
 }

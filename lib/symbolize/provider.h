@@ -46,6 +46,9 @@ struct name_provider {
 	bool (*find)(struct naming *naming, const struct name_request *request,
 		     struct symbol *found);
 
+	/* Whether `find` would take long, and a reader who has the file could do it as well. */
+	bool (*is_slow)(struct naming *naming, const struct name_request *request);
+
 	/*
 	 * As object_find_frames(), for an address in the terms of `find`'s results; false leaves it
 	 * to the next provider. Only for a recording that is read.

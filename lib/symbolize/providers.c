@@ -28,14 +28,32 @@ bool providers_find(struct naming *naming, const struct name_request *request, s
 	return false;
 }
 
+static struct name_request request_for(const struct naming *naming, uint32_t location)
+{
+	struct location place = *recording_location(naming->recording, location);
+
+	return (struct name_request){.module = place.module,
+				     .address = location_lookup_address(&place),
+				     .is_data = place.kind == LOCATION_DATA,
+				     .location = location};
+}
+
+bool providers_are_slow_at(struct naming *naming, uint32_t location)
+{
+	struct name_request request = request_for(naming, location);
+
+	for (size_t i = 0; i < COUNT_OF(providers); i++)
+		if (providers[i]->is_slow && serves(providers[i], naming, request.module) &&
+		    providers[i]->is_slow(naming, &request))
+			return true;
+	return false;
+}
+
 bool providers_find_location(struct naming *naming, uint32_t location, struct symbol *found)
 {
 	struct location place = *recording_location(naming->recording, location);
 	struct function recorded = *recording_function(naming->recording, place.function);
-	struct name_request request = {.module = place.module,
-				       .address = location_lookup_address(&place),
-				       .is_data = place.kind == LOCATION_DATA,
-				       .location = location};
+	struct name_request request = request_for(naming, location);
 
 	if (!recorded.name && providers_find(naming, &request, found) &&
 	    (found->name || !place.function))

@@ -7,6 +7,8 @@
  */
 bool providers_find_location(struct naming *naming, uint32_t location, struct symbol *found);
 
+bool providers_are_slow_at(struct naming *naming, uint32_t location);
+
 /* These four do what struct name_provider says. There is always an outermost frame. */
 bool providers_find(struct naming *naming, const struct name_request *request,
 		    struct symbol *found);

@@ -57,6 +57,9 @@ static enum stack_end find_caller_in_either_mode(struct walk *walk, struct calle
 static enum stack_end walk_copy(struct walk *walk)
 {
 	for (;;) {
+		if (walk->place.step->is_plain)
+			walk_plain_frames(walk);
+
 		const struct frame_site *place = &walk->place;
 		struct caller caller;
 		enum stack_end end =

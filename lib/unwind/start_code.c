@@ -13,6 +13,12 @@
 /* glibc's AArch64 _start has a stub that calls main at its end, past this many bytes. */
 #define ENTRY_PROPER 32
 
+/* No function that starts a program or a thread is longer. */
+#define START_UP_REACH 4096
+
+/* In a stripped glibc, the function that calls main or a thread comes just before these. */
+static const char *const after_start_up[] = {"__libc_start_main", "pthread_create", NULL};
+
 static bool is_one_of(const struct symbol *function, const char *const *names)
 {
 	for (; function && function->name && *names; names++) {
@@ -48,8 +54,6 @@ bool start_is_start_up(struct object *object, const struct symbol *function)
 					    "__uClibc_main",
 					    "libc_start_main_stage2",
 					    NULL};
-	/* In a stripped glibc, the function that calls main or a thread comes just before these. */
-	static const char *const exported[] = {"__libc_start_main", "pthread_create", NULL};
 
 	if (!function || function->name)
 		return is_one_of(function, names);
@@ -58,7 +62,7 @@ bool start_is_start_up(struct object *object, const struct symbol *function)
 	const struct symbol *next = object_find_function(object, last);
 
 	/* A PLT stub is not the function. */
-	return is_one_of(next, exported) && next->size > FUNCTION_ALIGNMENT;
+	return is_one_of(next, after_start_up) && next->size > FUNCTION_ALIGNMENT;
 }
 
 bool start_is_in_clone(const struct arch *arch, struct code_site site)
@@ -101,4 +105,12 @@ enum step_kind start_plan_in_entry(const struct arch *arch, const struct code_si
 	    is_at_a64_branch(site) && arch->code_rule(site, &plan->rule))
 		return STEP_RULE;
 	return STEP_FIRST_FRAME;
+}
+
+bool start_may_be_near(const struct object *object, uint64_t elf_vaddr,
+		       const struct unlisted_stretch *stretch)
+{
+	return elf_vaddr - (object_entry(object) & ~1ULL) < START_UP_REACH ||
+	       (stretch->end - elf_vaddr < START_UP_REACH &&
+		is_one_of(stretch->next, after_start_up));
 }

@@ -31,6 +31,7 @@ struct step {
 
 	/* The rest is for steps with a rule. */
 	bool is_from_cfi, is_signal_frame, has_kernel_record, cfa_is_bound;
+	bool is_plain; /* the frame has a fixed size, and holds all that the caller gets back */
 	struct object *object; /* only if a value is SAVED_BY_EXPRESSION */
 	struct saved_value cfa, return_address;
 	int32_t cfa_addend;
@@ -104,7 +105,13 @@ struct step_plan {
 	struct object *object;
 	const struct symbol *function;
 	struct frame_rule rule;
+	bool has_rule_from_code; /* it was found without `function` */
+	struct frame_rule rule_from_code;
 };
+
+/* Fills in the site, and what it tells of the plan. False if the code's bytes are not at hand. */
+bool step_describe_site(const struct step_cache *cache, const struct step_key *key,
+			struct code_site *site, struct step_plan *plan);
 
 /* Chooses the method that fits the address, and applies it. */
 void step_plan(const struct step_cache *cache, const struct step_key *key, struct step_plan *plan);

@@ -44,6 +44,19 @@ static uint32_t extent_below_cfa(const struct saved_value *values, size_t count,
 	return -lowest;
 }
 
+static bool is_plain(const struct arch *arch, const struct step *step)
+{
+	int64_t size = step->cfa.offset, word = arch->word_size;
+	struct saved_value slot = slot_from_cfa(step->cfa, step->return_address);
+
+	return step->kind == STEP_RULE && !step->is_signal_frame && !step->is_in_clone &&
+	       !step->cfa_is_bound && !step->cfa_addend && step->sp.kind == SAVED_UNCHANGED &&
+	       step->cfa.kind == SAVED_IN_REGISTER && step->cfa.base == arch->sp &&
+	       size % word == 0 && (step->saved_size || !step->restored) &&
+	       step->saved_size <= size && slot.kind == SAVED_AT_CFA && slot.offset < 0 &&
+	       slot.offset >= -size && slot.offset % word == 0;
+}
+
 /* Returns how many values the step has. */
 static size_t compile_rule(const struct arch *arch, const struct step_plan *plan, struct step *step)
 {
@@ -76,6 +89,7 @@ static size_t compile_rule(const struct arch *arch, const struct step_plan *plan
 		}
 	}
 	step->saved_size = extent_below_cfa(step->values, count, arch->word_size);
+	step->is_plain = is_plain(arch, step);
 	return count;
 }
 

@@ -1,98 +1,8 @@
 #include "lib/unwind/start_code.h"
-#include "model/generated_code.h"
 #include "object/cfi.h"
 
 /* The kernel's helpers from here on use no stack. */
 #define VECTORS_FIRST_LEAF 0xffff0fa0
-#define VECTORS_PAGE 0xffff0000
-
-/* What gcc splits off as cold is entered with its frame already built. */
-static bool is_cold_part(const struct symbol *function)
-{
-	return function->name && strstr(function->name, ".cold");
-}
-
-static bool describe_object(const struct step_cache *cache, const struct step_key *key,
-			    struct code_site *site, struct step_plan *plan)
-{
-	struct object *object = plan->object;
-	bool is_file = recording_module(cache->recording, key->module)->kind == MODULE_FILE;
-
-	if (object_arch(object) != key->arch->id)
-		return false;
-	if (!object_code(object, site_own_address(site), &site->code) &&
-	    !object_code(object, site->pc, &site->code))
-		return false;
-
-	const struct symbol *function = object_find_function(object, site_own_address(site));
-
-	plan->function = function;
-	if (function && !is_cold_part(function)) {
-		site->function_start = function->address;
-		site->function_end = function->address + function->size;
-	}
-	if (key->arch->id == ARCH_ARM && site->mode == MODE_UNKNOWN)
-		site->mode = object_code_mode(object, site->pc);
-	if (cache->uses_tables)
-		object_exception_tables(object, site);
-	if (is_file && start_is_in_entry(object, site, function))
-		plan->kind = STEP_FIRST_FRAME;
-	plan->is_start_up = is_file && start_is_start_up(object, function);
-	return true;
-}
-
-/* From ARMv6 on, a big-endian kernel's instructions are little-endian. Most are unconditional. */
-static bool is_be8(const struct module *module)
-{
-	int lead = 0;
-
-	for (size_t at = 0; at + 4 <= module->image_size; at += 4)
-		lead += (module->image[at + 3] >> 4 == 0xe) - (module->image[at] >> 4 == 0xe);
-	return lead > 0;
-}
-
-static bool describe_generated(struct generated_code *generated, struct code_site *site)
-{
-	struct code_and_extent found;
-
-	if (!generated->read(generated, site->pc, site->is_return, &found))
-		return false;
-	site->code = found.code;
-	site->function_start = found.start;
-	site->function_end = found.end;
-	return true;
-}
-
-/* False if the code's bytes are not at hand. */
-static bool describe_site(const struct step_cache *cache, const struct step_key *key,
-			  struct code_site *site, struct step_plan *plan)
-{
-	const struct module *module = recording_module(cache->recording, key->module);
-
-	switch (module->kind) {
-	case MODULE_FILE:
-	case MODULE_VDSO:
-		if (!module->has_file_offsets)
-			plan->object = object_store_get(cache->store, key->module);
-		return plan->object && describe_object(cache, key, site, plan);
-	case MODULE_VECTORS:
-	case MODULE_SIGPAGE:
-		site->code = (struct code){
-			.bytes = module->image,
-			.size = module->image_size,
-			.elf_vaddr = module->kind == MODULE_VECTORS ? VECTORS_PAGE : 0,
-			.big_endian_data = cache->big_endian,
-			.big_endian_instructions = cache->big_endian && !is_be8(module),
-		};
-		if (module->kind == MODULE_VECTORS)
-			site->mode = MODE_ARM;
-		return module->image_size > 0;
-	case MODULE_JIT:
-		return module->generated && describe_generated(module->generated, site);
-	default:
-		return false;
-	}
-}
 
 static bool plan_vectors_leaf(const struct step_key *key, struct step_plan *plan)
 {
@@ -158,6 +68,10 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 	}
 	if (site->is_return && !plan->is_return_site)
 		return STEP_NO_RULE;
+	if (plan->has_rule_from_code) {
+		plan->rule = plan->rule_from_code;
+		return STEP_RULE;
+	}
 	plan->rule = (struct frame_rule){0};
 	return arch->code_rule(site, &plan->rule) ? STEP_RULE : STEP_NO_RULE;
 }
@@ -189,7 +103,7 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 	*plan = (struct step_plan){.kind = STEP_NO_RULE};
 	if (module == MODULE_VECTORS && plan_vectors_leaf(key, plan))
 		return;
-	if (!describe_site(cache, key, &site, plan)) {
+	if (!step_describe_site(cache, key, &site, plan)) {
 		plan->is_return_site = module == MODULE_FILE || module == MODULE_VDSO;
 		if (plan->is_return_site || module == MODULE_SIGPAGE || module == MODULE_JIT)
 			plan->kind = STEP_NO_FILE;

@@ -76,6 +76,9 @@ enum stack_end walk_find_caller(struct walk *walk, const struct step *step, stru
 /* Gives the walk the caller's registers. */
 void walk_restore_registers(struct walk *walk, const struct caller *caller);
 
+/* Adds the callers of as many `is_plain` frames as give no trouble, much faster than those two. */
+void walk_plain_frames(struct walk *walk);
+
 /* Whether the kernel's walker finds the return address of this frame of generated code. */
 bool walk_jit_has_kernel_record(struct walk *walk, const struct frame_site *place);
 

@@ -5,7 +5,7 @@
 void arm_code_init(struct arm_code *code, enum isa isa, bool big_endian)
 {
 	*code = (struct arm_code){.isa = isa};
-	code->code = (struct code){code->bytes, ARM_CODE_ADDRESS, 0, big_endian, big_endian};
+	code->code = (struct code){code->bytes, ARM_CODE_ADDRESS, 0, big_endian, big_endian, NULL};
 }
 
 static void append(struct arm_code *code, uint32_t value, unsigned size)

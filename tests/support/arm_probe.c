@@ -2,6 +2,8 @@
 
 #include "arch/arm/decode/instruction.h"
 
+#include "base/hash.h"
+
 #define SITES 16
 
 static void require(bool holds)
@@ -29,6 +31,7 @@ void arm_probe_rule(const struct arch *arch, const struct frame_rule *rule)
 
 static unsigned probe_site(const struct arch *arch, const struct code_site *site)
 {
+	struct code_site amended = *site;
 	struct frame_rule rule;
 	unsigned size;
 	uint64_t slot;
@@ -38,6 +41,8 @@ static unsigned probe_site(const struct arch *arch, const struct code_site *site
 	if (arch->read_plt_stub(&site->code, site->pc, &size, &slot))
 		require(size > 0);
 	if (arch->signal_rule(site, &rule))
+		arm_probe_rule(arch, &rule);
+	if (arch->rule_without_function && arch->rule_without_function(&amended, &rule))
 		arm_probe_rule(arch, &rule);
 	if (!arch->code_rule(site, &rule))
 		return 0;
@@ -68,8 +73,9 @@ unsigned arm_probe_code(const uint8_t *bytes, size_t size, uint8_t choices)
 	static const uint64_t addresses[] = {0x10000, 0, 0xfffffe00, 0xffffffffffff0000};
 	enum code_mode mode = bits(choices, 1, 0);
 	const struct arch *arch = mode == MODE_DATA ? &arch_aarch64 : &arch_arm;
-	struct code code = {bytes, addresses[bits(choices, 3, 2)], size, bit(choices, 4),
-			    bit(choices, 4) && bit(choices, 5)};
+	struct map memo = {0};
+	struct code code = {bytes,	     addresses[bits(choices, 3, 2)],	 size,
+			    bit(choices, 4), bit(choices, 4) && bit(choices, 5), &memo};
 	unsigned rules = 0;
 
 	for (unsigned i = 0; i <= SITES; i++) {
@@ -84,5 +90,6 @@ unsigned arm_probe_code(const uint8_t *bytes, size_t size, uint8_t choices)
 		rules += probe_site(arch, &site);
 	}
 	probe_functions(arch, &code, mode == MODE_DATA ? MODE_UNKNOWN : mode);
+	map_free(&memo, NULL);
 	return rules;
 }

@@ -10,8 +10,6 @@
 #define T16_PUSH_R0_R1 0xb403
 #define T16_MOV_R1_LR 0x4671
 #define LLD_FILLER 0xd4d4d4d4U
-#define NEAR_LITERAL_REACH 1024
-#define FAR_LITERAL_REACH 4104
 
 static bool takes_address(const struct code *code, enum isa isa, uint64_t jump, uint64_t table)
 {
@@ -183,59 +181,4 @@ unsigned padding_size(const struct code *code, enum isa isa, uint64_t address)
 	if (isa == ISA_A32)
 		return !word || word == LLD_FILLER ? 4 : 0;
 	return !half || half == 0xbf00 || half == 0x46c0 || half == (uint16_t)LLD_FILLER ? 2 : 0;
-}
-
-/* The quick test of a long search, on an instruction that is `distance` bytes before the literal.
- */
-static bool may_load_literal(const uint8_t *bytes, enum isa isa, bool big_endian, size_t distance)
-{
-	uint8_t high = bytes[!big_endian], low = bytes[big_endian];
-
-	if (isa == ISA_A32)
-		return (bytes[big_endian ? 1 : 2] & 0xf) == ARM_PC;
-	if (high < 0xe8)
-		return high >> 3 == 9 && low == (distance - 2) / 4;
-	return bit(high, 3) && (low & 0xf) == ARM_PC;
-}
-
-/* `floor` and `literal` are in the code. */
-static bool is_loaded(const struct code *code, enum isa isa, uint64_t literal, uint64_t floor)
-{
-	const uint8_t *end = code->bytes + (literal - code->elf_vaddr);
-	size_t step = isa_alignment(isa), reach = literal - floor;
-	bool big_endian = code->big_endian_instructions;
-
-	for (size_t back = step; back <= reach; back += step) {
-		struct arm_instruction load;
-
-		if (!may_load_literal(end - back, isa, big_endian, back))
-			continue;
-		instruction_decode(code, isa, literal - back, 0, &load);
-		if (load.operation == OP_LITERAL && load.target == literal &&
-		    (isa == ISA_A32 || thumb_starts_instruction(code, load.address)))
-			return true;
-	}
-	return false;
-}
-
-bool is_literal_pool(const struct code *code, enum isa isa, uint64_t address, uint64_t floor)
-{
-	uint64_t literal = address, reach;
-	uint8_t top;
-
-	if (isa == ISA_A64)
-		return false;
-	if (literal % 4)
-		literal += padding_size(code, isa, literal);
-	if (literal % 4)
-		return false;
-	if (padding_size(code, isa, literal) == 4) /* before a literal of 8 bytes */
-		literal += 4;
-	if (!code_holds(code, literal, 4) || floor > literal)
-		return false;
-	/* Most literals are offsets or low addresses, and few instructions look like those. */
-	top = fetch_data(code, literal) >> 24;
-	reach = top == 0 || top == 0xff ? FAR_LITERAL_REACH : NEAR_LITERAL_REACH;
-	return is_loaded(code, isa, literal,
-			 MAX(floor, literal - MIN(literal - code->elf_vaddr, reach)));
 }

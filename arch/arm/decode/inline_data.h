@@ -1,4 +1,4 @@
-/* Data among 32-bit ARM instructions: switch tables, literal pools and padding. */
+/* Data among 32-bit ARM instructions: switch tables and padding. */
 #pragma once
 
 #include "instruction.h"
@@ -22,12 +22,6 @@ bool jump_table_open(struct jump_table *table, const struct code *code, enum isa
 		     const struct arm_instruction *jump);
 
 bool jump_table_next(struct jump_table *table, uint64_t *target);
-
-/*
- * Whether a literal pool starts at `address`, or after padding there: so a call that ends at
- * `address` never returns. Looks for the load no further back than `floor`.
- */
-bool is_literal_pool(const struct code *code, enum isa isa, uint64_t address, uint64_t floor);
 
 /* Whether it calls one of libgcc's helpers for ARMv5's Thumb, which find a table at lr. */
 bool calls_switch_helper(const struct code *code, enum isa isa, const struct arm_instruction *call);

@@ -7,7 +7,7 @@
 #define LONGEST_IT_BLOCK 14	  /* bytes from the IT to the block's last instruction */
 #define LONGEST_PREFIX_RUN 64
 
-uint32_t instruction_writes(const struct arm_instruction *instruction)
+static uint32_t registers_written(const struct arm_instruction *instruction)
 {
 	uint32_t written = instruction->clobbers;
 
@@ -41,8 +41,6 @@ static bool is_veneer(const struct arm_instruction *jump)
 /* Any instruction that writes the pc is a jump of some kind. */
 static void classify_pc_write(struct arm_instruction *out)
 {
-	if (out->flow != FLOW_NEXT || !(instruction_writes(out) & register_bit(ARM_PC)))
-		return;
 	emit_flow_via(out, FLOW_JUMP, ARM_PC);
 	if (is_return(out))
 		out->flow = FLOW_RETURN;
@@ -93,25 +91,39 @@ static void decode_thumb(const struct code *code, uint8_t it_state, struct arm_i
 	}
 }
 
+/* An initializer becomes a call of memset(), which on 32-bit ARM costs as much as the decoding. */
+static void start_instruction(struct arm_instruction *out, uint64_t address)
+{
+	out->address = address;
+	out->target = 0;
+	out->operation = OP_NONE;
+	out->flow = FLOW_NEXT;
+	out->offset = out->writeback = 0;
+	out->clobbers = 0;
+	out->result = out->base = out->index = out->via = 0;
+	out->size = 4;
+	out->condition = ALWAYS;
+	out->it_state = out->count = 0;
+	out->sets_flags = out->exchanges = false;
+}
+
 void instruction_decode(const struct code *code, enum isa isa, uint64_t address, uint8_t it_state,
 			struct arm_instruction *instruction)
 {
-	*instruction = (struct arm_instruction){.address = address, .size = 4, .condition = ALWAYS};
-	switch (isa) {
-	case ISA_A32:
-		decode_a32(fetch32(code, address), instruction);
-		classify_pc_write(instruction);
-		classify_manual_call(code, instruction);
-		break;
-	case ISA_THUMB:
+	start_instruction(instruction, address);
+	if (isa == ISA_THUMB)
 		decode_thumb(code, it_state, instruction);
-		classify_pc_write(instruction);
-		classify_switch_by_lr(code, instruction);
-		break;
-	case ISA_A64:
+	else if (isa == ISA_A32)
+		decode_a32(fetch32(code, address), instruction);
+	else
 		decode_a64(code, fetch32(code, address), instruction);
-		break;
-	}
+	instruction->writes = registers_written(instruction);
+	if (isa != ISA_A64 && instruction->flow == FLOW_NEXT && bit(instruction->writes, ARM_PC))
+		classify_pc_write(instruction);
+	if (isa == ISA_A32)
+		classify_manual_call(code, instruction);
+	else if (isa == ISA_THUMB)
+		classify_switch_by_lr(code, instruction);
 	if (!code_holds(code, address, instruction->size) || address & (isa_alignment(isa) - 1))
 		instruction->flow = FLOW_INVALID;
 }

@@ -61,6 +61,7 @@ struct arm_instruction {
 	enum flow flow;
 	int32_t offset, writeback;
 	uint32_t clobbers; /* registers that get a value which is not described */
+	uint32_t writes;   /* those and the described ones, leaving aside what a callee does */
 	uint8_t result, base, index, via;
 	uint8_t size, condition;
 	uint8_t it_state; /* Thumb: for the next instruction */
@@ -143,10 +144,12 @@ static inline enum isa isa_exchanged(enum isa isa)
 	return isa == ISA_THUMB ? ISA_A32 : ISA_THUMB;
 }
 
+static inline enum code_mode isa_mode(enum isa isa)
+{
+	return isa == ISA_A64 ? MODE_UNKNOWN : isa == ISA_THUMB ? MODE_THUMB : MODE_ARM;
+}
+
 static inline bool instruction_is_call(const struct arm_instruction *instruction)
 {
 	return instruction->flow == FLOW_CALL || instruction->flow == FLOW_INDIRECT_CALL;
 }
-
-/* A bit for each register that it writes, leaving aside what a callee does. */
-uint32_t instruction_writes(const struct arm_instruction *instruction);

@@ -15,8 +15,3 @@ struct extent {
 /* Reads no further than `limit`. Appends the functions that it calls to `callees`. */
 struct extent extent_read(const struct code *code, enum isa isa, uint64_t start, uint64_t limit,
 			  struct call_targets *callees);
-
-static inline enum code_mode isa_mode(enum isa isa)
-{
-	return isa == ISA_A64 ? MODE_UNKNOWN : isa == ISA_THUMB ? MODE_THUMB : MODE_ARM;
-}

@@ -140,7 +140,7 @@ static enum verdict stop_at_frame_change(struct explorer *explorer, const struct
 					 const struct arm_instruction *instruction)
 {
 	const struct convention *convention = path->state.convention;
-	uint32_t written = instruction_writes(instruction);
+	uint32_t written = instruction->writes;
 	bool saves_lr = instruction->operation == OP_STORE &&
 			memchr(instruction->list, convention->lr, instruction->count);
 	bool sets_fp = written & convention->frame_pointers && instruction->operation == OP_ADD &&
@@ -168,7 +168,7 @@ static bool follows_move_of_sp(const struct code *code, enum isa isa, uint64_t a
 		struct arm_instruction earlier;
 
 		instruction_decode(code, isa, address - back, 0, &earlier);
-		if (bit(instruction_writes(&earlier), convention_of(isa)->sp))
+		if (bit(earlier.writes, convention_of(isa)->sp))
 			return true;
 	}
 	return false;

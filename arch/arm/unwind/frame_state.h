@@ -83,7 +83,7 @@ static inline bool value_is_original(struct saved_value value, unsigned number)
 
 static inline bool value_equals(struct saved_value a, struct saved_value b)
 {
-	return a.kind == b.kind && a.base == b.base && a.offset == b.offset;
+	return a.offset == b.offset && a.base == b.base && a.kind == b.kind;
 }
 
 static inline struct saved_value value_plus(struct saved_value value, uint32_t addend)

@@ -1,6 +1,6 @@
 #include "landmarks.h"
 
-#include "arch/arm/decode/inline_data.h"
+#include "arch/arm/decode/literals.h"
 #include "frame_state.h"
 
 #define PROLOGUE_LEAD 16 /* bytes between two instructions of one prologue */
@@ -109,7 +109,7 @@ enum lr_use first_use_of_lr(const struct code *code, enum isa isa, uint64_t addr
 
 	for (uint64_t at = address; at - address < LONGEST_PROLOGUE; at += next.size) {
 		instruction_decode(code, isa, at, next.it_state, &next);
-		if (bit(instruction_writes(&next), lr))
+		if (bit(next.writes, lr))
 			break;
 		if (next.flow == FLOW_RETURN && next.via == lr)
 			return LR_RETURNED_TO;
@@ -165,4 +165,13 @@ bool isa_fits_around(const struct code *code, uint64_t pc, enum isa isa)
 	return pc % 4 ? isa == ISA_THUMB
 		      : isa_fits_from(code, pc, isa) ||
 				isa_fits_from(code, pc - 4 * MODE_WINDOW, isa);
+}
+
+enum isa isa_likelier_around(const struct code *code, uint64_t pc)
+{
+	if (pc % 4)
+		return ISA_THUMB;
+	return count_a32_words(code, pc - 4 * MODE_WINDOW, 2 * MODE_WINDOW) > MODE_WINDOW
+		       ? ISA_A32
+		       : ISA_THUMB;
 }

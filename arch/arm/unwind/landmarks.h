@@ -26,3 +26,6 @@ bool isa_fits_around(const struct code *code, uint64_t pc, enum isa isa);
 
 /* Whether the first few words there leave little doubt. */
 bool starts_as_a32(const struct code *code, uint64_t start);
+
+/* Of A32 and Thumb, the one that the words on both sides of the pc look more like. */
+enum isa isa_likelier_around(const struct code *code, uint64_t pc);

@@ -1,8 +1,10 @@
 #include "paths.h"
 
 #include "arch/arm/decode/inline_data.h"
+#include "arch/arm/decode/literals.h"
 
 #define PENDING_LIMIT 1024
+#define VISITS_SPAN 32		 /* bytes of code whose waypoints share one entry of the map */
 #define CONDITIONAL_LOOK_BACK 12 /* bytes of A32 */
 
 void path_init(struct path *path, enum isa isa, uint64_t address)
@@ -17,7 +19,7 @@ void path_init(struct path *path, enum isa isa, uint64_t address)
 
 static bool moves_sp(const struct path *path, const struct arm_instruction *instruction)
 {
-	return bit(instruction_writes(instruction), path->state.convention->sp);
+	return bit(instruction->writes, path->state.convention->sp);
 }
 
 /* Reads the conditional instructions that lead up to the path's start. */
@@ -62,15 +64,21 @@ struct explorer explorer_at_site(const struct code_site *site, unsigned budget, 
 	};
 }
 
+/* A path is large, and most of it is slots that are not in use. */
+static void copy_path(struct path *to, const struct path *from)
+{
+	memcpy(to, from,
+	       (const char *)(from->state.slots + from->state.slot_count) - (const char *)from);
+}
+
 static void defer(struct explorer *explorer, const struct path *path)
 {
 	__auto_type pending = &explorer->pending[path->has_called];
 
 	if (pending->count == PENDING_LIMIT)
 		return;
-	/* A path is large, and array_push() would copy it twice. */
 	array_reserve(pending, pending->count + 1);
-	pending->items[pending->count++] = *path;
+	copy_path(&pending->items[pending->count++], path);
 }
 
 static void settle(struct path *path)
@@ -89,11 +97,12 @@ enum waypoint {
 
 static bool is_first_visit(struct explorer *explorer, uint64_t address, enum waypoint kind)
 {
-	uint64_t key = address * WAYPOINT_KINDS + kind;
+	uint64_t key = address / VISITS_SPAN, visits = map_get(&explorer->visited, key);
+	uint64_t visit = UINT64_C(1) << (address % VISITS_SPAN / 2 * WAYPOINT_KINDS + kind);
 
-	if (map_get(&explorer->visited, key))
+	if (visits & visit)
 		return false;
-	map_set(&explorer->visited, key, true);
+	map_set(&explorer->visited, key, visits | visit);
 	return true;
 }
 
@@ -159,7 +168,11 @@ static enum verdict execute(struct explorer *explorer, struct path *path,
 		   is_first_visit(explorer, instruction->address, AT_CALL)) {
 		state_call(&path->state);
 		settle(path);
-		path->has_called = path->is_returning = true;
+		path->has_called = true;
+		/* With no surer path waiting, this one would be taken up again at once. */
+		if (!explorer->pending[0].count)
+			return may_return_to(explorer, path) ? GO_ON : END_PATH;
+		path->is_returning = true;
 		defer(explorer, path);
 	}
 	return END_PATH;
@@ -194,7 +207,7 @@ static enum verdict execute_if(struct explorer *explorer, struct path *path,
 			return END_PATH;
 		fork_path(explorer, path, instruction);
 	} else {
-		state_forget(&path->state, instruction_writes(instruction));
+		state_forget(&path->state, instruction->writes);
 		if (instruction->sets_flags)
 			settle(path);
 		return GO_ON;
@@ -238,14 +251,15 @@ static enum verdict follow(struct explorer *explorer, struct path *path)
 
 void explorer_run(struct explorer *explorer, const struct path *start)
 {
-	struct path path = *start;
+	struct path path;
 
+	copy_path(&path, start);
 	while (follow(explorer, &path) != END_ALL) {
 		__auto_type pending = &explorer->pending[!explorer->pending[0].count];
 
 		if (!pending->count)
 			break;
-		path = pending->items[--pending->count];
+		copy_path(&path, &pending->items[--pending->count]);
 	}
 	array_free(&explorer->pending[0]);
 	array_free(&explorer->pending[1]);

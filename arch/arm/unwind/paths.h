@@ -14,8 +14,8 @@ struct path {
 	uint8_t assumed; /* a condition that holds on this path */
 	bool unsettled;	 /* sp here depends on the flags, which a sample does not have */
 	bool has_called;
-	bool is_returning; /* the instruction before was a call */
-	struct frame_state state;
+	bool is_returning;	  /* the instruction before was a call */
+	struct frame_state state; /* last, as its slots are */
 };
 
 enum verdict {

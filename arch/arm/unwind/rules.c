@@ -43,6 +43,15 @@ bool rule_from_code(const struct code_site *site, enum isa isa, struct frame_rul
 	return !site_knows_function(site) && rule_from_nearest_prologue(site, isa, rule);
 }
 
+/* A frame that reloads sp may be an APCS one, which only its prologue shows. */
+bool rule_from_any_function(const struct code_site *site, enum isa isa, struct frame_rule *rule)
+{
+	bool found = (site->is_return && rule_from_exidx(site, rule)) ||
+		     (rule_from_epilogue(site, isa, rule) && is_as_compiled(rule, isa));
+
+	return found && rule->cfa.kind == SAVED_IN_REGISTER;
+}
+
 /* glibc's CFI for AArch64's lazy binding misses what the PLT pushed. */
 static bool is_consistent(const struct frame_rule *rule)
 {

@@ -6,6 +6,9 @@
 /* The best of the ways below. */
 bool rule_from_code(const struct code_site *site, enum isa isa, struct frame_rule *rule);
 
+/* Those of them that do not depend on where the function starts and ends. */
+bool rule_from_any_function(const struct code_site *site, enum isa isa, struct frame_rule *rule);
+
 /* Replaces a rule from CFI where the instructions prove another. */
 void rule_correct(const struct code_site *site, enum isa isa, struct frame_rule *rule);
 

@@ -237,17 +237,19 @@ static struct sink_progress progress(void *context)
 
 struct recorder_sink archiver_sink(struct archiver *archiver)
 {
-	return (struct recorder_sink){.stream = {take_sample, archiver, take_task},
-				      .open = open_archive,
-				      .start = start,
-				      .named = note_name,
-				      .wants_flush = wants_flush,
-				      .flush = flush,
-				      .forget = forget,
-				      .save = archiver_makes_parts(&archiver->shelf.options) ? save
-											     : NULL,
-				      .finish = finish,
-				      .progress = progress};
+	return (struct recorder_sink){
+		.stream = {take_sample, archiver, take_task},
+		.open = open_archive,
+		.start = start,
+		.named = note_name,
+		.takes_late_names = !archiver_makes_parts(&archiver->shelf.options) &&
+				    !archiver->shelf.options.max_size,
+		.wants_flush = wants_flush,
+		.flush = flush,
+		.forget = forget,
+		.save = archiver_makes_parts(&archiver->shelf.options) ? save : NULL,
+		.finish = finish,
+		.progress = progress};
 }
 
 bool archiver_take_finished(struct archiver *archiver, struct finished_file *file)

@@ -62,6 +62,14 @@ static bool find(struct naming *naming, const struct name_request *request, stru
 	return symbol;
 }
 
+static bool is_slow(struct naming *naming, const struct name_request *request)
+{
+	uint64_t elf_vaddr;
+	struct object *object = elf_names_locate(naming, request, &elf_vaddr);
+
+	return object && !request->is_data && object_must_read_code(object, elf_vaddr);
+}
+
 static bool find_frames(struct naming *naming, uint32_t module, uint64_t address, bool lines,
 			struct object_frames *frames)
 {
@@ -147,6 +155,7 @@ const struct name_provider elf_names = {
 	.module_kinds = KIND_BIT(MODULE_FILE) | KIND_BIT(MODULE_VDSO) | KIND_BIT(MODULE_KERNEL),
 	.state_size = sizeof(struct elf_names_state),
 	.find = find,
+	.is_slow = is_slow,
 	.find_frames = find_frames,
 	.catch_up = catch_up,
 	.explain = elf_advise,

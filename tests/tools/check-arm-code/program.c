@@ -16,8 +16,12 @@ static void read_segments(struct program *program, const GElf_Ehdr *header)
 	GElf_Phdr segment;
 
 	for (int i = 0; gelf_getphdr(program->elf, i, &segment); i++) {
-		struct code code = {file + segment.p_offset, segment.p_vaddr, segment.p_filesz,
-				    big_endian, is_be32};
+		struct code code = {file + segment.p_offset,
+				    segment.p_vaddr,
+				    segment.p_filesz,
+				    big_endian,
+				    is_be32,
+				    NULL};
 
 		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
 			program->code = code;

@@ -11,10 +11,11 @@ enum knowledge {
 	MODE,
 	NOTHING,
 	EXIDX,
+	STRETCH, /* rule_without_function is told nothing but the bounds of all the code */
 	KNOWLEDGE_COUNT
 };
 
-static const char *const knowledge_names[] = {"function", "mode", "nothing", "exidx"};
+static const char *const knowledge_names[] = {"function", "mode", "nothing", "exidx", "stretch"};
 
 struct counts {
 	unsigned right, missing, wrong;
@@ -73,12 +74,18 @@ static void check(struct checker *checker, enum knowledge knowledge, const struc
 {
 	struct counts *counts = &checker->counts[knowledge];
 	struct frame_rule read = {0};
-	bool found = checker->program->arch->code_rule(site, &read);
+	const struct arch *arch = checker->program->arch;
+	struct code_site amended = *site;
+	bool found = knowledge == STRETCH ? arch->rule_without_function(&amended, &read)
+					  : arch->code_rule(site, &read);
 
 	if (found && !rules_conflict(truth, &read, site->is_return)) {
 		counts->right++;
 		return;
 	}
+	/* It may decline, and the function is then found. */
+	if (!found && knowledge == STRETCH)
+		return;
 	++*(found ? &counts->wrong : &counts->missing);
 	printf("%s %s %" PRIx64 " %s%s:", found ? "wrong" : "missing", knowledge_names[knowledge],
 	       site->pc, checker->function->name, site->is_return ? " (return)" : "");
@@ -104,8 +111,12 @@ static void check_site(struct checker *checker, uint64_t pc, bool is_return, enu
 		return;
 	check(checker, MODE, &site, &truth);
 	site.mode = is_return ? mode : MODE_UNKNOWN;
-	if (program->arch == &arch_arm)
+	if (program->arch == &arch_arm) {
 		check(checker, NOTHING, &site, &truth);
+		site.function_start = program->code.elf_vaddr;
+		site.function_end = program->code.elf_vaddr + program->code.size;
+		check(checker, STRETCH, &site, &truth);
+	}
 	site.mode = mode;
 	site.function_start = checker->function->start;
 	site.function_end = checker->function->end;
@@ -131,8 +142,7 @@ static bool cfi_lags(const struct program *program, const struct arm_instruction
 {
 	struct frame_rule before, after;
 
-	return previous->flow == FLOW_NEXT &&
-	       bit(instruction_writes(previous), program->arch->sp) &&
+	return previous->flow == FLOW_NEXT && bit(previous->writes, program->arch->sp) &&
 	       program_cfi_rule(program, previous->address, &before) &&
 	       program_cfi_rule(program, previous->address + previous->size, &after) &&
 	       value_equals(before.cfa, after.cfa) && after.cfa.base == program->arch->sp;

@@ -60,7 +60,7 @@ static unsigned read_arm(struct sweep *sweep)
 	else if (instruction.flow == FLOW_VENEER)
 		sweep->jumps.has_indirect = true;
 	sweep->runs_on = instruction.condition != ALWAYS ||
-			 (instruction.flow == FLOW_NEXT && instruction_writes(&instruction));
+			 (instruction.flow == FLOW_NEXT && instruction.writes);
 	return instruction.size;
 }
 
