@@ -80,18 +80,40 @@ def start(setting: Setting) -> Iterator[Row]:
     yield advantage("`record -- true`", " ms", ours, "perf", theirs, ("≥", 3))
 
 
-def guest(_: Setting) -> Iterator[Row]:
+def on_a_board() -> dict[str, list[float]]:
+    """What tests/bench/board-costs prints, by recorder."""
     output_of(["make", "-C", str(ROOT), "cross", "ARCH=armhf"])
     os.mkdir("guest")
-    shutil.copy(ROOT / "build/armhf/armprof", "guest")
-    shutil.copy(ROOT / "tests/bench/count-instructions", "guest")
-    lines = output_of(["env", "ARM_VM_ICOUNT=1", "ARM_VM_SECONDS=900", f"{ROOT}/tests/vm/arm-vm",
-                       "run", "armhf", "guest", "./count-instructions"]).splitlines()
-    # What the longer run has more than the shorter leaves out the cost of starting.
-    more = {name: (int(long) - int(short), int(many) - int(few))
-            for name, short, few, long, many in map(str.split, lines)}
-    each = {name: (instructions - more["bare"][0]) / samples
-            for name, (instructions, samples) in more.items() if name != "bare"}
-    yield Row("Instructions added a sample, armhf guest", number(each["armprof"]),
-              f"perf: {number(each['perf'])}; with `-z`: {number(each['perf-z'])}",
-              [each["perf"] / each["armprof"]])
+    for path in ("build/armhf/armprof", "tests/bench/board-costs", "tests/bench/clocked.py",
+                 "tests/workloads/interpret.py"):
+        shutil.copy(ROOT / path, "guest")
+    lines = output_of(["env", "ARM_VM_ICOUNT=1", "ARM_VM_SECONDS=1800", "ARM_VM_PACKAGES=python3",
+                       f"{ROOT}/tests/vm/arm-vm", "run", "armhf", "guest", "./board-costs"])
+    return {name: [float(clock) for clock in clocks]
+            for name, *clocks in map(str.split, lines.splitlines())}
+
+
+def guest(_: Setting) -> Iterator[Row]:
+    clocks = on_a_board()
+
+    def at_first(name: str) -> float:
+        workload, recorder = clocks[name][:2]
+        return 100 * recorder / workload
+
+    def once_warm(name: str) -> float:
+        workload, recorder, later_workload, later_recorder = clocks[name][2:6]
+        used = later_recorder - recorder
+        return 100 * used / (used + later_workload - workload)
+
+    def to_exit(name: str) -> float:
+        return clocks[name][-1] - clocks[name][-2]
+
+    for mode, peer, most in ("auto", "perf-dwarf", 20), ("none", "perf", 5), \
+            ("dwarf", "perf-dwarf", 10):
+        yield Row(f"Board: recorder's CPU time over a 3 s workload's, `{mode}`", "",
+                  f"perf: {number(at_first(peer))}%", [at_first(mode)], "%", ("≤", most))
+    yield Row("Board: share of the core once warm", "", f"perf: {number(once_warm('perf-warm'))}%",
+              [once_warm("warm")], "%", ("≤", 3))
+    yield Row("Board: from the workload's exit to the recorder's", "",
+              f"perf: {number(to_exit('perf-dwarf'))} s",
+              [max(map(to_exit, ("auto", "none", "dwarf", "warm")))], " s", ("≤", 1))
