@@ -1,5 +1,11 @@
 #include "output/annotate.h"
+#include "cmd/options/metrics.h"
 #include "cmd/options/reading.h"
+
+struct arguments {
+	struct annotate_options wanted;
+	struct metric_choice metrics;
+};
 
 enum {
 	OPTION_OBJDUMP = 0x100,
@@ -16,9 +22,13 @@ static const struct argp_option options[] = {
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
-	struct annotate_options *wanted = state->input;
+	struct arguments *arguments = state->input;
+	struct annotate_options *wanted = &arguments->wanted;
 
 	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &arguments->metrics;
+		return 0;
 	case OPTION_OBJDUMP:
 		wanted->objdump = value;
 		return 0;
@@ -43,17 +53,22 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 static const struct argp annotate_argp = {
 	.options = options,
 	.parser = parse_option,
+	.children = (const struct argp_child[]){{.argp = &metrics_argp}, {0}},
 	.args_doc = "[FUNCTION]",
 	.doc = "Show a function's source and instructions with their share of samples; by default "
 	       "the hottest function's.",
 };
 
-static struct error *show(struct profile *profile, void *arguments)
+static struct error *show(struct profile *profile, void *context)
 {
-	struct annotate_options *wanted = arguments;
+	struct arguments *arguments = context;
+	struct annotate_options *wanted = &arguments->wanted;
+	AUTO(sampled_metrics) *metrics = NULL;
 	struct warnings notes = {0};
 	struct terminal terminal;
 
+	TRY(sampled_metrics_create(profile, &arguments->metrics, &metrics));
+	wanted->metrics = metrics;
 	wanted->event = profile_first_event(profile);
 	terminal_open(&terminal, true);
 
@@ -72,12 +87,13 @@ static struct error *show(struct profile *profile, void *arguments)
 
 static int run_annotate(int argc, char **argv)
 {
-	struct annotate_options wanted = {0};
-	AUTO(reading) *reading = reading_parse(&annotate_argp, argc, argv, &wanted);
+	struct arguments arguments = {0};
+	AUTO(reading) *reading = reading_parse(&annotate_argp, argc, argv, &arguments);
 
-	wanted.source_dirs = &reading->source_dirs;
-	wanted.source_maps = &reading->source_maps;
-	return reading_run(reading, READ_ONE_EVENT, show, &wanted);
+	arguments.wanted.source_dirs = &reading->source_dirs;
+	arguments.wanted.source_maps = &reading->source_maps;
+	reading->session.metrics = &arguments.metrics;
+	return reading_run(reading, READ_ONE_EVENT, show, &arguments);
 }
 
 COMMAND(40, "annotate", "Show a function's hot lines and instructions", run_annotate,

@@ -3,8 +3,11 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "cmd/options/metrics.h"
 #include "cmd/options/reading.h"
+#include "output/metric_changes.h"
 #include "profile/sort_key.h"
+#include "session/metric_sides.h"
 
 #define DEFAULT_NEW DEFAULT_INPUT
 #define DEFAULT_OLD DEFAULT_NEW ".old"
@@ -20,6 +23,7 @@ struct arguments {
 	bool has_gate;
 	double gate_percent;
 	uint64_t top;
+	struct metric_choice metrics;
 };
 
 enum {
@@ -83,6 +87,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	struct arguments *arguments = state->input;
 
 	switch (key) {
+	case ARGP_KEY_INIT:
+		state->child_inputs[0] = &arguments->metrics;
+		return 0;
 	case OPTION_FAIL_ABOVE:
 		command_check_option("--fail-above",
 				     parse_percent(arg, LARGEST_LIMIT, &arguments->gate_percent));
@@ -206,11 +213,50 @@ static int exit_status(const struct diff *diff)
 	return diff->is_damaged ? EXIT_PARTIAL : 0;
 }
 
+static struct error *compare_metrics(const struct arguments *arguments, struct metric_diff *diff)
+{
+	uint64_t top = arguments->top ?: arguments->format == FORMAT_TEXT ? TEXT_ROWS : UINT64_MAX;
+	struct terminal terminal;
+
+	if (arguments->has_gate)
+		return error_new("--fail-above judges events, not metrics; leave out -M, and name "
+				 "one with --event");
+	for (enum side side = 0; side < SIDE_COUNT; side++)
+		TRY(session_load_metric_side(&arguments->reading->session, arguments->paths[side],
+					     &arguments->metrics, side, diff));
+	metric_diff_finish(diff);
+	if (arguments->format == FORMAT_JSON) {
+		metric_changes_write_json(diff, top, stdout);
+		return NULL;
+	}
+	if (arguments->format == FORMAT_CSV) {
+		metric_changes_write_csv(diff, top, stdout);
+		TRY(reading_flush());
+		command_print_warnings(&diff->warnings, 0);
+		return NULL;
+	}
+	terminal_open(&terminal, true);
+	metric_changes_print_text(diff, top, &terminal);
+	return terminal_close(&terminal);
+}
+
+static int run_metric_diff(const struct arguments *arguments)
+{
+	struct metric_diff diff = {0};
+	struct error *error = compare_metrics(arguments, &diff);
+	int status = error ? command_fail(error) : diff.is_damaged ? EXIT_PARTIAL : 0;
+
+	metric_diff_free(&diff);
+	return status;
+}
+
 static int run_diff(int argc, char **argv)
 {
+	static const struct argp_child children[] = {{.argp = &metrics_argp, .group = 1}, {0}};
 	static const struct argp argp = {
 		.options = options,
 		.parser = parse_option,
+		.children = children,
 		.args_doc = "[OLD NEW]",
 		.doc = "Show the change in each function's weight, with its error; by default "
 		       "from " DEFAULT_OLD " to " DEFAULT_NEW ".\v"
@@ -221,6 +267,8 @@ static int run_diff(int argc, char **argv)
 
 	arguments.reading = reading;
 	command_check_option(NULL, settle_paths(&arguments));
+	if (arguments.metrics.text && !names_match(arguments.metrics.text, "none"))
+		return run_metric_diff(&arguments);
 	AUTO(diff) *diff = diff_create(arguments.paths[SIDE_OLD], arguments.paths[SIDE_NEW],
 				       arguments.keys ? arguments.keys == BIT(KEY_FUNCTION)
 						      : arguments.format == FORMAT_TEXT);

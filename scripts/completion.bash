@@ -11,8 +11,9 @@ _armprof_options() {
 _armprof_choices() {
 	case $1,$2 in
 	record,--call-graph) echo auto fp dwarf none ;;
-	report,-s | report,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time ;;
+	report,-s | report,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time trace ;;
 	diff,-s | diff,--sort) echo function symbol ;;
+	*,-M | *,--metrics) echo topdown cache tlb branch mix ipc faults ;;
 	report,--tree) echo caller callee ;;
 	export,--format) echo folded pprof perf ;;
 	export,--weight) echo period samples ;;
@@ -33,7 +34,7 @@ _armprof_value() {
 	case $command,$option,$argument in
 	record,-e,* | record,--event,* | stat,-e,* | stat,--event,*)
 		_armprof_offer "$("${words[0]}" list --format json 2>/dev/null |
-			grep -oE '"name": *"[[:alnum:]_./-]+"' | cut -d '"' -f 4)"
+			grep -oE '"name": *"[[:alnum:]_./-]+", *"code"' | cut -d '"' -f 4)"
 		;;
 	*,PID\|NAME*)
 		_armprof_offer "$(cd /proc && echo [0-9]* && grep -hsxE '[[:alnum:]_.-]+' [0-9]*/comm)"

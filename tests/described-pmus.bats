@@ -142,6 +142,15 @@ load helpers/described
 	assert_json '.events[0].rows[0].symbol == "take_time"'
 }
 
+@test "big.LITTLE: an event of one core type is scaled by its time on that type alone" {
+	big_little
+	local both="taskset -c 0 $WORK 150 1; taskset -c 1 $WORK 50 1"
+	on 'pmu running=25' stat -o - --format json -e inst_spec,task-clock --per-cpu sh -c "$both"
+	assert_json '.events[2:] | .[0].status == "scaled" and (.[0].count / .[1].count | . > 0.9 and . < 1.1)'
+	on pmu stat -o - --format json -e inst_spec sh -c "$both"
+	assert_json '.events[0] | .status == "ok" and .count >= 50e6'
+}
+
 @test "shared counters are scaled and marked, and one that never ran is not 0" {
 	on 'pmu running=25' stat -o - --format json -e task-clock,cycles "$WORK" 40 1
 	assert_json '.events as [$clock, $cycles] | $clock.status == "ok" and $cycles.status == "scaled" and

@@ -4,6 +4,7 @@
 #include "arch/pmu_events.h"
 #include "base/parse.h"
 
+#define MOST_METRICS 64 /* kinds of them */
 #define MOST_METRIC_EVENTS 8
 #define METRIC_ELAPSED "elapsed" /* stands in a formula like an event */
 

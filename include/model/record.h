@@ -107,7 +107,10 @@ struct record {
 			bool is_out, is_runnable;
 		} switched;
 		uint64_t lost; /* records */
-		bool gap_is_certain;
+		struct {
+			bool gap_is_certain;
+			bool gap_is_new_cpu; /* and so no ring overflowed */
+		};
 	};
 };
 

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "output/terminal.h"
-#include "profile/profile.h"
+#include "profile/sampled_metrics.h"
 
 struct annotate_options {
 	uint32_t event;
 	const char *symbol;  /* NULL for the hottest function */
 	const char *objdump; /* NULL to find one */
 	const struct string_list *source_dirs, *source_maps;
-	bool full; /* all of a long function, not only its hot parts */
+	const struct sampled_metrics *metrics; /* may be NULL */
+	bool full;			       /* all of a long function, not only its hot parts */
 };
 
 /*

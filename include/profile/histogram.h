@@ -4,6 +4,8 @@
 #include "profile/profile.h"
 #include "profile/sort_key.h"
 
+struct sampled_metrics;
+
 struct histogram_options {
 	uint32_t event;
 	unsigned keys;	    /* BIT(KEY_SYMBOL) | ... */
@@ -12,6 +14,10 @@ struct histogram_options {
 	bool by_self;	    /* inclusive rows too are ordered by their own weight */
 	bool for_people;    /* a card lists its functions by their labels */
 	bool all_events;    /* rows have `by_event`, and any of the view's events can make one */
+
+	/* Further columns, which need `all_events`. */
+	const struct sampled_metrics *metrics;
+	bool side_by_side; /* each other event's share */
 };
 
 struct event_share {
@@ -80,3 +86,11 @@ const struct sort_key *histogram_column(const struct histogram *histogram, enum 
 
 /* FIELD_MODULE, FIELD_PATH or FIELD_BUILD_ID of a module. */
 struct value module_value(struct recording *recording, uint32_t module, enum field field);
+
+/* How many of the profile's `trace_fields` are columns. */
+static inline size_t histogram_trace_fields(const struct histogram *histogram)
+{
+	return histogram->options.keys & BIT(KEY_TRACE)
+		       ? histogram->profile->options->trace_fields.count
+		       : 0;
+}

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "profile/trace_keys.h"
 #include "symbolize/source_functions.h"
 
 /* Samples that agree in all of the key. */
@@ -11,6 +12,7 @@ struct tally {
 	uint32_t event, thread, cpu, stack, data;
 	uint32_t run;
 	uint64_t slice; /* when its time quantum began, in ns since the start of the run */
+	uint64_t trace; /* the id of its values in the profile's `traces` */
 	/* The key ends here. */
 	uint64_t samples, weight; /* weight sums the periods */
 	double weight_squares;	  /* sums their squares: the variance of `weight` */
@@ -30,7 +32,8 @@ struct profile_options {
 	struct search_paths search;
 	struct symbolizer_options naming;
 	bool keep_samples;
-	uint64_t time_quantum;	   /* tallies are split by time if this is not 0 */
+	uint64_t time_quantum;		 /* tallies are split by time if this is not 0 */
+	struct string_list trace_fields; /* tallies are split by these fields of tracepoints */
 	const struct filter *span; /* if not NULL, samples outside its times are only counted */
 };
 
@@ -41,7 +44,8 @@ struct profile {
 	struct object_store *store;
 	struct symbolizer *symbolizer;
 	struct source_functions *functions, *symbols; /* of either grain */
-	struct intake *intake;			      /* private */
+	struct trace_keys *traces;
+	struct intake *intake; /* private */
 
 	ARRAY(struct tally) tallies;	     /* in order of first appearance */
 	ARRAY(struct sample) samples;	     /* if they are kept; in a view, in time order */

@@ -18,6 +18,11 @@ struct report_options {
 	uint64_t card_size;
 	uint64_t top; /* rows, or in a tree the children of each node; 0 for no limit */
 	double percent_limit;
+
+	/* With either of these a histogram is of all events, and ranked by `first_event`. */
+	const struct sampled_metrics *metrics;
+	bool side_by_side;
+	uint32_t first_event;
 };
 
 /* How many cards hold a share of the weight. */
@@ -37,7 +42,8 @@ struct report_section {
 struct report {
 	struct profile *profile;
 	struct report_options options;
-	ARRAY(struct report_section) sections; /* one for each selected event */
+	ARRAY(struct report_section)
+	sections; /* one for each selected event, unless they share a table */
 };
 
 struct report *report_create(struct profile *profile, const struct report_options *options);

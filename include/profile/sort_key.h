@@ -19,6 +19,7 @@
 	ROW(KEY_CORE_TYPE, core_type)                                                              \
 	ROW(KEY_CARD, card)                                                                        \
 	ROW(KEY_DATA_CARD, data_card)                                                              \
+	ROW(KEY_TRACE, trace)                                                                      \
 	ROW(KEY_TIME, time)
 
 #define KEY_ID(id, name) id,

@@ -4,10 +4,13 @@
 #include "base/input.h"
 #include "profile/filter.h"
 
+struct metric_choice;
+
 /* It must outlive what is loaded with it. */
 struct session {
 	struct profile_options options;
 	struct filter filter;
+	const struct metric_choice *metrics; /* if it has any, READ_ONE_EVENT keeps all events */
 };
 
 enum read_extent {

@@ -53,8 +53,9 @@ static struct error *open_counter(struct capture *capture, const struct slot *sl
 			"-G: this kernel was built without CONFIG_CGROUP_PERF; use -p or -a");
 	if (counter.fd < 0)
 		return open_error(-counter.fd, slot,
-				  counter.selector == TRACKER
-					  ? "the event that reports mappings"
+				  counter.selector == TRACKER ? "the event that reports mappings"
+				  : counter.selector == STOPWATCH
+					  ? "a clock"
 					  : capture->selectors.items[counter.selector].name);
 	counter.tid = slot->tid;
 	counter.cpu = slot->cpu;
@@ -125,8 +126,28 @@ static struct error *open_nth_events(struct capture *capture, const struct slot 
 	return NULL;
 }
 
+static bool needs_stopwatch(const struct capture *capture, const struct slot *slot)
+{
+	array_for_each(selector, &capture->selectors)
+		if (selector->misses_core_type && selector_encoding(selector, slot->cpu))
+			return slot->tid && !capture->sampling && capture->pmus.core_count > 1;
+	return false;
+}
+
+static struct error *open_stopwatch(struct capture *capture, const struct slot *slot)
+{
+	const struct capture_options *options = capture->options;
+	struct perf_event_attr attr = attr_for_dummy(&capture->kernel, NULL);
+
+	attr.enable_on_exec = enables_on_exec(options) && !slot->is_late;
+	attr.inherit = !options->target.no_inherit && !splits_command(options);
+	return open_counter(capture, slot, &attr, (struct counter){.selector = STOPWATCH}, -1);
+}
+
 static struct error *open_events(struct capture *capture, const struct slot *slot, bool *tracked)
 {
+	if (needs_stopwatch(capture, slot))
+		TRY(open_stopwatch(capture, slot));
 	for (size_t nth = 0, before = SIZE_MAX; capture->counters.count != before; nth++) {
 		before = capture->counters.count;
 		TRY(open_nth_events(capture, slot, nth, tracked));

@@ -52,6 +52,12 @@ static struct error *reopen(struct capture *capture, uint32_t cpu)
 	TRY(counters_open_on_cpu(capture, cpu));
 	if (capture->sampling)
 		TRY(rings_expect_counters(capture, first));
+	if (capture->sampling && capture->counters.count > first) {
+		struct cpu_context *context = array_last(&capture->counters)->context;
+
+		context->online_time = clock_ns(CLOCK_MONOTONIC);
+		context->lost_reports = 0;
+	}
 	counters_join_from(capture, first);
 	return NULL;
 }

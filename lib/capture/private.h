@@ -14,11 +14,13 @@
 #include "lib/capture/target/workload.h"
 
 #define TRACKER UINT32_MAX
+/* Times a task on one CPU, which events that only some CPUs have cannot do themselves. */
+#define STOPWATCH (UINT32_MAX - 1)
 
 /* One descriptor: an event in one task or on one CPU, or both. */
 struct counter {
 	int fd;		   /* -1 once its thread has exited */
-	uint32_t selector; /* its index, or TRACKER for one that only reports on tasks */
+	uint32_t selector; /* its index, STOPWATCH, or TRACKER for one that only reports on tasks */
 	uint32_t tid;	   /* 0 for a whole CPU */
 	uint32_t cpu;	   /* or NO_CPU */
 	const char *comm;  /* where counts are split by thread */

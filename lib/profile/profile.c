@@ -16,6 +16,7 @@ struct profile *profile_create(const struct profile_options *options)
 		source_functions_create(profile->recording, profile->symbolizer, GRAIN_SOURCE);
 	profile->symbols =
 		source_functions_create(profile->recording, profile->symbolizer, GRAIN_SYMBOL);
+	profile->traces = trace_keys_create(profile->recording, &options->trace_fields);
 	profile->intake = NEW(struct intake);
 	*profile->intake = (struct intake){.growing = profile, .users = 1, .tallies = TALLY_TABLE};
 	return profile;
@@ -47,6 +48,7 @@ void tally_sample(const struct profile *profile, struct intern_table *tallies,
 			    .stack = sample->stack,
 			    .data = sample->data,
 			    .run = sample->run,
+			    .trace = trace_keys_id(profile->traces, sample),
 			    .slice = quantum ? offset - offset % quantum : 0};
 	uint32_t id = intern(tallies, &key);
 	struct tally *tally = intern_item(tallies, id);
@@ -75,8 +77,10 @@ static struct error *take_sample(void *context, const struct sample *sample)
 	tally_sample(profile, tallies, sample);
 	profile->tallies.items = tallies->items;
 	profile->tallies.count = tallies->count;
-	if (profile->options->keep_samples)
-		array_push(&profile->samples, *sample);
+	if (!profile->options->keep_samples)
+		return NULL;
+	array_push(&profile->samples, *sample);
+	array_last(&profile->samples)->payload = trace_keys_keep(profile->traces, sample->payload);
 	return NULL;
 }
 
@@ -137,6 +141,7 @@ void profile_destroy(struct profile *profile)
 	if (!--intake->users) {
 		source_functions_destroy(profile->functions);
 		source_functions_destroy(profile->symbols);
+		trace_keys_destroy(profile->traces);
 		symbolizer_destroy(profile->symbolizer);
 		object_store_destroy(profile->store);
 		recording_destroy(profile->recording);

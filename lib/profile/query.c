@@ -106,6 +106,7 @@ struct error *profile_query(const struct profile *profile, const struct query *q
 				 .symbolizer = profile->symbolizer,
 				 .functions = profile->functions,
 				 .symbols = profile->symbols,
+				 .traces = profile->traces,
 				 .intake = profile->intake};
 	made->intake->users++;
 	TRY(select_events(made, profile, query));

@@ -23,16 +23,25 @@ size_t report_row_count(const struct report *report, const struct histogram *his
 	return report->options.top ? MIN(count, report->options.top) : count;
 }
 
+static bool shares_table(const struct report_options *options)
+{
+	return options->metrics || options->side_by_side;
+}
+
 static struct histogram *create_histogram(const struct report *report, uint32_t event,
 					  unsigned keys)
 {
-	return histogram_create(report->profile, &(struct histogram_options){
-							 .event = event,
-							 .keys = keys,
-							 .card_size = report->options.card_size,
-							 .inclusive = report->options.inclusive,
-							 .for_people = report->options.for_people,
-						 });
+	return histogram_create(report->profile,
+				&(struct histogram_options){
+					.event = event,
+					.keys = keys,
+					.card_size = report->options.card_size,
+					.inclusive = report->options.inclusive,
+					.for_people = report->options.for_people,
+					.all_events = shares_table(&report->options),
+					.metrics = report->options.metrics,
+					.side_by_side = report->options.side_by_side,
+				});
 }
 
 /* The functions that have samples of their own, by those. */
@@ -135,7 +144,8 @@ struct report *report_create(struct profile *profile, const struct report_option
 	report->profile = profile;
 	report->options = *options;
 	for (uint32_t event = 0; event < profile->totals.count; event++)
-		if (profile->totals.items[event].selected)
+		if (shares_table(options) ? event == options->first_event
+					  : profile->totals.items[event].selected)
 			array_push(&report->sections, create_section(report, event));
 	return report;
 }

@@ -8,6 +8,7 @@
 #include "format/data.h"
 #include "pipeline/read.h"
 #include "profile/quality.h"
+#include "profile/sampled_metrics.h"
 
 static int is_recording_name(const struct dirent *entry)
 {
@@ -80,8 +81,12 @@ static struct profile *begin_profile(struct session *session, enum read_extent e
 static struct error *take_view(const struct session *session, const struct profile *profile,
 			       enum read_extent extent, struct profile **view)
 {
-	TRY(profile_query(profile, &(struct query){&session->filter, extent == READ_ONE_EVENT},
-			  view));
+	bool has_metrics = session->metrics &&
+			   sampled_metrics_are_wanted(profile->recording, session->metrics);
+
+	TRY(profile_query(
+		profile,
+		&(struct query){&session->filter, extent == READ_ONE_EVENT && !has_metrics}, view));
 	quality_add_warnings(*view);
 	return NULL;
 }
@@ -124,5 +129,6 @@ void session_free(struct session *session)
 {
 	array_free(&session->options.search.sysroots);
 	array_free(&session->options.search.debug_dirs);
+	array_free(&session->options.trace_fields);
 	filter_free(&session->filter);
 }

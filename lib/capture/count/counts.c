@@ -31,8 +31,9 @@ static void fill_row(struct count *row, const struct piece *pieces, size_t count
 	row->status = row->running_ns ? COUNT_SCALED : COUNT_NOT_COUNTED;
 	if (!row->running_ns)
 		row->reason =
-			row->pmu ? "nothing ran on a CPU that had a counter for it"
-				 : "it never got a counter; measure fewer events, or for longer";
+			row->pmu && !pieces->is_timed
+				? "nothing ran on a CPU that had a counter for it"
+				: "it never got a counter; measure fewer events, or for longer";
 }
 
 static void add_row(struct capture *capture, struct counts *counts, const struct selector *selector,

@@ -11,8 +11,11 @@ static struct readout subtract(struct readout a, struct readout b)
 	return a;
 }
 
+/* A stopwatch comes before the other counters of its task and CPU. */
 static struct error *read_counters(struct capture *capture, bool since_last, struct pieces *pieces)
 {
+	struct piece stopwatch = {0};
+
 	array_for_each(counter, &capture->counters) {
 		struct readout reading = counter->final;
 
@@ -24,11 +27,23 @@ static struct error *read_counters(struct capture *capture, bool since_last, str
 		if (counter->cpu != NO_CPU && !reading.running_ns &&
 		    !id_list_has(&capture->target.online, counter->cpu))
 			continue;
-		array_push(pieces, (struct piece){.tid = counter->tid,
-						  .counter = counter,
-						  .reading = subtract(reading, counter->last)});
+
+		struct piece piece = {.tid = counter->tid,
+				      .counter = counter,
+				      .reading = subtract(reading, counter->last)};
+
 		if (since_last)
 			counter->last = reading;
+		if (counter->selector == STOPWATCH) {
+			stopwatch = piece;
+			continue;
+		}
+		piece.is_timed = stopwatch.counter && stopwatch.tid == piece.tid &&
+				 stopwatch.counter->cpu == counter->cpu &&
+				 capture->selectors.items[counter->selector].misses_core_type;
+		if (piece.is_timed)
+			piece.reading.enabled_ns = stopwatch.reading.running_ns;
+		array_push(pieces, piece);
 	}
 	return NULL;
 }
@@ -51,12 +66,14 @@ static void scale_task(const struct capture *capture, struct piece *pieces, size
 	uint64_t enabled = 0, running = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		enabled = MAX(enabled, pieces[i].reading.enabled_ns);
+		enabled = pieces[i].is_timed ? enabled + pieces[i].reading.enabled_ns
+					     : MAX(enabled, pieces[i].reading.enabled_ns);
 		running += pieces[i].reading.running_ns;
 	}
 
-	/* Time on another kind of core cannot be told from time without a counter. */
-	bool can_tell = !selector->misses_core_type || !pieces->tid || capture->pmus.core_count < 2;
+	/* Else time on another kind of core looks like time without a counter. */
+	bool can_tell = pieces->is_timed || !selector->misses_core_type || !pieces->tid ||
+			capture->pmus.core_count < 2;
 	bool is_shared = selector_is_hardware(selector) && can_tell &&
 			 (double)running < FULL_SHARE * (double)enabled;
 	double scale = is_shared && running ? (double)enabled / (double)running : 1;

@@ -9,6 +9,7 @@ struct piece {
 	uint32_t tid;
 	const struct counter *counter;
 	struct readout reading;
+	bool is_timed; /* its enabled time is that of a stopwatch, and so only of its own CPU */
 	double scale;
 };
 

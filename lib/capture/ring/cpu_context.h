@@ -12,6 +12,7 @@ struct cpu_context {
 	struct ring ring;
 	unsigned references;
 	uint64_t latest_time, lost_reports; /* as far as it has been drained */
+	uint64_t online_time;		    /* if not 0, its CPU ran unseen until then */
 };
 
 struct cpu_contexts {

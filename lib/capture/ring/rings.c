@@ -233,6 +233,12 @@ static struct error *drain_rings(struct capture *capture, const struct drain_sin
 		struct decoding pass = {capture->decoder, sink, *context,
 					.whole_until = (*context)->latest_time};
 
+		if ((*context)->online_time)
+			TRY(sink->take(sink->context,
+				       &(struct record){.type = RECORD_GAP,
+							.time = (*context)->online_time,
+							.gap_is_new_cpu = true}));
+		(*context)->online_time = 0;
 		TRY(ring_drain(&(*context)->ring, &(struct ring_reader){decode_record, &pass}));
 		if (pass.saw_loss || was_full(capture, &pass))
 			capture->a_ring_was_full = true;

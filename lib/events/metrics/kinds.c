@@ -183,6 +183,8 @@ const struct metric_kind metric_kinds[] = {
 	{0},
 };
 
+_Static_assert(COUNT_OF(metric_kinds) <= MOST_METRICS, "rows have room for that many");
+
 bool metric_is_slot_share(const struct metric *metric)
 {
 	return metric->kind->uses & IN_SLOTS;

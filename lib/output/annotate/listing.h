@@ -54,6 +54,7 @@ struct listing_printer {
 void listing_print(const struct listing *listing, struct listing_printer *printer);
 
 /* The parts of listing_print(). */
+void listing_print_metrics(const struct listing *listing, const struct listing_printer *printer);
 void listing_print_lines(const struct listing *listing, struct listing_printer *printer);
 void listing_print_share(const struct listing *listing, const struct terminal *terminal,
 			 uint64_t samples, uint64_t weight);

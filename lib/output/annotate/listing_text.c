@@ -194,6 +194,8 @@ void listing_print(const struct listing *listing, struct listing_printer *printe
 					  : must_strdup("  Share  Samples  Addresses");
 
 	print_heading(listing, printer);
+	if (printer->options->metrics)
+		listing_print_metrics(listing, printer);
 	listing_print_lines(listing, printer);
 	if (!printer->options->full && listing->rows.count > SHORT_FUNCTION) {
 		print_hot_parts(listing, printer, heading);

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "format/trace_fields.h"
 
 enum {
 	FIELD_COMM = 1 << 0,
@@ -22,11 +23,13 @@ enum {
 	FIELD_SYMOFF = 1 << 10,
 	FIELD_DSO = 1 << 11,
 	FIELD_SRCLINE = 1 << 12,
+	FIELD_TRACE = 1 << 13,
 	DEFAULT_FIELDS = FIELD_COMM | FIELD_TID | FIELD_CPU | FIELD_TIME | FIELD_PERIOD |
-			 FIELD_EVENT | FIELD_IP | FIELD_SYM | FIELD_SYMOFF | FIELD_DSO,
+			 FIELD_EVENT | FIELD_IP | FIELD_SYM | FIELD_SYMOFF | FIELD_DSO |
+			 FIELD_TRACE,
 };
 
-/* In the order of their bits. Common recipes ask for `trace`, which only tracepoints fill. */
+/* In the order of their bits. */
 static const char *const field_names[] = {"comm",   "pid",   "tid",	"cpu",	"time",
 					  "period", "event", "addr",	"ip",	"sym",
 					  "symoff", "dso",   "srcline", "trace"};
@@ -36,6 +39,7 @@ struct script {
 	const struct script_options *options;
 	unsigned fields;
 	size_t event_width;
+	struct trace_fields *traces;
 	struct map chain_texts; /* by location: most are printed many times */
 	FILE *out;
 };
@@ -56,7 +60,7 @@ static struct error *apply_field(const char *word, struct script_fields *fields)
 
 	if (!field)
 		return error_new("no field '%s'; there are comm, pid, tid, cpu, time, period, "
-				 "event, addr, ip, sym, symoff, dso and srcline",
+				 "event, addr, ip, sym, symoff, dso, srcline and trace",
 				 word + has_sign);
 	fields->without_defaults |= !has_sign;
 	fields->added |= field;
@@ -204,6 +208,16 @@ static void put_thread(const struct script *script, const struct thread *thread,
 		buffer_printf(text, "%5" PRId32 " ", script->fields & FIELD_PID ? pid : tid);
 }
 
+/* As in perf, a tracepoint's fields take the place of the period and the pc, unless those are asked
+ * for. */
+static bool shows(const struct script *script, const struct sample *sample, unsigned field)
+{
+	bool has_trace = sample->payload.size &&
+			 script->profile->recording->events.items[sample->event].fields;
+
+	return script->fields & field && (!has_trace || script->options->fields.added & field);
+}
+
 static void put_measurement(const struct script *script, const struct sample *sample,
 			    struct buffer *text)
 {
@@ -214,7 +228,7 @@ static void put_measurement(const struct script *script, const struct sample *sa
 	if (script->fields & FIELD_TIME)
 		buffer_printf(text, "%5" PRIu64 ".%0*" PRIu64 ": ", sample->time / NS_PER_S,
 			      exact ? 9 : 6, sample->time % NS_PER_S / (exact ? 1 : NS_PER_US));
-	if (script->fields & FIELD_PERIOD)
+	if (shows(script, sample, FIELD_PERIOD))
 		buffer_printf(text, "%10" PRIu64 " ", sample->period);
 	if (script->fields & FIELD_EVENT) {
 		put_right_aligned(text,
@@ -222,6 +236,8 @@ static void put_measurement(const struct script *script, const struct sample *sa
 				  script->event_width);
 		buffer_printf(text, ": ");
 	}
+	if (script->fields & FIELD_TRACE)
+		put_escaped(text, trace_fields_text(script->traces, sample, WHOLE_TRACE) ?: "");
 	if (script->fields & FIELD_ADDR) {
 		buffer_printf(text, "%16" PRIx64, sample->data_address);
 		if (sample->data)
@@ -238,7 +254,7 @@ static void print_sample(struct script *script, const struct sample *sample, str
 	text->size = 0;
 	put_thread(script, recording_thread(recording, sample->thread), with_chain, text);
 	put_measurement(script, sample, text);
-	if (script->fields & FIELD_IP && !with_chain)
+	if (shows(script, sample, FIELD_IP) && !with_chain)
 		put_pc(script, sample->stack, text);
 	fputs(buffer_text(text), script->out);
 	if (with_chain)
@@ -273,7 +289,9 @@ void script_write(struct profile *profile, const struct script_options *options,
 {
 	const struct script_fields *fields = &options->fields;
 	unsigned chosen = fields->added | (fields->without_defaults ? 0 : DEFAULT_FIELDS);
-	struct script script = {profile, options, chosen & ~fields->removed, .out = out};
+	AUTO(trace_fields) *traces = trace_fields_create(profile->recording);
+	struct script script = {profile, options, chosen & ~fields->removed, .traces = traces,
+				.out = out};
 	AUTO_BUFFER struct buffer text = {0};
 
 	array_for_each(event, &profile->recording->events)

@@ -1,5 +1,7 @@
 #include "report_data.h"
 
+#include <math.h>
+
 static void add_value(struct data *data, const char *name, struct value value)
 {
 	data->items[data->count++] = (struct datum){name, DATUM_VALUE, .value = value};
@@ -25,6 +27,47 @@ static void add_weights(struct data *data, const struct profile *profile, uint32
 			       .percent = profile_percent(profile, event, row->inclusive)};
 }
 
+static const char *member_for(const struct profile *profile, const char *what, const char *which)
+{
+	AUTO_FREE char *name = must_asprintf("%s:%s", what, which);
+
+	return recording_string(profile->recording, name);
+}
+
+static void add_other_events(struct data *data, const struct histogram *histogram,
+			     const struct row *row)
+{
+	const struct profile *profile = histogram->profile;
+	const struct sampled_metrics *metrics = histogram->options.metrics;
+
+	for (uint32_t event = 0;
+	     histogram->options.side_by_side && event < MIN(profile->totals.count, LIMIT_EVENTS);
+	     event++) {
+		uint64_t weight = row ? row->by_event[event].weight : 0;
+
+		if (!profile->totals.items[event].selected)
+			continue;
+		add_number(
+			data,
+			member_for(profile, "self", profile->recording->events.items[event].name),
+			weight);
+		data->items[data->count++] = (struct datum){
+			member_for(profile, "percent",
+				   profile->recording->events.items[event].name),
+			DATUM_PERCENT, .percent = profile_percent(profile, event, weight)};
+	}
+	for (size_t i = 0; metrics && i < metrics->columns.count; i++) {
+		const struct metric_kind *kind = metrics->columns.items[i];
+		double value = row ? sampled_row_estimate(metrics, kind, row).value : NAN;
+
+		if (isnan(value))
+			add_value(data, kind->name, (struct value){0});
+		else
+			data->items[data->count++] =
+				(struct datum){kind->name, DATUM_PERCENT, .percent = value};
+	}
+}
+
 void data_of_row(const struct histogram *histogram, const struct row *row, struct data *data)
 {
 	data->count = 0;
@@ -44,8 +87,19 @@ void data_of_row(const struct histogram *histogram, const struct row *row, struc
 		else
 			add_value(data, field_name(field), value);
 	}
+	for (size_t i = 0; i < histogram_trace_fields(histogram); i++) {
+		const struct profile *profile = histogram->profile;
+		const char *text =
+			row ? trace_keys_value(profile->traces, (uint32_t)row->tally->trace, i)
+			    : NULL;
+
+		add_value(data,
+			  member_for(profile, "field", profile->options->trace_fields.items[i]),
+			  (struct value){text ? VALUE_TEXT : VALUE_UNKNOWN, .text = text});
+	}
 	add_weights(data, histogram->profile, histogram->options.event, row ?: &(struct row){0},
 		    histogram->options.inclusive);
+	add_other_events(data, histogram, row);
 }
 
 void data_of_node(const struct report *report, const struct report_section *section, uint32_t index,

@@ -1,7 +1,9 @@
 /* The members of a JSON row, which are also the columns of CSV. */
 #pragma once
 
+#include "base/limits.h"
 #include "profile/report.h"
+#include "profile/sampled_metrics.h"
 
 struct datum {
 	const char *name;
@@ -16,7 +18,8 @@ struct datum {
 };
 
 struct data {
-	struct datum items[KEY_COUNT + FIELD_COUNT + 8];
+	struct datum items[KEY_COUNT + FIELD_COUNT + 8 + MOST_METRICS + MOST_TRACE_KEYS +
+			   2 * LIMIT_EVENTS];
 	size_t count;
 };
 

@@ -233,7 +233,9 @@ static void add_columns(struct table *table, const struct histogram *histogram)
 	table_add_column(table, (struct column){KEPT_TITLE, true, .drop_rank = DROPS_EARLY});
 	if (inclusive)
 		table_add_column(table, (struct column)NUMBERS("Self"));
-	table_add_column(table, (struct column)NUMBERS("Samples"));
+	if (!histogram->options.metrics)
+		table_add_column(table, (struct column)NUMBERS("Samples"));
+	add_side_columns(table, histogram);
 	for (size_t i = 0; i < core_columns(histogram); i++)
 		table_add_column(table, (struct column){histogram->core_types.items[i].name, true,
 							.drop_rank = is_keyed_by(histogram, KEY_PC)
@@ -296,7 +298,9 @@ static void add_row(const struct row_printer *printer)
 	add_kept_share(printer->table, histogram->profile, histogram->options.event, first);
 	if (inclusive)
 		add_share(printer, row->weight, true);
-	table_add(printer->table, STYLE_PLAIN, "%s", format_count(row->samples).text);
+	if (!histogram->options.metrics)
+		table_add(printer->table, STYLE_PLAIN, "%s", format_count(row->samples).text);
+	add_side_cells(printer->table, histogram, row);
 	for (size_t i = 0; i < core_columns(histogram); i++)
 		add_share(printer, row->core_weights ? row->core_weights[i] : 0, false);
 	for (enum sort_key_id id = 0; id < KEY_COUNT; id++)

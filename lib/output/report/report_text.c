@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+#include "output/metric_cells.h"
+
 #define FEWEST_FUNCTIONS 9
 #define FEWEST_PCS 4
 #define MOST_FUNCTIONS 30
@@ -101,6 +103,10 @@ static void print_working_sets(const struct terminal *terminal,
 static void print_body(const struct terminal *terminal, const struct report *report,
 		       const struct report_section *section)
 {
+	const struct sampled_metrics *metrics = report->options.metrics;
+
+	if (metrics)
+		print_whole_metrics(terminal, metrics);
 	if (section->working_sets[0].cards)
 		print_working_sets(terminal, section);
 	fputc('\n', terminal->out);
@@ -111,6 +117,13 @@ static void print_body(const struct terminal *terminal, const struct report *rep
 	else
 		print_histogram(terminal, section->histogram,
 				report_row_count(report, section->histogram));
+	if (!metrics)
+		return;
+	fputc('\n', terminal->out);
+	print_metric_legend(terminal, metrics->columns.items, metrics->columns.count);
+	terminal_paragraph(
+		terminal, STYLE_FAINT,
+		"More: -s line, --rank-by EVENT, --side-by-side, -M none; armprof annotate");
 }
 
 /* Returns whether there is room for a hint. */

@@ -18,6 +18,12 @@ void add_kept_share(struct table *table, const struct profile *profile, uint32_t
 		    uint64_t weight);
 #define KEPT_TITLE "Of kept"
 
+/* The columns that a histogram has from other events, and a row's cells in them. */
+void add_side_columns(struct table *table, const struct histogram *histogram);
+void add_side_cells(struct table *table, const struct histogram *histogram, const struct row *row);
+
+void print_whole_metrics(const struct terminal *terminal, const struct sampled_metrics *metrics);
+
 /* The first `count` rows as a table. */
 void print_histogram(const struct terminal *terminal, const struct histogram *histogram,
 		     size_t count);

@@ -138,7 +138,7 @@ char *stat_verdict(const struct stat_report *report)
 		kind->label, names_core ? " on " : "", names_core ? core_title(result) : "");
 
 	if (!kind->cost.rank || result->value <= 0)
-		return must_asprintf("These figures name no cost: %s.", figure);
+		return must_asprintf("No cost stands out; the first figure is %s.", figure);
 	return must_asprintf(
 		"%s %s: %s%s.", openings[kind->cost.rank], kind->cost.cause, figure,
 		rivals_are_withheld(results, result) ? ", of the figures that could be given" : "");

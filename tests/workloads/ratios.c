@@ -1,0 +1,46 @@
+/*
+ * ratios PAGES ROUNDS SPINS: fault() touches PAGES new pages and spins ROUNDS times after each.
+ * compute() spins SPINS times, and touches nothing. They take turns in ten slices.
+ */
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define SLICES 10
+
+/* Not a function, so that each caller keeps the samples. */
+#define SPIN(rounds)                                                                               \
+	for (long i = 0; i < (rounds); i++)                                                        \
+	__asm__ volatile("" : "+r"(i))
+
+static __attribute__((noinline)) void fault(long pages, long rounds)
+{
+	size_t page = (size_t)sysconf(_SC_PAGESIZE), size = pages * page;
+	volatile char *memory =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (memory == MAP_FAILED)
+		exit(1);
+	madvise((void *)memory, size, MADV_NOHUGEPAGE);
+	for (size_t at = 0; at < size; at += page) {
+		memory[at] = 1; /* the fault */
+		SPIN(rounds);	/* the rounds */
+	}
+	munmap((void *)memory, size);
+}
+
+static __attribute__((noinline)) void compute(long spins)
+{
+	SPIN(spins);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc != 4)
+		return 2;
+	for (int slice = 0; slice < SLICES; slice++) {
+		fault(strtol(argv[1], NULL, 10) / SLICES, strtol(argv[2], NULL, 10));
+		compute(strtol(argv[3], NULL, 10) / SLICES);
+	}
+	return 0;
+}
