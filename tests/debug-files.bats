@@ -100,6 +100,20 @@ by_build_id() {
 	assert_warning missing-symbols 'needs hot.dwo for its inlined frames'
 }
 
+@test "a .dwp that libdw is too old for is named as the cause" {
+	gcc -O2 -gdwarf-4 -gsplit-dwarf -c "$WORKLOADS/names/hot.c"
+	gcc -o app hot.o
+	dwp -e app -o app.dwp
+	rm hot.dwo
+	record ./app 40
+	report_module app -s function
+	if (($(eu-readelf --version | sed -n '1s/.*\.//p') < 191)); then
+		assert_warning missing-symbols 'are in .*/app.dwp, which libdw 0.1[0-9]+ cannot read'
+	else
+		assert_row '.function == "stir"'
+	fi
+}
+
 @test "DWARF that dwz shares between programs, in both its forms" {
 	hot whole
 	for option in --quiet --dwarf-5; do

@@ -87,6 +87,17 @@ setup_file() {
 	done
 }
 
+@test "with stored stack copies, JIT code that only calls is named too" {
+	record --call-graph dwarf -m 64M node --perf-basic-prof --no-logfile-per-isolate \
+		--logfile=/dev/null --interpreted-frames-native-stack -e '
+		const text = JSON.stringify(Array.from({ length: 1e5 }, (_, i) => i));
+		function parser() { while (process.cpuUsage().user < 300000) JSON.parse(text); }
+		parser();
+		console.log(String(process.pid));' >pid
+	report --children -s symbol
+	assert_row '(.symbol | test(":parser ")) and .inclusive_percent > 40'
+}
+
 @test "node's functions are named" {
 	record node --perf-basic-prof --no-logfile-per-isolate --logfile=/dev/null -e '
 		function crunch(n) { let x = 1; while (n--) x = (x * 31 + n) | 0; return x; }

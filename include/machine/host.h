@@ -18,9 +18,10 @@ struct host {
 	/* Finds the file of a mapping record, completes `module` from it, and adds that. */
 	uint32_t (*add_file)(struct host *host, const struct record *record, struct module *module);
 
-	/* The location of a run-time kernel address. `mapped` is what records have told. */
+	/* The location of a run-time kernel address. `mapped` is what records have told, and `time`
+	 * is the raw sample's. */
 	uint32_t (*locate_kernel)(struct host *host, const struct address_space *mapped,
-				  uint64_t runtime_addr, enum location_kind kind);
+				  uint64_t runtime_addr, enum location_kind kind, uint64_t time);
 
 	void (*destroy)(struct host *host);
 

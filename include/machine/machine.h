@@ -20,6 +20,7 @@ void machine_apply(struct machine *machine, const struct record *record);
 struct task_state {
 	uint32_t thread; /* in the recording */
 	const struct address_space *space;
+	uint32_t jit_module; /* 0 if the process has generated no code */
 	/*
 	 * Said once for a process after a RECORD_GAP: it should be looked at afresh. Its names
 	 * and mappings have been forgotten, unless the gap was uncertain and the host confirms

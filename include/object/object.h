@@ -106,3 +106,6 @@ void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 
 /* What was found damaged or missing in the file or its debug files so far, or NULL. */
 const char *object_problem(const struct object *object);
+
+/* Whether that is a missing file of DWARF. Its words then end with the remedy. */
+bool object_lacks_file(const struct object *object);

@@ -72,6 +72,13 @@ size_t symbolizer_frames_at(struct symbolizer *symbolizer, uint32_t module, uint
 /* The address to show: the location's own, or for a file offset its address if the file is here. */
 uint64_t symbolizer_address(struct symbolizer *symbolizer, uint32_t location);
 
+/* The module to count one under: a process's JIT code comes in many, and so do BPF programs. */
+uint32_t symbolizer_whole_module(struct symbolizer *symbolizer, uint32_t id);
+
+/* The bytes of a JIT compilation, if the recording holds them. */
+bool symbolizer_stored_code(const struct symbolizer *symbolizer, const struct symbol_info *symbol,
+			    struct code *code);
+
 /* Warns, with the remedy, of a module whose names or lines could not be had. */
 void symbolizer_explain_module(struct symbolizer *symbolizer, uint32_t module);
 

@@ -360,7 +360,7 @@ struct task_state machine_task(struct machine *machine, uint32_t pid, uint32_t t
 
 	task->process->is_in_doubt = false;
 	return (struct task_state){thread_of(machine, task, tid), &task->process->space,
-				   is_in_doubt};
+				   task->process->jit_module, is_in_doubt};
 }
 
 const struct address_space *machine_kernel_space(const struct machine *machine)

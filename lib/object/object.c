@@ -47,6 +47,11 @@ void object_note_problem(struct object *object, struct error *error)
 	error_free(error);
 }
 
+bool object_lacks_file(const struct object *object)
+{
+	return object->lacks_file;
+}
+
 const char *object_problem(const struct object *object)
 {
 	return object->problem;

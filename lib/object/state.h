@@ -22,6 +22,7 @@ struct object {
 	struct elf_file *supplement; /* DWARF that it shares with other programs, or NULL */
 	char *target_root;	     /* "/proc/PID/root" if the file was found there, or NULL */
 	char *problem;
+	bool lacks_file;
 	bool changed;
 
 	/* Each is NULL until first use. A function's tag is its enum code_mode. */

@@ -112,20 +112,3 @@ void account_for_gaps(const struct gaps *gaps, struct warnings *warnings)
 	if (gaps->are_possible)
 		WARN(warnings, mappings_lost, FIGURE(certain, gaps->are_certain));
 }
-
-void account_for_unread_files(struct recording *recording, size_t first)
-{
-	for (size_t id = first; id < recording->locations.count; id++) {
-		const struct location *location = recording_location(recording, id);
-		struct module *module = recording_module(recording, location->module);
-
-		if (!module->unread_because || location->kind == LOCATION_DATA)
-			continue;
-		warnings_raise(
-			&recording->warnings,
-			module->was_replaced ? KIND_OF_WARNING(file_replaced_unread)
-					     : KIND_OF_WARNING(file_unread),
-			FIGURES(FIGURE(path, module->name), FIGURE(cause, module->unread_because)));
-		module->unread_because = NULL;
-	}
-}

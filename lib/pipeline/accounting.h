@@ -16,6 +16,3 @@ struct account {
 void account_for_run(const struct account *account);
 
 void account_for_gaps(const struct gaps *gaps, struct warnings *warnings);
-
-/* Warns of files that code ran in, from location `first` on, but that could not be read. */
-void account_for_unread_files(struct recording *recording, size_t first);

@@ -18,7 +18,6 @@ struct feed {
 	struct host *host;
 	struct stages *stages;
 	struct forgetter forgetter;
-	size_t locations_checked;
 	uint64_t clock_offset, last_flush_time;
 	uint64_t time; /* how far the stream has come, on the samples' clock */
 	uint64_t skew; /* that clock less the monotonic one, on kernels where they differ */
@@ -39,8 +38,6 @@ void feed_set_start(struct feed *feed, uint64_t time)
 static void name_locations(struct feed *feed, enum naming_round round)
 {
 	namer_run(feed->namer, round, (struct naming_sink){feed->sink.named, feed->context});
-	account_for_unread_files(feed->recording, feed->locations_checked);
-	feed->locations_checked = feed->recording->locations.count;
 }
 
 void feed_set_duration(struct feed *feed, uint64_t duration_ns, uint64_t time, bool is_growing)
@@ -90,7 +87,6 @@ static struct error *forget_if_due(struct feed *feed)
 	object_store_forget(feed->store, keep);
 	recording_forget(feed->recording, keep);
 	stages_forget(feed->stages, keep);
-	feed->locations_checked = 0;
 	forgetter_note_done(&feed->forgetter, sink_memory(feed));
 	return NULL;
 }

@@ -1,5 +1,6 @@
 #include "stages.h"
 
+#include "jit_returns.h"
 #include "pipeline/order.h"
 #include "stack_builder.h"
 
@@ -64,7 +65,7 @@ static void locate_kernel_frames(struct stages *stages, const struct raw_sample 
 	if (!sample->in_kernel)
 		return;
 	array_push(&stages->kernel_frames,
-		   host->locate_kernel(host, mapped, sample->ip, LOCATION_PC));
+		   host->locate_kernel(host, mapped, sample->ip, LOCATION_PC, sample->time));
 
 	/* A precise event's chain starts at the later interrupt, which may have another caller. */
 	bool is_in_doubt = chain->count > 1 && !skid_is_short(sample->ip, chain->addresses[0]);
@@ -73,7 +74,8 @@ static void locate_kernel_frames(struct stages *stages, const struct raw_sample 
 		array_push(&stages->kernel_frames, 0);
 	for (size_t i = 1 + is_in_doubt; i < chain->count; i++)
 		array_push(&stages->kernel_frames,
-			   host->locate_kernel(host, mapped, chain->addresses[i], LOCATION_RETURN));
+			   host->locate_kernel(host, mapped, chain->addresses[i], LOCATION_RETURN,
+					       sample->time));
 	if (chain->count && host->is_kernel_chain_cut)
 		mark_cut_kernel_chain(host, &stages->kernel_frames);
 }
@@ -98,6 +100,8 @@ static struct error *pass_sample(struct stages *stages, const struct record *rec
 	locate_kernel_frames(stages, raw);
 	sample.stack =
 		stack_builder_build(stages->builder, task.space, raw, &stages->kernel_frames);
+	if (sample.deferred && task.jit_module)
+		jit_returns_add(stages->recording, task.space, task.jit_module, raw);
 	if (raw->data_address)
 		sample.data = machine_locate_data(stages->machine, task.space, raw->data_address);
 

@@ -27,9 +27,10 @@ struct namer *namer_create(struct recording *recording, struct object_store *sto
 	return namer;
 }
 
-uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_t *address)
+uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_t time,
+			     uint64_t *address)
 {
-	return kernel_names_locate(&namer->naming, runtime_addr, 0, address);
+	return kernel_names_locate(&namer->naming, runtime_addr, time, address);
 }
 
 const char *namer_kernel_function(struct namer *namer, uint32_t module, uint64_t address)
@@ -56,7 +57,7 @@ static void give_name(void *context, uint32_t id, const struct symbol *symbol)
 	struct namer *namer = context;
 	struct location *location = recording_location(namer->naming.recording, id);
 	struct function function = {
-		.module = location->module,
+		.module = providers_module_of(&namer->naming, location->module, symbol),
 		.is_thumb = symbol->is_thumb,
 		.address = symbol->address,
 		.size = symbol->size,

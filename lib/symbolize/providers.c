@@ -61,8 +61,17 @@ bool providers_find_location(struct naming *naming, uint32_t location, struct sy
 	*found = (struct symbol){.address = recorded.address,
 				 .size = recorded.size,
 				 .name = recorded.name,
+				 .tag = recorded.module,
 				 .is_thumb = recorded.is_thumb};
 	return place.function;
+}
+
+uint32_t providers_module_of(const struct naming *naming, uint32_t module,
+			     const struct symbol *found)
+{
+	bool is_jit = recording_module(naming->recording, module)->kind == MODULE_JIT;
+
+	return is_jit && found->tag ? found->tag : module;
 }
 
 void providers_find_frames(struct naming *naming, uint32_t module, uint64_t address, bool lines,

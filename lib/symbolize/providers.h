@@ -9,6 +9,13 @@ bool providers_find_location(struct naming *naming, uint32_t location, struct sy
 
 bool providers_are_slow_at(struct naming *naming, uint32_t location);
 
+/*
+ * The module of a symbol that was found for an address in `module`. For JIT code, its tag can give
+ * another, which holds that code's bytes and lines.
+ */
+uint32_t providers_module_of(const struct naming *naming, uint32_t module,
+			     const struct symbol *found);
+
 /* These four do what struct name_provider says. There is always an outermost frame. */
 bool providers_find(struct naming *naming, const struct name_request *request,
 		    struct symbol *found);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "demangle.h"
+#include "jit/compilation.h"
+#include "kernel/kernel_names.h"
 #include "providers.h"
 
 #define UNKNOWN "[unknown]"
@@ -38,6 +40,7 @@ struct symbolizer {
 	ARRAY(struct known) locations;
 	struct map bare_names, paths; /* from an object's strings, by address, to the recording's */
 	struct map jit_methods;	      /* from a name to the id of its first code, plus one */
+	struct map wholes;	      /* by what their parts share: the first part */
 	struct map modules_with_lines; /* of which lines were asked */
 	struct object_frames scratch;
 	struct arena arena;
@@ -163,6 +166,19 @@ static uint64_t instruction_address(struct symbolizer *symbolizer, uint32_t loca
 	       (recording_location(symbolizer->recording, location)->kind == LOCATION_RETURN);
 }
 
+uint32_t symbolizer_whole_module(struct symbolizer *symbolizer, uint32_t id)
+{
+	const struct module *module = recording_module(symbolizer->recording, id);
+	uint64_t key =
+		module->kind == MODULE_JIT ? key_pair(module->first_run + 1, module->pid) : 0;
+
+	if (!key && strcmp(module->name, BPF_MODULE) != 0)
+		return id;
+	if (!map_get(&symbolizer->wholes, key))
+		map_set(&symbolizer->wholes, key, id);
+	return map_get(&symbolizer->wholes, key);
+}
+
 uint32_t symbolizer_code_id(struct symbolizer *symbolizer, uint32_t location)
 {
 	struct known *known = known_of(symbolizer, location);
@@ -170,12 +186,12 @@ uint32_t symbolizer_code_id(struct symbolizer *symbolizer, uint32_t location)
 	if (!known->code) {
 		struct symbol symbol;
 		bool found = providers_find_location(&symbolizer->naming, location, &symbol);
+		uint32_t module = recording_location(symbolizer->recording, location)->module;
 
-		known->code =
-			1 + add_symbol(symbolizer,
-				       recording_location(symbolizer->recording, location)->module,
-				       found ? &symbol : NULL,
-				       instruction_address(symbolizer, location));
+		module = found ? providers_module_of(&symbolizer->naming, module, &symbol)
+			       : symbolizer_whole_module(symbolizer, module);
+		known->code = 1 + add_symbol(symbolizer, module, found ? &symbol : NULL,
+					     instruction_address(symbolizer, location));
 	}
 	return known->code - 1;
 }
@@ -262,13 +278,14 @@ size_t symbolizer_frames(struct symbolizer *symbolizer, uint32_t location, bool 
 
 	if (!known->frames || (lines && !known->frames->has_lines)) {
 		const struct location *place = recording_location(symbolizer->recording, location);
-		uint32_t symbol = symbolizer_symbol_id(symbolizer, location);
+		const struct symbol_info *code =
+			symbolizer_symbol(symbolizer, symbolizer_code_id(symbolizer, location));
 		bool needs_source =
 			place->kind != LOCATION_DATA && (lines || !symbolizer->options.no_inline);
 
-		known->frames = read_frames(symbolizer, needs_source ? place->module : 0,
+		known->frames = read_frames(symbolizer, needs_source ? code->module : 0,
 					    instruction_address(symbolizer, location), lines,
-					    symbolizer_symbol(symbolizer, symbol)->bare_name);
+					    code->bare_name);
 	}
 	*frames = known->frames->items;
 	return known->frames->count;
@@ -289,9 +306,17 @@ size_t symbolizer_frames_at(struct symbolizer *symbolizer, uint32_t module, uint
 	return list->count;
 }
 
+bool symbolizer_stored_code(const struct symbolizer *symbolizer, const struct symbol_info *symbol,
+			    struct code *code)
+{
+	return compilation_read(recording_module(symbolizer->recording, symbol->module),
+				&(struct symbol){0}, code);
+}
+
 void symbolizer_explain_module(struct symbolizer *symbolizer, uint32_t module)
 {
 	const struct recording *recording = symbolizer->recording;
+	uint32_t whole = symbolizer_whole_module(symbolizer, module);
 	struct name_tally tally = {.module = module,
 				   .lines_were_asked =
 					   map_get(&symbolizer->modules_with_lines, module)};
@@ -299,7 +324,8 @@ void symbolizer_explain_module(struct symbolizer *symbolizer, uint32_t module)
 	for (uint32_t id = 1; id < recording->locations.count; id++) {
 		const struct location *location = recording_location(recording, id);
 
-		if (location->module != module || location->kind == LOCATION_DATA)
+		if (symbolizer_whole_module(symbolizer, location->module) != whole ||
+		    location->kind == LOCATION_DATA)
 			continue;
 		if (symbolizer_symbol(symbolizer, symbolizer_symbol_id(symbolizer, id))->mangled)
 			tally.named++;
@@ -319,6 +345,7 @@ void symbolizer_destroy(struct symbolizer *symbolizer)
 	array_free(&symbolizer->locations);
 	map_free(&symbolizer->bare_names, NULL);
 	map_free(&symbolizer->paths, NULL);
+	map_free(&symbolizer->wholes, NULL);
 	map_free(&symbolizer->jit_methods, NULL);
 	map_free(&symbolizer->modules_with_lines, NULL);
 	array_free(&symbolizer->scratch);

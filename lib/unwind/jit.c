@@ -128,9 +128,8 @@ static bool is_interpreted_call(struct walk *walk, enum jit_runtime runtime)
 static bool record_is_in_doubt(struct walk *walk, enum jit_runtime runtime,
 			       const struct caller *caller)
 {
-	/* Only a recorder can tell code that keeps records from code that does not. V8's does. */
-	if (recording_module(walk->cache->recording, walk->place.key.module)->generated &&
-	    runtime != RUNTIME_V8 && !is_interpreted_call(walk, runtime) &&
+	/* V8's code keeps a record wherever it calls. */
+	if (runtime != RUNTIME_V8 && !is_interpreted_call(walk, runtime) &&
 	    stack_belies_record(walk, UINT64_MAX))
 		return true;
 	if (walk->place.key.is_return)

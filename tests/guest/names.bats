@@ -59,3 +59,15 @@ load ../helpers/names
 	assert_share 45 '.symbol == "first"'
 	assert_share 45 '.symbol == "second"'
 }
+
+@test "JIT code without frame pointers has true stacks and its instructions" {
+	for boot in armel armhf arm64; do
+		guest $boot
+		run --separate-stderr armprof export -i dumper.data --format folded --symbol first,second,helper
+		assert_line --regexp ';main;run;second;helper [0-9]+$'
+		run grep -Ev '^dumper;_start;.*;main;run;(first|second)(;helper)? [0-9]+$' <<<"$output"
+		assert_output ''
+		run --separate-stderr armprof annotate -i dumper.data --full first
+		assert_output --regexp '[[:space:]](blx|blr)[[:space:]]'
+	done
+}

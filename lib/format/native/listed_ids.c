@@ -41,7 +41,10 @@ uint32_t data_list_thread(struct written_tables *tables, uint32_t id)
 
 static void list_naming(struct written_tables *tables, uint32_t location)
 {
-	list(&tables->functions, recording_location(tables->recording, location)->function);
+	uint32_t function = recording_location(tables->recording, location)->function;
+
+	list(&tables->modules, recording_function(tables->recording, function)->module);
+	list(&tables->functions, function);
 	array_push(&tables->namings.waiting, location);
 }
 

@@ -141,8 +141,10 @@ static void get_name(struct table_reader *reader)
 	struct location *location = recording_location(tables->recording, id);
 	const struct function *function = recording_function(tables->recording, function_id);
 	bool is_jit = recording_module(tables->recording, location->module)->kind == MODULE_JIT;
+	bool is_in_compilation =
+		is_jit && recording_module(tables->recording, function->module)->kind == MODULE_JIT;
 
-	if (function_id && function->module != location->module)
+	if (function_id && function->module != location->module && !is_in_compilation)
 		return;
 	/* JIT names can be withdrawn. Elsewhere a stripped twin must not undo a name. */
 	if (is_jit || function->name || !location->function)

@@ -53,6 +53,9 @@ WARNING_KIND(file_damaged, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} is dam
 	     "{problem}; to have all names and lines of {path:file}, restore it, or keep a whole "
 	     "copy under its path in DIR and pass --sysroot DIR");
 
+WARNING_KIND(dwarf_file_missing, WARNING_MISSING_SYMBOLS, SERIOUS,
+	     "{path:file} lacks inlined frames", "{problem}");
+
 WARNING_KIND(file_stripped, WARNING_MISSING_SYMBOLS, ROUTINE, "{path:file} is stripped",
 	     ABOUT_FILE("is stripped, so some functions have no names",
 			"install its debug package{sysroot? in {sysroot}}, or " FIND(

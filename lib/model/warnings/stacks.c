@@ -32,8 +32,8 @@ CUT(cut_by_largest_copy, "the stack is deeper than the largest copy; only " PAST
 CUT(cut_by_kernel_depth, "they reach the depth limit; raise kernel.perf_event_max_stack, and any "
 			 "--max-stack that was given");
 CUT(cut_by_depth, "they reach the depth limit; record with a higher --max-stack");
-CUT(cut_in_generated_code,
-    "generated code has no unwind tables; have its runtime keep frame pointers");
+CUT(cut_in_generated_code, "its instructions were not at hand, or show no way out; record with "
+			   "armprof's default --call-graph, as a user who may trace the process");
 CUT(cut_without_frame_pointers, "it keeps no frame pointers; record with --call-graph auto, or "
 				"build it with -fno-omit-frame-pointer");
 CUT(cut_without_rule,

@@ -1,4 +1,7 @@
 /* Source lines and inlined frames. A unit's tables are read when an address first falls in it. */
+#include <elfutils/libdwfl.h>
+#include <unistd.h>
+
 #include "attributes.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -8,6 +11,8 @@
 #include "lib/object/go/go_code.h"
 #include "lib/object/state.h"
 #include "source_entries.h"
+
+#define FIRST_LIBDW_WITH_PACKAGES "0.191"
 
 /* Location lists, macros and name indexes are a third of the DWARF or more, and of no use here. */
 static const char *const needed_sections[] = {
@@ -55,6 +60,12 @@ static void index_units(struct debug_info *info, const struct elf_file *file)
 	info->ranges = symbol_table_create(ranges.items, ranges.count);
 }
 
+static void note_lack(struct object *object, struct error *error)
+{
+	object->lacks_file |= !object->problem;
+	object_note_problem(object, error);
+}
+
 static struct error *open_dwarf(struct object *object, struct elf_file *file)
 {
 	struct debug_info *info = object->debug_info;
@@ -71,8 +82,9 @@ static struct error *open_dwarf(struct object *object, struct elf_file *file)
 		return NULL;
 	}
 	if (elf_file_supplement_link(file, &link))
-		object_note_problem(object, error_new("%s needs %s, which was not found",
-						      file->path, link.name));
+		note_lack(object,
+			  error_new("%s needs %s, which was not found; put it below a --debug-dir",
+				    file->path, link.name));
 	/* libdw would open whatever such a link names, unchecked, so it must not see one. */
 	if (elf_file_section(file, ".gnu_debugaltlink"))
 		return dwarf_handle_open_sections(file, needed_sections, &info->main);
@@ -109,25 +121,43 @@ static bool is_special_file(const char *folder, const char *subfolder, const cha
 	return !stat(path, &status) && !S_ISREG(status.st_mode);
 }
 
+static struct error *explain_unread_package(const char *package, const char *name)
+{
+	const char *version = dwfl_version(NULL);
+
+	if (strverscmp(version, FIRST_LIBDW_WITH_PACKAGES) < 0)
+		return error_new("the inlined frames are in %s, which libdw %s cannot read; run "
+				 "armprof with libdw " FIRST_LIBDW_WITH_PACKAGES
+				 " or later, or keep the .dwo files",
+				 package, version);
+	return error_new("%s gave no inlined frames for %s; it must be of this build, and the "
+			 "program's own DWARF not compressed",
+			 package, name);
+}
+
 /* libdw opens the .dwo file itself, so a FIFO or a device in its place must be caught first. */
 static bool find_split_unit(struct object *object, struct unit *unit, Dwarf_Die *split)
 {
 	const char *name = die_string(&unit->die, DW_AT_dwo_name);
 	const char *compile_dir = die_string(&unit->die, DW_AT_comp_dir);
 	AUTO_FREE char *folder = elf_file_folder(object_dwarf_file(object));
+	AUTO_FREE char *real = realpath(object_dwarf_file(object)->path, NULL);
+	AUTO_FREE char *package = must_asprintf("%s.dwp", real ?: object_dwarf_file(object)->path);
 
 	name = name ? name : die_string(&unit->die, DW_AT_GNU_dwo_name);
 	if (!name)
 		return false;
-	if (!is_special_file(folder, ".", name) &&
+	if (!is_special_file("", "", package) && !is_special_file(folder, ".", name) &&
 	    !is_special_file(folder, compile_dir ? compile_dir : ".", name) &&
 	    !dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, split, NULL, NULL, NULL) && split->cu) {
 		dwarf_handle_adopt(&object->debug_info->main, dwarf_cu_getdwarf(split->cu));
 		return true;
 	}
-	object_note_problem(object,
-			    error_new("%s needs %s for its inlined frames, which was not found",
-				      object->file->path, name));
+	note_lack(object, access(package, F_OK)
+				  ? error_new("%s needs %s for its inlined frames, which was not "
+					      "found; put it back where the compiler left it",
+					      object->file->path, name)
+				  : explain_unread_package(package, name));
 	return false;
 }
 

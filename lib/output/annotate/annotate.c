@@ -56,7 +56,7 @@ static enum likeness best_likeness(const struct histogram *rows, const char *wan
 	return best;
 }
 
-static void annotate_part(struct choice *choice, const struct listing_subject *subject)
+static void annotate_code(struct choice *choice, const struct listing_subject *subject)
 {
 	struct listing_printer *printer = choice->printer;
 	struct profile *profile = choice->functions->profile;
@@ -66,6 +66,30 @@ static void annotate_part(struct choice *choice, const struct listing_subject *s
 		fputs("\n\n", printer->terminal->out);
 	listing_print(listing, printer);
 	symbolizer_explain_module(profile->symbolizer, listing->symbol->module);
+}
+
+/* A JIT method has a listing for each time that it was compiled. */
+static void annotate_part(struct choice *choice, const struct listing_subject *part)
+{
+	struct profile *profile = choice->functions->profile;
+	uint32_t symbol = symbolizer_symbol_id(profile->symbolizer, part->location);
+	struct listing_subject subject = *part;
+	struct map shown = {0};
+
+	array_for_each(tally, &profile->tallies) {
+		subject.location = profile_pc(profile, tally);
+
+		uint32_t code = symbolizer_code_id(profile->symbolizer, subject.location);
+
+		if (tally->event != choice->functions->options.event || map_get(&shown, code) ||
+		    symbolizer_symbol_id(profile->symbolizer, subject.location) != symbol ||
+		    (part->function &&
+		     profile_function(profile, subject.location, 0) != part->function))
+			continue;
+		map_set(&shown, code, true);
+		annotate_code(choice, &subject);
+	}
+	map_free(&shown, NULL);
 }
 
 /* A listing for each symbol that holds much of the function's code. */

@@ -49,6 +49,8 @@ static void name_target(const struct listing *listing, struct listing_row *row, 
 		row->target_offset = address - own->address;
 		return;
 	}
+	if (!listing->object)
+		return;
 
 	const struct symbol *function = object_find_function(listing->object, address - bias);
 	const struct symbol *found =
@@ -95,6 +97,9 @@ static struct error *explain_missing_code(const struct module *module)
 {
 	if (module->kind == MODULE_KERNEL)
 		return error_new("give the recorded kernel's image with -k VMLINUX");
+	if (module->kind == MODULE_JIT)
+		return error_new("the recording holds JIT code only from a jitdump file, as node "
+				 "writes with --perf-prof");
 	if (module->kind != MODULE_FILE)
 		return error_new("the recording does not hold the code of %s", module->name);
 	return error_new("the recorded build of %s is not at hand; give its place with --sysroot "
@@ -108,9 +113,10 @@ static struct error *add_instructions(struct listing *listing, const char *objdu
 	const struct module *module = recording_module(profile->recording, listing->symbol->module);
 	uint64_t address = listing->rows.items[0].address, elf_vaddr = address;
 
-	if (!listing->object || !object_has_code(listing->object))
+	if (!symbolizer_stored_code(profile->symbolizer, listing->symbol, &(struct code){0}) &&
+	    (!listing->object || !object_has_code(listing->object)))
 		return explain_missing_code(module);
-	if (!module->has_file_offsets &&
+	if (listing->object && !module->has_file_offsets &&
 	    !object_store_elf_vaddr(profile->store, listing->symbol->module, address, &elf_vaddr))
 		return explain_missing_code(module);
 	TRY(listing_disassemble(listing, address - elf_vaddr, objdump));
@@ -122,7 +128,7 @@ struct listing *listing_create(struct profile *profile, const struct listing_sub
 			       const struct annotate_options *options, struct warnings *notes)
 {
 	struct listing *listing = NEW(struct listing);
-	uint32_t symbol = symbolizer_symbol_id(profile->symbolizer, subject->location);
+	uint32_t symbol = symbolizer_code_id(profile->symbolizer, subject->location);
 
 	listing->profile = profile;
 	listing->subject = *subject;

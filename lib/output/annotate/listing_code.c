@@ -12,6 +12,8 @@ static struct error *cut_code(const struct listing *listing, uint64_t bias, stru
 	uint64_t first = listing->rows.items[0].address, last = array_last(&listing->rows)->address;
 	uint64_t start = first, size = last - first + LONGEST_INSTRUCTION;
 
+	if (symbolizer_stored_code(listing->profile->symbolizer, symbol, code))
+		return NULL;
 	if (symbol->has_address && symbol->address <= first &&
 	    last - symbol->address < symbol->size) {
 		start = symbol->address;
@@ -52,7 +54,9 @@ static enum code_mode mode_of_function(const struct listing *listing, const stru
 	if (listing->symbol->is_thumb)
 		return MODE_THUMB;
 
-	enum code_mode mode = object_code_mode(listing->object, code->elf_vaddr - bias);
+	enum code_mode mode = listing->object
+				      ? object_code_mode(listing->object, code->elf_vaddr - bias)
+				      : MODE_UNKNOWN;
 
 	return mode == MODE_ARM || mode == MODE_THUMB ? mode : guess_mode(listing, code);
 }
@@ -101,7 +105,7 @@ static struct error *disassemble_arm(struct listing *listing, struct code_stretc
 {
 	const struct code *code = &stretch->code;
 	enum code_mode mode = mode_of_function(listing, code, bias);
-	bool has_marks = object_has_symbol_table(listing->object);
+	bool has_marks = listing->object && object_has_symbol_table(listing->object);
 	AUTO_FREE uint8_t *modes = must_malloc(code->size / 2 + 1);
 
 	for (size_t i = 0; 2 * i < code->size; i++) {
@@ -125,7 +129,10 @@ struct error *listing_disassemble(struct listing *listing, uint64_t bias, const 
 {
 	static const char *const names[ARCH_COUNT] = {
 		[ARCH_AARCH64] = "AArch64", [ARCH_X86_64] = "x86-64", [ARCH_X86] = "x86"};
-	struct code_stretch stretch = {.arch = object_arch(listing->object)};
+	const struct module *module =
+		recording_module(listing->profile->recording, listing->symbol->module);
+	struct code_stretch stretch = {.arch = listing->object ? object_arch(listing->object)
+							       : module->arch};
 
 	TRY(cut_code(listing, bias, &stretch.code));
 	listing->instruction_set = names[stretch.arch];

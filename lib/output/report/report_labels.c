@@ -32,7 +32,8 @@ struct module_labels module_labels_create(const struct profile *profile)
 	struct map names = {0}, paths = {0};
 
 	for (uint32_t id = 0; id < recording->locations.count; id++)
-		sampled[recording_location(recording, id)->module] = true;
+		sampled[symbolizer_whole_module(profile->symbolizer,
+						recording_location(recording, id)->module)] = true;
 	for (uint32_t id = 0; id < count; id++) {
 		if (!sampled[id])
 			continue;

@@ -134,11 +134,11 @@ static bool is_another_file(struct host *host, const struct record *record, uint
 }
 
 static uint32_t locate_kernel(struct host *host, const struct address_space *mapped,
-			      uint64_t runtime_addr, enum location_kind kind)
+			      uint64_t runtime_addr, enum location_kind kind, uint64_t time)
 {
 	struct live_host *live = as_live(host);
 	uint64_t address;
-	uint32_t module = namer_kernel_module(live->options.namer, runtime_addr, &address);
+	uint32_t module = namer_kernel_module(live->options.namer, runtime_addr, time, &address);
 
 	(void)mapped;
 	/* A 32-bit ARM kernel that is sampled in a prologue takes data for its callers. */

@@ -23,10 +23,11 @@ static uint32_t add_file(struct host *host, const struct record *record, struct 
 }
 
 static uint32_t locate_kernel(struct host *host, const struct address_space *mapped,
-			      uint64_t runtime_addr, enum location_kind kind)
+			      uint64_t runtime_addr, enum location_kind kind, uint64_t time)
 {
 	const struct mapping *mapping = address_space_find(mapped, runtime_addr);
 
+	(void)time;
 	return recording_add_location(((struct recorded_host *)host)->recording,
 				      mapping ? mapping->module : 0,
 				      runtime_addr - (mapping ? mapping->bias : 0), kind);

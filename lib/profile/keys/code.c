@@ -50,21 +50,23 @@ const struct sort_key sort_key_line = {"line", "srcline",
 				       LINE_FIELDS | BIT(FIELD_SYMBOL) | BIT(FIELD_MODULE),
 				       .of_place = line_of, .tells_frames_apart = true};
 
+static struct key_part module_of(const struct key_context *context, struct code_place place)
+{
+	return (struct key_part){
+		.major = symbolizer_whole_module(context->profile->symbolizer,
+						 location_of(context, place)->module)};
+}
+
 /* Code without files falls back on its module. */
 static struct key_part file_of(const struct key_context *context, struct code_place place)
 {
 	const char *file = frame_of(context, place)->file;
 
-	return (struct key_part){(uintptr_t)file, file ? 0 : location_of(context, place)->module};
+	return (struct key_part){(uintptr_t)file, file ? 0 : module_of(context, place).major};
 }
 
 const struct sort_key sort_key_file = {"file", "srcfile", BIT(FIELD_FILE) | BIT(FIELD_MODULE),
 				       .of_place = file_of, .tells_frames_apart = true};
-
-static struct key_part module_of(const struct key_context *context, struct code_place place)
-{
-	return (struct key_part){.major = location_of(context, place)->module};
-}
 
 const struct sort_key sort_key_module = {"module", "dso", MODULE_FIELDS, .of_place = module_of};
 

@@ -55,7 +55,9 @@ static void explain_file(const struct file_facts *facts)
 	struct object *object = facts->object;
 	const char *problem = object_problem(object);
 
-	if (problem)
+	if (problem && object_lacks_file(object))
+		WARN_OF_FILE(facts, dwarf_file_missing, FIGURE(problem, problem));
+	else if (problem)
 		WARN_OF_FILE(facts, file_damaged, FIGURE(problem, problem));
 	else if (facts->unnamed && !object_has_symbol_table(object))
 		WARN_OF_FILE(facts, file_stripped);

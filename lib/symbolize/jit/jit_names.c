@@ -1,6 +1,7 @@
 #include "jit_names.h"
 
 #include "base/clock.h"
+#include "compilation.h"
 #include "jit_advice.h"
 
 struct jit_names_state {
@@ -47,23 +48,44 @@ void jit_names_watch(struct naming *naming, uint32_t module, const struct raw_ma
 		jit_process_take_dump(process, dump);
 }
 
-static struct symbol symbol_of(const struct code_entry *code)
+static struct symbol symbol_of(struct jit_process *process, const struct code_entry *code)
 {
-	return (struct symbol){.address = code->address, .size = code->size, .name = code->name};
+	if (code->code_offset && !map_get(&process->compilations, (uintptr_t)code))
+		map_set(&process->compilations, (uintptr_t)code,
+			compilation_add(process->recording, process->module, &process->watch,
+					code));
+	return (struct symbol){.address = code->address,
+			       .size = code->size,
+			       .name = code->name,
+			       .tag = map_get(&process->compilations, (uintptr_t)code)};
 }
 
 static bool find(struct naming *naming, const struct name_request *request, struct symbol *found)
 {
+	struct code bytes;
+
+	if (compilation_read(recording_module(naming->recording, request->module), found, &bytes))
+		return request->address - found->address < found->size;
 	if (request->is_data || !request->location ||
 	    (!naming->is_live && !naming_perf_run(naming, request->module)))
 		return false;
 
-	const struct code_entry *code =
-		jit_process_find(process_of(naming, request->module), request->location);
+	struct jit_process *process = process_of(naming, request->module);
+	const struct code_entry *code = jit_process_find(process, request->location);
 
 	if (code)
-		*found = symbol_of(code);
+		*found = symbol_of(process, code);
 	return code;
+}
+
+static bool find_frames(struct naming *naming, uint32_t module, uint64_t address, bool lines,
+			struct object_frames *frames)
+{
+	if (!lines)
+		return false;
+	frames->count = 0;
+	array_push(frames, compilation_line(recording_module(naming->recording, module), address));
+	return true;
 }
 
 static void advise(const struct jit_process *process)
@@ -81,7 +103,7 @@ static void catch_up(struct naming *naming, bool last, struct late_names sink)
 
 		jit_process_catch_up(process, last);
 		array_for_each(site, &process->sites.news) {
-			struct symbol symbol = symbol_of((*site)->code);
+			struct symbol symbol = symbol_of(process, (*site)->code);
 
 			(*site)->has_news = false;
 			sink.take(sink.context, jit_process_location(process, *site), &symbol);
@@ -140,6 +162,7 @@ const struct name_provider jit_names = {
 	.module_kinds = KIND_BIT(MODULE_JIT),
 	.state_size = sizeof(struct jit_names_state),
 	.find = find,
+	.find_frames = find_frames,
 	.catch_up = catch_up,
 	.explain = explain,
 	.forget = forget,

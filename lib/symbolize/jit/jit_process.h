@@ -1,30 +1,7 @@
 /* One process's generated code, as a recorder follows it or as a perf.data left it. */
 #pragma once
 
-#include "jit_sites.h"
-#include "jit_watch.h"
-#include "model/generated_code.h"
-#include "model/recording.h"
-
-struct jit_process {
-	struct generated_code generated;
-	struct recording *recording;
-	uint32_t module; /* the one that its mappings have */
-	struct jit_watch watch;
-	struct jit_sites sites;
-	struct map current;	/* by address and `is_return`: the site of the code there now */
-	ARRAY(uint32_t) layers; /* the module for each address's first code, its second, ... */
-	struct buffer dumped;	/* the code that was last read from the log */
-	struct buffer window;	/* and from the process */
-	uint64_t window_start;
-
-	uint64_t read_time;	     /* when the log was last read */
-	uint64_t round_times[2];     /* the last round's, and the one before */
-	uint64_t round_positions[2]; /* how much of a map had been written then */
-	unsigned quiet_rounds;
-	size_t next_to_check;
-	uint64_t named, unnamed, ambiguous; /* of sites that have been let go */
-};
+#include "jit_frames.h"
 
 /* `started` is the second in which the recording did. */
 struct jit_process *jit_process_create(struct recording *recording, uint32_t module,

@@ -5,8 +5,6 @@
 #include "events/cpu_info.h"
 #include "running_kernel.h"
 
-#define BPF_MODULE "[bpf]"
-
 enum {
 	NOT_RUNNING = 1,
 	RUNNING

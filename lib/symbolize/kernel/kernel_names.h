@@ -3,9 +3,11 @@
 
 #include "lib/symbolize/provider.h"
 
+/* The name of the module that each BPF function is. */
+#define BPF_MODULE "[bpf]"
+
 extern const struct name_provider kernel_names;
 
-/* While recording: the module and the location's address for a run-time kernel address. `time` may
- * be 0. */
+/* As namer_kernel_module(). */
 uint32_t kernel_names_locate(struct naming *naming, uint64_t runtime_addr, uint64_t time,
 			     uint64_t *address);
