@@ -1,4 +1,5 @@
 # The recorder's memory stays level whatever the workload, and forgetting costs no name or frame.
+# plain only: a sanitizer's own memory would be counted
 load helpers/common
 
 setup_file() {

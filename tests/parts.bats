@@ -52,11 +52,11 @@ tell() {
 	record -o out/a.data --switch-output 4k "$FAULTS" 0 12000
 	for file in out/*; do
 		assert_regex "$file" '^out/a\.[0-9]+\.data$'
-		assert_between "$(wc -c <"$file")" 1 8192
 		sum=$((sum + $(faults_in "$file")))
 		files=$((files + 1))
 	done
 	assert_between "$files" 3 100
+	assert_between "$(wc -c <out/a.2.data)" 4096 6144
 	assert_equal "$sum" 12000
 	assert_equal "$(faults_in out)" 12000
 	report -i out

@@ -20,6 +20,7 @@ struct drainer {
 	ARRAY(struct record *) pass;
 	size_t pass_bytes, backlog, limit;
 	uint64_t latest_time, last_pass_time, wait_ns;
+	bool has_starved;
 
 	/* Shared, under the lock. */
 	pthread_mutex_t lock;
@@ -104,6 +105,7 @@ static void *drain(void *context)
 		capture_poll(drainer->capture, drainer->wait_ns);
 		drainer->wait_ns = MIN(2 * drainer->wait_ns, LONGEST_WAIT);
 	} while (make_pass(drainer));
+	drainer->has_starved = priority_was_crowded_out();
 	return NULL;
 }
 
@@ -167,6 +169,11 @@ uint64_t drainer_lost(struct drainer *drainer, uint32_t event)
 
 	pthread_mutex_unlock(&drainer->lock);
 	return lost;
+}
+
+bool drainer_has_starved(const struct drainer *drainer)
+{
+	return drainer->has_starved;
 }
 
 void drainer_stop(struct drainer *drainer)

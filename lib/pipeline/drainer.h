@@ -27,6 +27,9 @@ void drainer_leave(struct drainer *drainer);
 /* Samples of an event for which the queue had no room at all. */
 uint64_t drainer_lost(struct drainer *drainer, uint32_t event);
 
+/* Once it has stopped: whether the recorder got too little of a CPU. */
+bool drainer_has_starved(const struct drainer *drainer);
+
 /* Makes one last pass, and ends the thread. */
 void drainer_stop(struct drainer *drainer);
 

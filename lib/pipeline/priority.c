@@ -6,11 +6,13 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 
 #define SHORTEST_SLICE (100 * NS_PER_US)
 #define PATIENCE (50 * NS_PER_MS)
 /* A late thread that gets less of a CPU than one part in so many is starving, not busy. */
 #define STARVING_SHARE 8
+#define CROWD 100
 #define FAVOUR_LASTS (5 * NS_PER_S)
 
 /*
@@ -42,6 +44,15 @@ void priority_run_promptly(void)
 	}
 	/* On Linux this is the calling thread's alone. */
 	setpriority(PRIO_PROCESS, 0, PRIO_MIN);
+}
+
+bool priority_was_crowded_out(void)
+{
+	AUTO_FREE char *times = file_read_text("/proc/thread-self/schedstat");
+	char *next = times;
+	uint64_t ran = times ? strtoull(times, &next, 10) : 0;
+
+	return ran && strtoull(next, NULL, 10) / ran >= CROWD;
 }
 
 struct favoured_thread priority_describe_self(void)

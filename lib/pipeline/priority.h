@@ -8,6 +8,9 @@
 /* For the calling thread, which must be one that does little each time that it wakes. */
 void priority_run_promptly(void);
 
+/* Whether the calling thread has had to wait for a CPU as only a crowd of others can make it. */
+bool priority_was_crowded_out(void);
+
 /* A thread that can be busy for long, and so is favoured only while it starves. */
 struct favoured_thread {
 	pid_t tid; /* 0 until it is known */

@@ -305,6 +305,8 @@ struct error *recorder_finish(struct recorder *recorder, struct recorder_progres
 	if (recorder->info->workload_pid)
 		recording->runs.items[0].exit_status = recorder->measured.outcome.exit_status;
 	warnings_add_all(&recording->warnings, recorder->warnings);
+	if (recorder->progress.lost && drainer_has_starved(recorder->drainer))
+		WARN(&recording->warnings, recorder_starved);
 	account_for_run(&(struct account){.recording = recording,
 					  .stages = recorder->stages,
 					  .info = recorder->info,

@@ -65,3 +65,8 @@ WARNING_KIND(mappings_lost, WARNING_LOST_SAMPLES, SERIOUS, "a ring overflowed",
 
 WARNING_KIND(no_address_came, WARNING_NO_DATA_ADDRESS, SERIOUS, "no data addresses",
 	     "no sample came with a data address; page faults have them: -e page-faults -d");
+
+WARNING_KIND(
+	recorder_starved, WARNING_LOST_SAMPLES, SERIOUS, "the recorder got too little CPU",
+	"so many threads were runnable that the recorder got too little CPU, and an ordinary "
+	"user cannot raise its priority; run the workload under `nice -n 19`, or record as root");

@@ -116,7 +116,7 @@ void closer_add(struct closer *closer, struct closing *closing)
 size_t closer_count(struct closer *closer)
 {
 	pthread_mutex_lock(&closer->lock);
-	size_t count = closer->queue.count;
+	size_t count = closer->queue.count - closer->done;
 
 	pthread_mutex_unlock(&closer->lock);
 	return count;

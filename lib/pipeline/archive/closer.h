@@ -30,7 +30,7 @@ struct error *closer_create(struct closer **closer);
 /* Takes it over. They are run in turn. */
 void closer_add(struct closer *closer, struct closing *closing);
 
-/* How many have been added and not taken back. */
+/* How many have yet to be run. */
 size_t closer_count(struct closer *closer);
 
 /* Returns once all have been run. */
