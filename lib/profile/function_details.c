@@ -20,11 +20,12 @@ static const struct source_function *caller_of(const struct profile *view, uint3
 static void add_caller(struct function_details *details, struct map *indexes,
 		       const struct source_function *caller, uint64_t weight)
 {
-	if (!map_get(indexes, (uintptr_t)caller)) {
-		array_push(&details->callers, (struct caller_share){.function = caller});
-		map_set(indexes, (uintptr_t)caller, details->callers.count);
-	}
-	details->callers.items[map_get(indexes, (uintptr_t)caller) - 1].weight += weight;
+	size_t index = (map_get(indexes, (uintptr_t)caller) ?: details->callers.count + 1) - 1;
+
+	map_set(indexes, (uintptr_t)caller, index + 1);
+	array_extend(&details->callers, index + 1);
+	details->callers.items[index].function = caller;
+	details->callers.items[index].weight += weight;
 }
 
 static int compare_lines(const void *left, const void *right)

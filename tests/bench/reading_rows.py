@@ -32,13 +32,12 @@ def against_perf(setting: Setting, measure: str, options: Command, perf_option: 
 
 def report(setting: Setting) -> Iterator[Row]:
     return against_perf(setting, "Inclusive report, no inlined frames",
-                        [*INCLUSIVE, "--no-inline"], "--no-inline", 20, setting.rounds)
+                        [*INCLUSIVE, "--no-inline"], "--no-inline", 100, setting.rounds)
 
 
 def inline(setting: Setting) -> Iterator[Row]:
-    # armprof's histograms have real symbols only; its trees have the inlined frames.
     return against_perf(setting, "Inclusive report, inlined frames", ["--tree", "caller"],
-                        "--inline", 25, min(setting.rounds, 2))
+                        "--inline", 100, min(setting.rounds, 2))
 
 
 def line(setting: Setting) -> Iterator[Row]:

@@ -1,6 +1,7 @@
 /* The input is the value of --time, -s and --event, and a name to shorten. */
 #include "base/text.h"
 #include "lib/output/text/shorten.h"
+#include "lib/symbolize/source/short_name.h"
 #include "profile/filter.h"
 #include "profile/sort_key.h"
 
@@ -22,6 +23,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 	error_free(filter_select_events(
 		&filter, &(struct string_list){recorded, COUNT_OF(recorded), 0}, selected));
 	filter_free(&filter);
+
+	AUTO_BUFFER struct buffer short_name = {0};
+	size_t offsets[] = {size / 3, size / 2};
+
+	short_name_write(&short_name, text, &(struct reveals){offsets, size % 3, 0});
+	short_name_lambda_end(buffer_text(&short_name));
 	for (enum shortening how = SHORTEN_END; how <= SHORTEN_NAME; how++) {
 		AUTO_FREE char *name = shorten(escaped, width, how);
 
