@@ -1,8 +1,11 @@
 #include "base/buffer.h"
 
+#include <endian.h>
 #include <string.h>
 
 #include "base/array.h"
+
+#define LONGEST_VARINT 10
 
 uint8_t *buffer_grow(struct buffer *buffer, size_t size)
 {
@@ -24,10 +27,9 @@ void buffer_put(struct buffer *buffer, const void *bytes, size_t size)
 
 static void put_little_endian(struct buffer *buffer, uint64_t value, size_t size)
 {
-	uint8_t *bytes = buffer_grow(buffer, size);
+	uint64_t little = htole64(value);
 
-	for (size_t i = 0; i < size; i++)
-		bytes[i] = value >> (8 * i);
+	memcpy(buffer_grow(buffer, size), &little, size);
 }
 
 void buffer_put_u8(struct buffer *buffer, uint8_t value)
@@ -52,9 +54,12 @@ void buffer_put_u64(struct buffer *buffer, uint64_t value)
 
 void buffer_put_varint(struct buffer *buffer, uint64_t value)
 {
+	uint8_t *next = buffer_grow(buffer, LONGEST_VARINT);
+
 	for (; value >= 0x80; value >>= 7)
-		buffer_put_u8(buffer, value | 0x80);
-	buffer_put_u8(buffer, value);
+		*next++ = value | 0x80;
+	*next++ = value;
+	buffer->size = (size_t)(next - buffer->bytes);
 }
 
 void buffer_put_zigzag(struct buffer *buffer, int64_t value)

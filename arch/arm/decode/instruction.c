@@ -65,6 +65,16 @@ static void classify_switch_by_lr(const struct code *code, struct arm_instructio
 		out->flow = FLOW_JUMP;
 }
 
+static void classify_transfer(const struct code *code, enum isa isa, struct arm_instruction *out)
+{
+	if (out->flow == FLOW_NEXT)
+		classify_pc_write(out);
+	if (isa == ISA_A32)
+		classify_manual_call(code, out);
+	else
+		classify_switch_by_lr(code, out);
+}
+
 static bool is_wide_prefix(uint16_t half)
 {
 	return half >= 0xe800;
@@ -75,16 +85,16 @@ static uint8_t advance_it_state(uint8_t state)
 	return state & 7 ? (state & 0xe0) | (state << 1 & 0x1f) : 0;
 }
 
-static void decode_thumb(const struct code *code, uint8_t it_state, struct arm_instruction *out)
+static void decode_thumb(struct cursor *bytes, uint8_t it_state, struct arm_instruction *out)
 {
-	uint16_t first = fetch16(code, out->address);
+	uint16_t first = cursor_u16(bytes);
 
 	if (it_state) {
 		out->condition = it_state >> 4;
 		out->it_state = advance_it_state(it_state);
 	}
 	if (is_wide_prefix(first)) {
-		decode_t32((uint32_t)first << 16 | fetch16(code, out->address + 2), out);
+		decode_t32((uint32_t)first << 16 | cursor_u16(bytes), out);
 	} else {
 		out->size = 2;
 		decode_t16(first, it_state, out);
@@ -110,21 +120,19 @@ static void start_instruction(struct arm_instruction *out, uint64_t address)
 void instruction_decode(const struct code *code, enum isa isa, uint64_t address, uint8_t it_state,
 			struct arm_instruction *instruction)
 {
+	struct cursor bytes = code_cursor(code, address, code->big_endian_instructions);
+
 	start_instruction(instruction, address);
 	if (isa == ISA_THUMB)
-		decode_thumb(code, it_state, instruction);
+		decode_thumb(&bytes, it_state, instruction);
 	else if (isa == ISA_A32)
-		decode_a32(fetch32(code, address), instruction);
+		decode_a32(cursor_u32(&bytes), instruction);
 	else
-		decode_a64(code, fetch32(code, address), instruction);
+		decode_a64(code, cursor_u32(&bytes), instruction);
 	instruction->writes = registers_written(instruction);
-	if (isa != ISA_A64 && instruction->flow == FLOW_NEXT && bit(instruction->writes, ARM_PC))
-		classify_pc_write(instruction);
-	if (isa == ISA_A32)
-		classify_manual_call(code, instruction);
-	else if (isa == ISA_THUMB)
-		classify_switch_by_lr(code, instruction);
-	if (!code_holds(code, address, instruction->size) || address & (isa_alignment(isa) - 1))
+	if ((instruction->flow != FLOW_NEXT || bit(instruction->writes, ARM_PC)) && isa != ISA_A64)
+		classify_transfer(code, isa, instruction);
+	if (bytes.failed || (unsigned)address & (isa_alignment(isa) - 1))
 		instruction->flow = FLOW_INVALID;
 }
 

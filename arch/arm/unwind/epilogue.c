@@ -6,7 +6,7 @@
  * overwritten lr, so a path that runs on into another function finds no return address and is
  * dropped; the explorer itself stays out of literal pools.
  */
-#include "paths.h"
+#include "call_rules.h"
 #include "rules.h"
 
 #define EPILOGUE_BUDGET 4000
@@ -117,9 +117,15 @@ static enum verdict look_for_return(struct explorer *explorer, const struct path
 	if (instruction->flow == FLOW_BRANCH &&
 	    explorer_is_in_function(explorer, instruction->target))
 		return GO_ON;
-	search->found =
-		make_rule(&path->state, return_address(&path->state, instruction), search->rule);
-	return search->found ? END_ALL : GO_ON;
+	if (instruction_is_call(instruction))
+		search->found = call_rules_recall(explorer->code, path, search->rule);
+	else
+		search->found = make_rule(&path->state, return_address(&path->state, instruction),
+					  search->rule);
+	if (!search->found)
+		return GO_ON;
+	call_rules_remember(explorer->code, path, search->rule);
+	return END_ALL;
 }
 
 bool rule_from_epilogue(const struct code_site *site, enum isa isa, struct frame_rule *rule)
@@ -131,6 +137,8 @@ bool rule_from_epilogue(const struct code_site *site, enum isa isa, struct frame
 	path_init_at_site(&start, isa, site);
 	if (start.unsettled)
 		return false;
+	if (site->is_return && call_rules_recall(&site->code, &start, rule))
+		return true;
 	explorer.transfer = look_for_return;
 	explorer_run(&explorer, &start);
 	return search.found;

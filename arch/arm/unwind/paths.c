@@ -11,10 +11,18 @@ void path_init(struct path *path, enum isa isa, uint64_t address)
 {
 	path->address = address;
 	path->isa = isa;
-	path->it_state = 0;
+	path->it_state = path->passed_count = 0;
 	path->assumed = ALWAYS;
 	path->unsettled = path->has_called = path->is_returning = false;
 	state_init(&path->state, isa);
+}
+
+static void pass_call(struct path *path)
+{
+	state_call(&path->state);
+	path->has_called = true;
+	if (path->passed_count < PASSED_CALLS && path_can_note_call(path))
+		path->passed_calls[path->passed_count++] = path_return_address(path);
 }
 
 static bool moves_sp(const struct path *path, const struct arm_instruction *instruction)
@@ -46,8 +54,8 @@ void path_init_at_site(struct path *path, enum isa isa, const struct code_site *
 {
 	path_init(path, isa, site->pc);
 	if (site->is_return) {
-		state_call(&path->state);
-		path->has_called = path->is_returning = true;
+		pass_call(path);
+		path->is_returning = true;
 	} else if (isa != ISA_A64) {
 		recover_conditions(path, &site->code);
 	}
@@ -166,9 +174,8 @@ static enum verdict execute(struct explorer *explorer, struct path *path,
 	} else if (instruction_is_call(instruction) &&
 		   !calls_switch_helper(explorer->code, path->isa, instruction) &&
 		   is_first_visit(explorer, instruction->address, AT_CALL)) {
-		state_call(&path->state);
+		pass_call(path);
 		settle(path);
-		path->has_called = true;
 		/* With no surer path waiting, this one would be taken up again at once. */
 		if (!explorer->pending[0].count)
 			return may_return_to(explorer, path) ? GO_ON : END_PATH;

@@ -7,6 +7,8 @@
 #include "base/hash.h"
 #include "frame_state.h"
 
+#define PASSED_CALLS 8
+
 struct path {
 	uint64_t address;
 	enum isa isa;
@@ -14,8 +16,10 @@ struct path {
 	uint8_t assumed; /* a condition that holds on this path */
 	bool unsettled;	 /* sp here depends on the flags, which a sample does not have */
 	bool has_called;
-	bool is_returning;	  /* the instruction before was a call */
-	struct frame_state state; /* last, as its slots are */
+	bool is_returning; /* the instruction before was a call */
+	uint8_t passed_count;
+	uint32_t passed_calls[PASSED_CALLS]; /* return addresses; see path_can_note_call() */
+	struct frame_state state;	     /* last, as its slots are */
 };
 
 enum verdict {
@@ -59,4 +63,16 @@ void explorer_run(struct explorer *explorer, const struct path *start);
 static inline bool explorer_is_in_function(const struct explorer *explorer, uint64_t address)
 {
 	return address >= explorer->function_start && address < explorer->function_end;
+}
+
+/* Whether this is 32-bit code, and sp is where it was at the origin. */
+static inline bool path_can_note_call(const struct path *path)
+{
+	return path->isa != ISA_A64 && value_is_original(path->state.registers[ARM_SP], ARM_SP);
+}
+
+/* As a call that ends at the path's address leaves it in lr. */
+static inline uint32_t path_return_address(const struct path *path)
+{
+	return (uint32_t)path->address | (path->isa == ISA_THUMB);
 }

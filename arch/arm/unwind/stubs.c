@@ -42,6 +42,8 @@ static int system_call_from(const struct code *code, enum isa isa, uint64_t addr
 {
 	struct arm_instruction move;
 
+	if (!is_svc(code, isa, address + 4) && !is_svc(code, isa, address + isa_alignment(isa)))
+		return -1;
 	instruction_decode(code, isa, address, 0, &move);
 	*end = address + move.size + isa_alignment(isa);
 	if (move.flow != FLOW_NEXT || move.operation != OP_ADD || move.base != ZERO_REGISTER ||

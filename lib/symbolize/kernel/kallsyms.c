@@ -107,12 +107,11 @@ static void add_line(struct kallsyms *kallsyms, char *line)
 	if (name[0] == '$' || (name[0] == '_' && text_starts_with(name, "__pfx_")))
 		return;
 
-	char *end = strchrnul(name, '\t');
+	size_t length = strlen(name);
+	char *tab = name[length - 1] == ']' ? strchr(name, '\t') : NULL;
 
-	if (*end) {
-		size_t length = strlen(name);
-
-		*end = '\0';
+	if (tab) {
+		*tab = '\0';
 		array_push(&kallsyms->loaded,
 			   (struct kallsyms_entry){address,
 						   keep(kallsyms, is_code ? name : NULL, length)});
@@ -120,7 +119,7 @@ static void add_line(struct kallsyms *kallsyms, char *line)
 	}
 	if (name[0] == '_' && name[1] != '_')
 		is_code &= note_bound(kallsyms, address, name);
-	add_core(kallsyms, address, is_code ? name : NULL, (size_t)(end - name));
+	add_core(kallsyms, address, is_code ? name : NULL, length);
 }
 
 /* Of entries at one address the best comes last, where a look-up finds it. */

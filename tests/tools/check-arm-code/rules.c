@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "arch/arm/unwind/rules.h"
+#include "base/hash.h"
 #include "tools/check-arm-code/program.h"
 
 /* What code_rule is told. */
@@ -25,6 +26,7 @@ struct checker {
 	const struct program *program;
 	const struct function *function;
 	struct counts counts[KNOWLEDGE_COUNT];
+	struct map memo;
 };
 
 /* A slot as its distance from the cfa, where either rule tells that. */
@@ -115,7 +117,9 @@ static void check_site(struct checker *checker, uint64_t pc, bool is_return, enu
 		check(checker, NOTHING, &site, &truth);
 		site.function_start = program->code.elf_vaddr;
 		site.function_end = program->code.elf_vaddr + program->code.size;
+		site.code.memo = &checker->memo;
 		check(checker, STRETCH, &site, &truth);
+		site.code.memo = NULL;
 	}
 	site.mode = mode;
 	site.function_start = checker->function->start;
@@ -181,6 +185,7 @@ void check_rules(const struct program *program, bool calls_only)
 		checker.function = function;
 		check_function(&checker, calls_only);
 	}
+	map_free(&checker.memo, NULL);
 	for (unsigned i = 0; i < KNOWLEDGE_COUNT; i++) {
 		const struct counts *counts = &checker.counts[i];
 
