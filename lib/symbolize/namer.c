@@ -7,6 +7,7 @@
 
 /* Slow names get one part in so many of the time, so that a long run leaves few for its end. */
 #define SLOW_NAMES_SHARE 400
+#define SLOW_NAMES_START (5 * NS_PER_S)
 
 struct namer {
 	struct naming naming;
@@ -82,7 +83,8 @@ static void name_location(struct namer *namer, uint32_t id)
 
 static void name_waiting(struct namer *namer, bool all)
 {
-	uint64_t allowed = (clock_ns(CLOCK_MONOTONIC) - namer->start_time) / SLOW_NAMES_SHARE;
+	uint64_t elapsed = clock_ns(CLOCK_MONOTONIC) - namer->start_time;
+	uint64_t allowed = (elapsed - MIN(elapsed, SLOW_NAMES_START)) / SLOW_NAMES_SHARE;
 
 	while (namer->waiting.count && (all || namer->slow_ns < allowed)) {
 		uint64_t start = clock_ns(CLOCK_THREAD_CPUTIME_ID);

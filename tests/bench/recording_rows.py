@@ -35,7 +35,7 @@ def cpu(setting: Setting) -> Iterator[Row]:
         yield Row(f"CPU time added, less perf's: {workload}", ours,
                   f"perf: {figure(added('perf'), '%')}", added("armprof", "perf"), "%", ("≤", 0))
         yield Row(f"CPU time added, less `--call-graph none`'s: {workload}", ours,
-                  f"`none`: {figure(added('none'), '%')}", added("armprof", "none"), "%", ("≤", 2))
+                  f"`none`: {figure(added('none'), '%')}", added("armprof", "none"), "%", ("≤", 1))
         own = {name: figure((cost.own_cpu * 1e3 for cost in runs), " ms")
                for name, runs in costs.items()}
         yield Row(f"The recorder's own part of that: {workload}", own["armprof"],
@@ -80,15 +80,24 @@ def start(setting: Setting) -> Iterator[Row]:
     yield advantage("`record -- true`", " ms", ours, "perf", theirs, ("≥", 3))
 
 
+def copy_for_guest(arch: str, folder: str, *paths: str) -> None:
+    output_of(["make", "-C", str(ROOT), "cross", f"ARCH={arch}"])
+    os.mkdir(folder)
+    for path in f"build/{arch}/armprof", *paths:
+        shutil.copy(ROOT / path, folder)
+
+
+def in_guest(arch: str, folder: str, command: str, *settings: str) -> str:
+    return output_of(["env", "ARM_VM_SECONDS=1800", *settings, f"{ROOT}/tests/vm/arm-vm", "run",
+                      arch, folder, command])
+
+
 def on_a_board() -> dict[str, list[float]]:
     """What tests/bench/board-costs prints, by recorder."""
-    output_of(["make", "-C", str(ROOT), "cross", "ARCH=armhf"])
-    os.mkdir("guest")
-    for path in ("build/armhf/armprof", "tests/bench/board-costs", "tests/bench/clocked.py",
-                 "tests/workloads/interpret.py"):
-        shutil.copy(ROOT / path, "guest")
-    lines = output_of(["env", "ARM_VM_ICOUNT=1", "ARM_VM_SECONDS=1800", "ARM_VM_PACKAGES=python3",
-                       f"{ROOT}/tests/vm/arm-vm", "run", "armhf", "guest", "./board-costs"])
+    copy_for_guest("armhf", "guest", "tests/bench/board-costs", "tests/bench/clocked.py",
+                   "tests/workloads/interpret.py")
+    lines = in_guest("armhf", "guest", "./board-costs", "ARM_VM_ICOUNT=1",
+                     "ARM_VM_PACKAGES=python3")
     return {name: [float(clock) for clock in clocks]
             for name, *clocks in map(str.split, lines.splitlines())}
 
@@ -117,3 +126,18 @@ def guest(_: Setting) -> Iterator[Row]:
     yield Row("Board: from the workload's exit to the recorder's", "",
               f"perf: {number(to_exit('perf-dwarf'))} s",
               [max(map(to_exit, ("auto", "none", "dwarf", "warm")))], " s", ("≤", 1))
+
+
+def slow_guest(_: Setting) -> Iterator[Row]:
+    """Without ARM_VM_ICOUNT, a guest is as slow as its emulation."""
+    for arch in "armhf", "armel":
+        folder = f"slow-{arch}"
+        copy_for_guest(arch, folder, "tests/bench/slow-board", "tests/workloads/corpus/work.sql")
+        Path(folder, "text").write_bytes(b"".join(map(Path.read_bytes, ROOT.glob("lib/**/*.c"))))
+        in_guest(arch, folder, "./slow-board", "ARM_VM_PACKAGES=sqlite3 ripgrep")
+        for name in "sqlite3", "ripgrep":
+            yield whole_stacks(f"Whole stacks in the default {arch} guest: {name}",
+                               f"{folder}/{name}")
+        rows = event_of(f"{folder}/system")["rows"]
+        yield Row(f"The recorder's share of `-a` in the default {arch} guest", unit="%",
+                  values=[sum(row["percent"] for row in rows if row["comm"] == "armprof")])

@@ -68,6 +68,28 @@ assert_named() {
 	assert_same_histogram arm64 aarch64 qemu-arm "$ROOT/build/armhf/armprof"
 }
 
+# assert_leaf_is_hottest: the JSON's top row starts where nm has leaf, less the Thumb bit.
+assert_leaf_is_hottest() {
+	assert_json --arg start "$(printf %#x $(($(address_of sysroot/tmp/app/sha1 leaf) & ~1)))" \
+		'.events[0].rows[0].symbol_address == $start'
+}
+
+@test "a finished recording tells stripped functions apart without the binary" {
+	guest armhf
+	run --separate-stderr armprof report -i sha1.data -s symbol --format json
+	assert_success
+	assert_leaf_is_hottest
+}
+
+@test "a killed recording does so with the stripped binary" {
+	guest armhf
+	mkdir -p "$BATS_TEST_TMPDIR/tmp"
+	cp -r stripped "$BATS_TEST_TMPDIR/tmp/app"
+	run -3 --separate-stderr armprof report -i killed.data -s symbol --module sha1 --format json \
+		--sysroot "$BATS_TEST_TMPDIR"
+	assert_leaf_is_hottest
+}
+
 @test "--sysroot names a stripped program by its build ID" {
 	assert_named sha1 --sysroot sysroot
 }

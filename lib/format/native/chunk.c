@@ -18,7 +18,7 @@ enum {
 	FLAG_SKIPPABLE = 1,
 	/* Stack copies come by the megabyte, and a slow board must keep up with them. */
 	FAST_COMPRESSION_FROM = 128 << 10,
-	FAST_LEVEL = -2,
+	FAST_LEVEL = -7,
 	USUAL_LEVEL = 3,
 };
 

@@ -9,6 +9,9 @@ for style in sha1 none; do
 	step "$style" armprof record -o "$style.data" "/tmp/app/$style" 250
 done
 
+# shellcheck disable=SC2016 # the inner shell's parent is the recorder
+step killed armprof record -o killed.data sh -c '/tmp/app/sha1 60; sleep 2; kill -9 $PPID'
+
 mkdir /tmp/stream
 cd /tmp/stream || return
 step stream sh -c "armprof record -o - sh -c 'echo from the workload; exec /mnt/board/chain 100' | cat"
