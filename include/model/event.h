@@ -25,6 +25,7 @@ struct event {
 	const char *name; /* as the user typed it */
 	enum event_scope scope;
 	bool counts_ns;		    /* its unit is time */
+	bool has_states;	    /* it is `wall-clock`, which covers each thread's whole life */
 	bool imprecise;		    /* a hardware event whose pc may lie after the cause */
 	uint32_t type;		    /* as in perf_event_attr */
 	uint64_t config;	    /* likewise */

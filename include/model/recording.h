@@ -1,8 +1,8 @@
 /*
  * Everything in a recording but its samples, which stream past and refer to it by id. Several
  * inputs can be read into one: equal modules, locations, stacks and events then share their ids.
- * Id 0 of modules, functions, locations and threads is the unknown one. Strings are copied in,
- * last until the recording ends or forgets, and are equal only if their pointers are.
+ * Id 0 of modules, functions, locations, threads and waits is the unknown one. Strings are copied
+ * in, last until the recording ends or forgets, and are equal only if their pointers are.
  */
 #pragma once
 
@@ -50,7 +50,7 @@ struct recording {
 	ARRAY(struct event) events;
 
 	ARRAY(struct module *) modules;
-	struct intern_table functions, locations, stacks, threads;
+	struct intern_table functions, locations, stacks, threads, waits;
 	/* The starts, execs and ends that pipeline_read() has met, each input's in time order. */
 	ARRAY(struct task_event) task_events;
 	struct warnings warnings;
@@ -83,6 +83,7 @@ uint32_t recording_add_stack(struct recording *recording, uint32_t caller, uint3
 uint32_t recording_add_thread(struct recording *recording, uint32_t pid, uint32_t tid,
 			      const char *comm);
 uint32_t recording_add_thread_copy(struct recording *recording, const struct thread *thread);
+uint32_t recording_add_wait(struct recording *recording, const struct wait *wait);
 
 /* For a CPU of the run that is being read. */
 void recording_add_core_type(struct recording *recording, uint32_t cpu, const char *name);
@@ -91,7 +92,7 @@ void recording_add_core_type(struct recording *recording, uint32_t cpu, const ch
 void recording_set_cpus(struct recording *recording, struct run *run, const struct core_type *cpus,
 			size_t count);
 
-/* Voids the ids of all stacks and threads, so that a recorder's tables stay small. */
+/* Voids the ids of all stacks, threads and waits, so that a recorder's tables stay small. */
 void recording_forget_stacks(struct recording *recording);
 
 /*
@@ -134,6 +135,15 @@ static inline const struct thread *recording_thread(const struct recording *reco
 {
 	return intern_item(&recording->threads, id);
 }
+
+static inline const struct wait *recording_wait(const struct recording *recording, uint32_t id)
+{
+	return intern_item(&recording->waits, id);
+}
+
+/* "worker (12)" and "futex 0x4040, held by worker (12)", as strings of the recording; or NULL. */
+const char *recording_thread_label(struct recording *recording, uint32_t id);
+const char *recording_wait_label(struct recording *recording, uint32_t id);
 
 /* Where to look for a location's name and line. */
 static inline uint64_t location_lookup_address(const struct location *location)

@@ -24,6 +24,8 @@ enum stack_end {
 	STACK_GO_SWITCH,    /* Go's runtime had left the goroutine's stack for the thread's own */
 	STACK_OVERWRITTEN,  /* the delivery of an exception had overwritten the return address */
 	STACK_KERNEL_CUT,   /* the kernel's walk of its own stack ended before its entry code */
+	STACK_UNSEEN,	    /* time of `wall-clock` in which nothing showed the thread's place */
+	STACK_REGISTER_WITHHELD, /* /proc tells only sp and pc, and the next frame needs more */
 	STACK_END_COUNT = 32
 };
 
@@ -41,5 +43,6 @@ static inline bool stack_is_empty(uint32_t stack)
 /* Whether outputs put [truncated] at the chain's root. */
 static inline bool stack_end_is_truncated(enum stack_end end)
 {
-	return end != STACK_COMPLETE && end != STACK_NOT_RECORDED && end != STACK_NO_USER_PART;
+	return end != STACK_COMPLETE && end != STACK_NOT_RECORDED && end != STACK_NO_USER_PART &&
+	       end != STACK_UNSEEN;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "model/record.h"
+#include "model/wait.h"
 
 struct address_space;
 
@@ -22,7 +23,19 @@ struct sample {
 	uint64_t data_address;		       /* at run time */
 	const struct deferred_stack *deferred; /* borrowed; pipeline_read() passes none on */
 	struct payload payload;		       /* borrowed */
+
+	/* Of `wall-clock`, whose samples stand for the `period` that ends at `time`. */
+	uint32_t wait; /* if it is blocked */
+	uint8_t state; /* enum thread_state */
+	bool goes_on;  /* in the thread's next sample; pipeline_read() joins such pieces */
 };
+
+static inline uint64_t sample_start(const struct sample *sample)
+{
+	uint64_t length = sample->state ? sample->period : 0;
+
+	return length < sample->time ? sample->time - length : 0;
+}
 
 /* Recordings store these numbers. */
 enum task_change {

@@ -30,6 +30,7 @@ struct pattern {
 struct filter {
 	struct string_list events, comms, modules, symbols;
 	struct id_list pids, tids, cpus;
+	unsigned states; /* a bit for each enum thread_state */
 	struct time_bound from, to;
 	ARRAY(struct pattern *) patterns;
 	bool relative; /* percentages refer to the samples that are kept */
@@ -37,6 +38,9 @@ struct filter {
 
 /* "A,B": timestamps in seconds or offsets such as +2s. Either may be empty. */
 struct error *filter_set_time(struct filter *filter, const char *text);
+
+/* Adds those of a list such as "blocked,runnable". */
+struct error *filter_add_states(struct filter *filter, const char *text);
 
 /* Keeps, or with `drops` leaves out, the samples with a frame whose name matches. */
 void filter_add_pattern(struct filter *filter, const char *text, bool drops);
@@ -47,6 +51,9 @@ bool filter_keeps_time(const struct filter *filter, uint64_t first, uint64_t las
 
 /* How much of a run's time it keeps. */
 uint64_t filter_kept_time(const struct filter *filter, uint64_t run_start, uint64_t duration_ns);
+
+/* Whether it keeps any of the sample's time. One that has a length is cut to that. */
+bool filter_cut_sample(const struct filter *filter, struct sample *sample, uint64_t run_start);
 
 /* Marks the events of `names` that the filter selects. Naming one that is absent is an error. */
 struct error *filter_select_events(const struct filter *filter, const struct string_list *names,
@@ -63,6 +70,6 @@ struct selection;
 struct selection *selection_create(const struct filter *filter, struct profile *profile);
 struct error *selection_check(const struct selection *selection);
 bool selection_keeps(const struct selection *selection, uint32_t thread, uint32_t cpu,
-		     uint32_t stack);
+		     uint32_t stack, enum thread_state state);
 void selection_destroy(struct selection *selection);
 DEFINE_AUTO(selection)

@@ -11,8 +11,9 @@
 struct tally {
 	uint32_t event, thread, cpu, stack, data;
 	uint32_t run;
-	uint64_t slice; /* when its time quantum began, in ns since the start of the run */
-	uint64_t trace; /* the id of its values in the profile's `traces` */
+	uint32_t state, wait; /* as in struct sample */
+	uint64_t slice;	      /* when its time quantum began, in ns since the start of the run */
+	uint64_t trace;	      /* the id of its values in the profile's `traces` */
 	/* The key ends here. */
 	uint64_t samples, weight; /* weight sums the periods */
 	double weight_squares;	  /* sums their squares: the variance of `weight` */

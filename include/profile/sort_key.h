@@ -20,6 +20,9 @@
 	ROW(KEY_CARD, card)                                                                        \
 	ROW(KEY_DATA_CARD, data_card)                                                              \
 	ROW(KEY_TRACE, trace)                                                                      \
+	ROW(KEY_STATE, state)                                                                      \
+	ROW(KEY_WAIT, wait)                                                                        \
+	ROW(KEY_WAKER, waker)                                                                      \
 	ROW(KEY_TIME, time)
 
 #define KEY_ID(id, name) id,

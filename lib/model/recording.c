@@ -7,6 +7,7 @@
 static void start_stacks(struct recording *recording)
 {
 	recording_add_thread(recording, UINT32_MAX, UINT32_MAX, NULL);
+	intern(&recording->waits, &(struct wait){0});
 	/* These hold the ids of the empty stacks, under keys that no real stack has. */
 	for (uint32_t end = 0; end < STACK_END_COUNT; end++)
 		recording_add_stack(recording, UINT32_MAX - end, 0);
@@ -27,6 +28,7 @@ struct recording *recording_create(void)
 		INTERN_TABLE(offsetof(struct location, function), sizeof(struct location));
 	recording->stacks = INTERN_TABLE(sizeof(struct stack_node), sizeof(struct stack_node));
 	recording->threads = INTERN_TABLE(sizeof(struct thread), sizeof(struct thread));
+	recording->waits = INTERN_TABLE(sizeof(struct wait), sizeof(struct wait));
 
 	recording_add_module(recording, &(struct module){.kind = MODULE_UNKNOWN});
 	start_locations(recording);
@@ -38,6 +40,7 @@ void recording_forget_stacks(struct recording *recording)
 {
 	intern_free(&recording->stacks);
 	intern_free(&recording->threads);
+	intern_free(&recording->waits);
 	start_stacks(recording);
 }
 
@@ -65,6 +68,7 @@ void recording_destroy(struct recording *recording)
 	intern_free(&recording->locations);
 	intern_free(&recording->stacks);
 	intern_free(&recording->threads);
+	intern_free(&recording->waits);
 	warnings_free(&recording->warnings);
 	string_pool_free(&recording->strings);
 	string_pool_free(&recording->lasting_strings);

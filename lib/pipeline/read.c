@@ -8,6 +8,7 @@
 #include "pipeline/hosts.h"
 #include "stack_builder.h"
 #include "stages.h"
+#include "wait_joiner.h"
 
 /* For a perf.data that never says how far its records are in order. */
 #define MOST_UNSETTLED (128U << 20)
@@ -22,6 +23,7 @@ struct input_reader {
 	struct stages *stages;
 	struct stack_builder *builder;
 	struct id_list kernel_frames;
+	struct wait_joiner joiner;
 };
 
 /* The stored stack has the kernel's frames, if any, or else the user pc. */
@@ -45,6 +47,8 @@ static struct error *take_sample(void *context, const struct sample *sample)
 {
 	struct input_reader *reader = context;
 
+	if (sample->state && !sample->deferred)
+		return wait_joiner_take(&reader->joiner, sample);
 	if (!sample->deferred)
 		return reader->sink.take(reader->sink.context, sample);
 
@@ -154,9 +158,11 @@ struct error *pipeline_read_input(struct input *input, const char *path,
 				  struct recording *recording, struct object_store *store,
 				  struct sample_sink sink)
 {
-	struct input_reader reader = {recording, store, .sink = sink};
-	struct error *error = read_any(&reader, input, path);
+	struct input_reader reader = {recording, store, .sink = sink,
+				      .joiner = {recording, .sink = sink}};
+	struct error *error = read_any(&reader, input, path) ?: wait_joiner_finish(&reader.joiner);
 
+	wait_joiner_free(&reader.joiner);
 	if (reader.stages)
 		stages_destroy(reader.stages);
 	if (reader.host)

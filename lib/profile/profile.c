@@ -1,7 +1,14 @@
 #include "profile/profile.h"
 
+#include "base/clock.h"
 #include "intake.h"
 #include "profile/filter.h"
+
+/* A wait is timed, not sampled, so one of a second is as certain as a second's usual samples. */
+#define WAIT_GRAIN NS_PER_MS
+
+/* A few bytes of a recording can hold a wait of any length. */
+#define MOST_SLICED_TALLIES (4U << 20)
 
 struct profile *profile_create(const struct profile_options *options)
 {
@@ -34,14 +41,12 @@ static void note_run_start(struct profile *profile, const struct sample *sample)
 
 	while (profile->intake->run_starts.count <= sample->run)
 		array_push(&profile->intake->run_starts,
-			   stated ? MIN(stated, sample->time) : sample->time);
+			   stated ? MIN(stated, sample->time) : sample_start(sample));
 }
 
-void tally_sample(const struct profile *profile, struct intern_table *tallies,
-		  const struct sample *sample)
+static void tally_part(const struct profile *profile, struct intern_table *tallies,
+		       const struct sample *sample, uint64_t slice, uint64_t weight)
 {
-	uint64_t quantum = profile->options->time_quantum;
-	uint64_t offset = sample->time - MIN(sample->time, profile_run_start(profile, sample->run));
 	struct tally key = {.event = sample->event,
 			    .thread = sample->thread,
 			    .cpu = sample->cpu,
@@ -49,13 +54,35 @@ void tally_sample(const struct profile *profile, struct intern_table *tallies,
 			    .data = sample->data,
 			    .run = sample->run,
 			    .trace = trace_keys_id(profile->traces, sample),
-			    .slice = quantum ? offset - offset % quantum : 0};
+			    .state = sample->state,
+			    .wait = sample->wait,
+			    .slice = slice};
 	uint32_t id = intern(tallies, &key);
 	struct tally *tally = intern_item(tallies, id);
+	bool is_timed = sample->state > STATE_RUNNING;
 
 	tally->samples++;
-	tally->weight += sample->period;
-	tally->weight_squares += (double)sample->period * (double)sample->period;
+	tally->weight += weight;
+	tally->weight_squares +=
+		(double)weight * (double)(is_timed ? MIN(weight, WAIT_GRAIN) : weight);
+}
+
+void tally_sample(const struct profile *profile, struct intern_table *tallies,
+		  const struct sample *sample)
+{
+	uint64_t quantum = profile->options->time_quantum, weight = sample->period;
+	uint64_t run_start = profile_run_start(profile, sample->run), start = sample_start(sample);
+	uint64_t offset = start - MIN(start, run_start);
+
+	/* One that has a length gives each quantum its part. */
+	while (quantum && sample->state && weight > quantum - offset % quantum) {
+		uint64_t part = quantum - offset % quantum;
+
+		tally_part(profile, tallies, sample, offset - offset % quantum, part);
+		offset += part;
+		weight -= part;
+	}
+	tally_part(profile, tallies, sample, quantum ? offset - offset % quantum : 0, weight);
 }
 
 static struct error *take_sample(void *context, const struct sample *sample)
@@ -71,15 +98,22 @@ static struct error *take_sample(void *context, const struct sample *sample)
 	if (__builtin_add_overflow(totals->weight, sample->period, &totals->weight))
 		return error_new("the sample periods add up to more than 64 bits can hold");
 	note_run_start(profile, sample);
-	if (span && !filter_keeps_time(span, sample->time, sample->time,
-				       profile_run_start(profile, sample->run)))
+
+	struct sample kept = *sample;
+	uint64_t quantum = profile->options->time_quantum;
+
+	if (span && !filter_cut_sample(span, &kept, profile_run_start(profile, sample->run)))
 		return NULL;
-	tally_sample(profile, tallies, sample);
+	if (quantum && kept.state &&
+	    kept.period / quantum > MOST_SLICED_TALLIES - MIN(tallies->count, MOST_SLICED_TALLIES))
+		return error_new("the waits make over 4 million rows at this time quantum; give a "
+				 "larger --time-quantum, or a span with --time");
+	tally_sample(profile, tallies, &kept);
 	profile->tallies.items = tallies->items;
 	profile->tallies.count = tallies->count;
 	if (!profile->options->keep_samples)
 		return NULL;
-	array_push(&profile->samples, *sample);
+	array_push(&profile->samples, kept);
 	array_last(&profile->samples)->payload = trace_keys_keep(profile->traces, sample->payload);
 	return NULL;
 }

@@ -48,14 +48,16 @@ static void keep_samples(struct profile *view, const struct profile *profile,
 {
 	struct intern_table tallies = TALLY_TABLE;
 
-	array_for_each(sample, &profile->samples) {
-		if (!view->totals.items[sample->event].selected ||
-		    !filter_keeps_time(filter, sample->time, sample->time,
-				       profile_run_start(profile, sample->run)) ||
-		    !selection_keeps(selection, sample->thread, sample->cpu, sample->stack))
+	array_for_each(whole, &profile->samples) {
+		struct sample sample = *whole;
+
+		if (!view->totals.items[sample.event].selected ||
+		    !filter_cut_sample(filter, &sample, profile_run_start(profile, sample.run)) ||
+		    !selection_keeps(selection, sample.thread, sample.cpu, sample.stack,
+				     sample.state))
 			continue;
-		array_push(&view->samples, *sample);
-		tally_sample(profile, &tallies, sample);
+		array_push(&view->samples, sample);
+		tally_sample(profile, &tallies, &sample);
 	}
 	if (!is_in_time_order(view))
 		array_sort(&view->samples, compare_samples);
@@ -76,7 +78,8 @@ static void keep_tallies(struct profile *view, const struct profile *profile,
 
 		if (view->totals.items[tally->event].selected &&
 		    filter_keeps_time(filter, first, last, start) &&
-		    selection_keeps(selection, tally->thread, tally->cpu, tally->stack))
+		    selection_keeps(selection, tally->thread, tally->cpu, tally->stack,
+				    tally->state))
 			array_push(&view->tallies, *tally);
 	}
 }

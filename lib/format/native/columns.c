@@ -125,6 +125,53 @@ GET(payload)
 	row->sample.payload.size = in->failed ? 0 : size;
 }
 
+PUT(state)
+{
+	buffer_put_varint(out, row->sample.state * 2U + row->sample.goes_on);
+}
+
+GET(state)
+{
+	uint64_t value = cursor_varint(in);
+
+	row->sample.state = value / 2 < STATE_COUNT ? value / 2 : STATE_BLOCKED;
+	row->sample.goes_on = value % 2;
+}
+
+PUT(wait)
+{
+	uint32_t id = row->sample.wait;
+	uint64_t number = id ? map_get(&writer->waits, id) : 0;
+
+	if (number || !id) {
+		buffer_put_varint(out, number);
+		return;
+	}
+
+	const struct wait *wait = recording_wait(writer->tables->recording, id);
+
+	map_set(&writer->waits, id, writer->waits.count + 1);
+	buffer_put_varint(out, writer->waits.count);
+	data_put_string(out, wait->what);
+	buffer_put_varint(out, data_list_thread(writer->tables, wait->holder));
+	buffer_put_varint(out, data_list_thread(writer->tables, wait->waker));
+}
+
+GET(wait)
+{
+	struct read_tables *tables = reader->tables;
+	size_t number = data_get_up_to(in, reader->waits.count + 1);
+
+	if (number > reader->waits.count) {
+		struct wait wait = {.what = data_get_string(in, tables->recording)};
+
+		wait.holder = data_map_id(tables, &tables->threads, cursor_varint(in));
+		wait.waker = data_map_id(tables, &tables->threads, cursor_varint(in));
+		array_push(&reader->waits, recording_add_wait(tables->recording, &wait));
+	}
+	row->sample.wait = number ? reader->waits.items[number - 1] : 0;
+}
+
 PUT(parent)
 {
 	buffer_put_u8(out, row->kind == TASK_STARTED);
@@ -155,5 +202,7 @@ const struct stream_column data_stream_columns[MOST_STREAM_COLUMNS] = {
 	{COLUMN(7, data, OF_SAMPLES)},
 	{COLUMN(8, copy, OF_SAMPLES)},
 	{COLUMN(20, payload, OF_SAMPLES)},
+	{COLUMN(11, state, OF_SAMPLES)},
+	{COLUMN(12, wait, OF_SAMPLES)},
 	{COLUMN(10, parent, OF_TASKS)},
 };

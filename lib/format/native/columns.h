@@ -23,12 +23,14 @@ struct row_writer {
 	struct written_tables *tables;
 	struct written_spaces spaces;
 	struct previous_row previous;
+	struct map waits; /* the numbers of those that the section has defined */
 };
 
 struct row_reader {
 	struct read_tables *tables;
 	struct stored_events *events;
 	struct copy_reader copies;
+	struct id_list waits; /* by their number in the section, less one */
 	struct previous_row previous;
 };
 

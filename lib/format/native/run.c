@@ -5,6 +5,7 @@
 enum {
 	EVENT_COUNTS_NS = 1,
 	EVENT_IMPRECISE = 2,
+	EVENT_HAS_STATES = 4,
 };
 
 static const struct stored_field label_fields[] = {
@@ -77,7 +78,8 @@ static void put_event(struct buffer *out, const struct event *event)
 	data_put_string(out, event->name);
 	buffer_put_varint(out, event->scope);
 	buffer_put_varint(out, (event->counts_ns ? EVENT_COUNTS_NS : 0) |
-				       (event->imprecise ? EVENT_IMPRECISE : 0));
+				       (event->imprecise ? EVENT_IMPRECISE : 0) |
+				       (event->has_states ? EVENT_HAS_STATES : 0));
 	buffer_put_varint(out, event->type);
 	buffer_put_varint(out, event->config);
 	buffer_put_varint(out, event->period);
@@ -95,6 +97,7 @@ static struct event get_event(struct cursor *in, struct recording *recording)
 
 	event.counts_ns = flags & EVENT_COUNTS_NS;
 	event.imprecise = flags & EVENT_IMPRECISE;
+	event.has_states = flags & EVENT_HAS_STATES;
 	event.type = data_get_u32(in);
 	event.config = cursor_varint(in);
 	event.period = cursor_varint(in);

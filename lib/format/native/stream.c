@@ -41,6 +41,7 @@ void data_put_batch(struct buffer *out, struct stream_batch *batch)
 	data_put_tagged(out, SECTION_STREAM, &section);
 	batch->count = batch->size = 0;
 	batch->rows.previous = (struct previous_row){0};
+	map_free(&batch->rows.waits, NULL);
 }
 
 void data_batch_free(struct stream_batch *batch)
@@ -49,6 +50,7 @@ void data_batch_free(struct stream_batch *batch)
 		buffer_free(&batch->columns[i]);
 	buffer_free(&batch->rows.spaces.section);
 	map_free(&batch->rows.spaces.by_hash, NULL);
+	map_free(&batch->rows.waits, NULL);
 }
 
 /* The columns that a section has and this version knows. */
@@ -100,7 +102,7 @@ static struct error *pass_row(struct stream_reader *reader, struct stream_row *r
 								  .parent_tid = row->parent_tid});
 }
 
-struct error *data_get_stream(struct cursor *in, bool is_tagged, struct stream_reader *reader)
+static struct error *get_rows(struct cursor *in, bool is_tagged, struct stream_reader *reader)
 {
 	size_t count = data_get_up_to(in, reader->rows.events->count ? LIMIT_SECTION_ENTRIES : 0);
 	struct present_columns present;
@@ -120,4 +122,12 @@ struct error *data_get_stream(struct cursor *in, bool is_tagged, struct stream_r
 			TRY(pass_row(reader, &row));
 	}
 	return NULL;
+}
+
+struct error *data_get_stream(struct cursor *in, bool is_tagged, struct stream_reader *reader)
+{
+	struct error *error = get_rows(in, is_tagged, reader);
+
+	array_free(&reader->rows.waits);
+	return error;
 }

@@ -80,6 +80,52 @@ uint64_t filter_kept_time(const struct filter *filter, uint64_t run_start, uint6
 	return end - MIN(offset_of(&filter->from, run_start), end);
 }
 
+static uint64_t as_stamp(const struct time_bound *bound, uint64_t run_start)
+{
+	return bound->ns +
+	       (bound->kind == TIME_OFFSET ? MIN(run_start, UINT64_MAX - bound->ns) : 0);
+}
+
+bool filter_cut_sample(const struct filter *filter, struct sample *sample, uint64_t run_start)
+{
+	uint64_t start = sample_start(sample);
+
+	if (!filter_keeps_time(filter, start, sample->time, run_start))
+		return false;
+	if (start == sample->time)
+		return true;
+	start = MAX(start, as_stamp(&filter->from, run_start));
+	if (filter->to.kind != TIME_OPEN)
+		sample->time = MIN(sample->time, as_stamp(&filter->to, run_start));
+	sample->period = sample->time - MIN(start, sample->time);
+	return sample->period;
+}
+
+static struct error *add_state(struct filter *filter, const char *word)
+{
+	for (unsigned state = STATE_RUNNING; state < STATE_COUNT; state++) {
+		if (names_match(word, thread_state_name(state))) {
+			filter->states |= 1U << state;
+			return NULL;
+		}
+	}
+	return error_new("'%s' is not a state; choose from: running, runnable, blocked", word);
+}
+
+struct error *filter_add_states(struct filter *filter, const char *text)
+{
+	AUTO_ARRAY struct string_list words = {0};
+	struct arena arena = {0};
+
+	parse_words(text, ", ", &arena, &words);
+	struct error *error = words.count ? NULL : add_state(filter, text);
+
+	for (size_t i = 0; i < words.count && !error; i++)
+		error = add_state(filter, words.items[i]);
+	arena_free(&arena);
+	return error;
+}
+
 void filter_add_pattern(struct filter *filter, const char *text, bool drops)
 {
 	struct pattern *pattern = NEW(struct pattern);
@@ -147,7 +193,7 @@ struct error *filter_select_events(const struct filter *filter, const struct str
 bool filter_needs_samples(const struct filter *filter)
 {
 	return filter->comms.count || filter->modules.count || filter->symbols.count ||
-	       filter->pids.count || filter->tids.count || filter->cpus.count ||
+	       filter->pids.count || filter->tids.count || filter->cpus.count || filter->states ||
 	       filter->patterns.count || filter->from.kind != TIME_OPEN ||
 	       filter->to.kind != TIME_OPEN;
 }

@@ -206,8 +206,19 @@ struct selection *selection_create(const struct filter *filter, struct profile *
 	return selection;
 }
 
+static bool knows_states(const struct recording *recording)
+{
+	array_for_each(event, &recording->events)
+		if (event->has_states)
+			return true;
+	return false;
+}
+
 struct error *selection_check(const struct selection *selection)
 {
+	if (selection->filter->states && !knows_states(selection->profile->recording))
+		return error_new(
+			"--state: only the event wall-clock has states; record with --wall");
 	for (size_t i = 0; i < selection->filter->patterns.count; i++) {
 		const struct pattern *pattern = selection->filter->patterns.items[i];
 
@@ -232,7 +243,7 @@ static bool is_marked(const bool *marks, uint32_t id)
 }
 
 bool selection_keeps(const struct selection *selection, uint32_t thread, uint32_t cpu,
-		     uint32_t stack)
+		     uint32_t stack, enum thread_state state)
 {
 	const struct filter *filter = selection->filter;
 	const struct recording *recording = selection->profile->recording;
@@ -240,7 +251,8 @@ bool selection_keeps(const struct selection *selection, uint32_t thread, uint32_
 	uint32_t pc = recording_stack(recording, stack)->location;
 	uint8_t matches = selection->stack_matches ? selection->stack_matches[stack] : 0;
 
-	return allows(&filter->pids, ids->pid) && allows(&filter->tids, ids->tid) &&
+	return (!filter->states || (filter->states & 1U << state)) &&
+	       allows(&filter->pids, ids->pid) && allows(&filter->tids, ids->tid) &&
 	       allows(&filter->cpus, cpu) && is_marked(selection->threads, thread) &&
 	       is_marked(selection->locations, pc) &&
 	       is_marked(selection->modules, recording_location(recording, pc)->module) &&
