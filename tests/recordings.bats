@@ -14,15 +14,17 @@ HOLDS='def holds($want):
 	.warnings |= map({code}) | holds($expected[0])'
 
 assert_reads_as_kept() {
-	local recording count=0
+	local recording binaries count=0
 	for recording in "$ROOT"/tests/recordings/*/"$1"*.data; do
 		cd "${recording%/*}" || return
+		binaries=()
+		[[ ! -d sysroot ]] || binaries=(--sysroot sysroot)
 		run --separate-stderr armprof report -i "${recording##*/}" -s pc,comm --children \
-			--format json --sysroot sysroot
+			--format json "${binaries[@]}"
 		assert_success
 		assert_json --slurpfile expected "${recording%.data}.json" "$HOLDS"
 		run --separate-stderr armprof export -i "${recording##*/}" --format folded \
-			--sysroot sysroot
+			"${binaries[@]}"
 		assert_output "$(<"${recording%.data}.folded")"
 		count=$((count + 1))
 	done

@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define FOR_EACH_PATH                                                                              \
-	"command=$1; shift; status=0; "                                                            \
-	"for path do /bin/sh -c \"$command\" --on-file \"$path\" || status=$?; done; exit $status"
+static const char for_each_path[] =
+	"command=$1; shift; status=0; "
+	"for path do /bin/sh -c \"$command\" --on-file \"$path\" || status=$?; done; exit $status";
 
 static bool uses_arguments(const char *command)
 {
@@ -53,7 +53,7 @@ struct error *file_command_start(const char *command, const struct string_list *
 {
 	AUTO_FREE char *text =
 		must_asprintf("%s%s", command, uses_arguments(command) ? "" : " \"$1\"");
-	const char *const first[] = {"sh", "-c", FOR_EACH_PATH, "--on-file", text};
+	const char *const first[] = {"sh", "-c", for_each_path, "--on-file", text};
 	AUTO_ARRAY struct string_list arguments = {0};
 
 	for (size_t i = 0; i < COUNT_OF(first); i++)
