@@ -46,6 +46,15 @@ setup_file() {
 	assert_warning missing-symbols 'reused JIT addresses'
 }
 
+@test "a map that comes last names what ran before the tables were dropped, but not replaced code" {
+	build_workload snapshot jit/snapshot.c
+	# So many programs that have ended make the recorder drop its tables.
+	record "$BATS_FILE_TMPDIR/snapshot" 'for i in $(seq 70); do
+		cp /bin/true t$$.$i; ./t$$.$i; done; sleep 2.5' >pid
+	report_module '[jit]' -s symbol
+	assert_row '.symbol == "late" and .percent > 60 and .percent < 73'
+}
+
 @test "without a map, JIT code is cards, and the warning gives the remedy" {
 	record "$JIT" -f '' unlisted
 	report
