@@ -93,6 +93,7 @@ static struct error *pass_sample(struct stages *stages, const struct record *rec
 				.thread = task.thread,
 				.cpu = record->cpu,
 				.data_address = raw->data_address,
+				.payload = raw->payload,
 				.deferred = stages->options.defers_unwinding ? &deferred : NULL};
 
 	if (task.is_in_doubt)
@@ -159,7 +160,7 @@ static struct error *pass(struct stages *stages, const struct record *record)
 		tally_of(stages, has_event ? record->event : 0)->lost += record->lost;
 	else if (record->type == RECORD_THROTTLE && has_event)
 		tally_of(stages, record->event)->throttles++;
-	stages->gaps.are_possible |= record->type == RECORD_GAP;
+	stages->gaps.are_possible |= record->type == RECORD_GAP && !record->gap_is_new_cpu;
 	stages->gaps.are_certain |= record->type == RECORD_GAP && record->gap_is_certain;
 	stages->exits += record->type == RECORD_EXIT;
 	machine_apply(stages->machine, record);
