@@ -8,6 +8,7 @@
 #include "base/output_file.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "ui/screen.h"
 
 static int failure_status = EXIT_NO_RESULT;
 
@@ -16,6 +17,7 @@ static void exit_for_lack_of_memory(void)
 {
 	static const char message[] = "armprof: out of memory; free some, or raise `ulimit -v`\n";
 
+	screen_abandon();
 	(void)!write(STDERR_FILENO, message, sizeof(message) - 1);
 	output_file_remove_draft();
 	_exit(failure_status);

@@ -194,6 +194,8 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 	}
 }
 
+const struct argp reading_argp = {.options = options, .parser = parse_option};
+
 struct parser_inputs {
 	void *own, *shared;
 };
@@ -212,8 +214,7 @@ static error_t share_out_inputs(int key, char *arg, struct argp_state *state)
 
 struct reading *reading_parse(const struct argp *own, int argc, char **argv, void *arguments)
 {
-	static const struct argp shared = {.options = options, .parser = parse_option};
-	const struct argp_child children[] = {{.argp = own}, {.argp = &shared}, {0}};
+	const struct argp_child children[] = {{.argp = own}, {.argp = &reading_argp}, {0}};
 	const struct argp both = {.parser = share_out_inputs, .children = children};
 	struct reading *reading = NEW(struct reading);
 

@@ -13,6 +13,9 @@ struct reading {
 	bool verbose;
 };
 
+/* -i, the filters and the search paths. */
+extern const struct argp reading_argp;
+
 /*
  * Parses a command line: the options of `own`, whose parser gets `arguments` as its input, and -i,
  * the filters and the search paths.

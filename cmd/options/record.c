@@ -125,7 +125,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	return 0;
 }
 
-static const struct argp record_argp = {
+const struct argp record_argp = {
 	.options = option_list,
 	.parser = parse_option,
 	.args_doc = MEASURE_USAGE,

@@ -14,6 +14,9 @@ struct record_options {
 	bool quiet;
 };
 
+/* All of its options. */
+extern const struct argp record_argp;
+
 /* Where the recording goes. Its input is a `struct record_options`. */
 extern const struct argp record_files_argp;
 

@@ -16,7 +16,8 @@ struct target_options {
 	struct string_list names; /* of processes */
 	const char *cgroup;
 	bool all_cpus;
-	char **command; /* as for execvp(), or NULL */
+	bool own_processes; /* all of this user's */
+	char **command;	    /* as for execvp(), or NULL */
 	bool no_inherit;
 	bool is_optional;      /* the command has something else to work on */
 	bool output_to_stderr; /* the command's standard output */
@@ -48,7 +49,8 @@ static inline bool target_is_cpus(const struct target_options *target)
 
 static inline bool target_is_tasks(const struct target_options *target)
 {
-	return target->pids.count || target->names.count || target->tids.count;
+	return target->pids.count || target->names.count || target->tids.count ||
+	       target->own_processes;
 }
 
 static inline bool target_is_attached(const struct target_options *target)

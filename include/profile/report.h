@@ -14,7 +14,8 @@ struct report_options {
 	} view;
 	unsigned keys;
 	bool inclusive, for_people;
-	bool folds; /* a tree's recursion and start-up frames */
+	bool by_self; /* inclusive rows too are ordered by their own weight */
+	bool folds;   /* a tree's recursion and start-up frames */
 	uint64_t card_size;
 	uint64_t top; /* rows, or in a tree the children of each node; 0 for no limit */
 	double percent_limit;
@@ -47,6 +48,9 @@ struct report {
 };
 
 struct report *report_create(struct profile *profile, const struct report_options *options);
+
+/* Whether callers can have rows of their own, so that inclusive shares say something. */
+bool report_has_callers(const struct profile *profile, unsigned keys);
 
 /* How many of a histogram's first rows are within the limits. */
 size_t report_row_count(const struct report *report, const struct histogram *histogram);

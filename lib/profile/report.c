@@ -23,6 +23,17 @@ size_t report_row_count(const struct report *report, const struct histogram *his
 	return report->options.top ? MIN(count, report->options.top) : count;
 }
 
+bool report_has_callers(const struct profile *profile, unsigned keys)
+{
+	bool has_chains = false, has_places = false;
+
+	array_for_each(run, &profile->recording->runs)
+		has_chains |= run->call_graph != CALL_GRAPH_NONE;
+	for (; keys; keys &= keys - 1)
+		has_places |= sort_key(__builtin_ctz(keys))->of_place != NULL;
+	return has_chains && has_places;
+}
+
 static bool shares_table(const struct report_options *options)
 {
 	return options->metrics || options->side_by_side;
@@ -37,6 +48,7 @@ static struct histogram *create_histogram(const struct report *report, uint32_t 
 					.keys = keys,
 					.card_size = report->options.card_size,
 					.inclusive = report->options.inclusive,
+					.by_self = report->options.by_self,
 					.for_people = report->options.for_people,
 					.all_events = shares_table(&report->options),
 					.metrics = report->options.metrics,

@@ -14,7 +14,8 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -D_TIME_BITS=64 -pthread \
 	-Iinclude -iquote . -DARMPROF_VERSION=\"$(VERSION)\"
 PROJECT_CFLAGS := $(LANGUAGE) $(WARNINGS) -ffile-prefix-map="$(CURDIR)"=.
-LIBRARIES := -ldw -lelf -lzstd -lz -llzma -liberty -ljson-c -ltraceevent -lm -pthread
+LIBRARIES := -ldw -lelf -lzstd -lz -llzma -liberty -ljson-c -ltraceevent -lncursesw \
+	-ltinfo -lm -pthread
 # Only a static libdw needs these named.
 STATIC_LIBRARIES := -lbz2 -ldl
 

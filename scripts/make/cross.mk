@@ -9,9 +9,9 @@ armel.cflags := -march=armv5te
 # As on 32-bit ARM, unwind tables then go into the debug information, which strip removes.
 arm64.cflags := -fno-asynchronous-unwind-tables -fno-unwind-tables
 TARGET_PACKAGES := libdw-dev libelf-dev libzstd-dev zlib1g-dev liblzma-dev libbz2-dev \
-	libiberty-dev libjson-c-dev libtraceevent-dev libcmocka-dev
+	libiberty-dev libjson-c-dev libtraceevent-dev libncurses-dev libcmocka-dev
 TARGET_LIBRARIES := libdw.a libelf.a libzstd.a libz.a liblzma.a libbz2.a libiberty.a libjson-c.a \
-	libtraceevent.a libcmocka.so
+	libtraceevent.a libncursesw.a libtinfo.a libcmocka.so
 
 # Only the libraries above are linked from the target's root: the C library is the toolchain's.
 define cross_variant

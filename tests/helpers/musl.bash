@@ -34,10 +34,10 @@ musl_sysroot() {
 	triplet=$(gcc -dumpmachine)
 	mkdir -p "$1"/{include,lib}
 	for name in linux asm-generic "$triplet/asm" elfutils {libelf,gelf,dwarf,zlib,zconf}.h \
-		{zstd,zstd_errors,lzma}.h lzma json-c traceevent; do
+		{zstd,zstd_errors,lzma}.h lzma json-c traceevent {curses,ncurses_dll,unctrl}.h; do
 		ln -s "/usr/include/$name" "$1/include/"
 	done
-	for name in dw elf zstd z lzma bz2 json-c traceevent; do
+	for name in dw elf zstd z lzma bz2 json-c traceevent ncursesw tinfo; do
 		ln -s "/usr/lib/$triplet/lib$name.a" "$1/lib/"
 	done
 	musl_argp "$1" || return

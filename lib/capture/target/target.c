@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/procfs.h"
@@ -63,6 +64,17 @@ static struct error *find_tasks(struct target *target, const struct id_list *ids
 	return NULL;
 }
 
+/* It may have ended since the list was read. */
+static struct error *add_listed(struct target *target, uint32_t pid)
+{
+	struct error *error = tasks_add(&target->tasks, pid, 0, TASK_NAMED);
+
+	if (error && error->code != ENOENT && error->code != ESRCH)
+		return error;
+	error_free(error);
+	return NULL;
+}
+
 static struct error *find_named(struct target *target, const struct string_list *names)
 {
 	AUTO_ARRAY struct process_list processes = {0};
@@ -76,16 +88,22 @@ static struct error *find_named(struct target *target, const struct string_list 
 		if (!pids.count)
 			return error_new("no process is called '%s'; look it up with `ps -e`",
 					 *name);
-		array_for_each(pid, &pids) {
-			struct error *error = tasks_add(&target->tasks, *pid, 0, TASK_NAMED);
-
-			/* It may have ended just now. */
-			if (error && error->code != ENOENT && error->code != ESRCH)
-				return error;
-			error_free(error);
-		}
+		array_for_each(pid, &pids)
+			TRY(add_listed(target, *pid));
 	}
 	return NULL;
+}
+
+static struct error *find_own(struct target *target)
+{
+	AUTO_ARRAY struct process_list processes = {0};
+
+	process_list_read(&processes);
+	array_for_each(process, &processes)
+		if (read_task_status(process->pid, "Uid") == (long)getuid())
+			TRY(add_listed(target, process->pid));
+	return target->tasks.count ? NULL
+				   : error_new("this user has no other process; give a command");
 }
 
 static struct error *open_cgroup(struct target *target, const char *name)
@@ -127,6 +145,8 @@ struct error *target_find(const struct target_options *options, struct warnings 
 	TRY(find_cpus(target, &options->cpus));
 	if (options->cgroup)
 		TRY(error_wrap(open_cgroup(target, options->cgroup), "-G"));
+	if (options->own_processes)
+		TRY(find_own(target));
 	TRY(find_named(target, &options->names));
 	TRY(find_tasks(target, &options->pids, false, warnings));
 	return find_tasks(target, &options->tids, true, warnings);
@@ -194,6 +214,8 @@ char *target_describe(const struct target_options *options)
 
 	if (!target_is_attached(options))
 		return text_join_command(options->command);
+	if (options->own_processes)
+		return must_strdup("your processes");
 	if (options->cgroup)
 		buffer_printf(&text, "cgroup %s", options->cgroup);
 	array_for_each(name, &options->names)
