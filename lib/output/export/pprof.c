@@ -4,7 +4,7 @@
 
 #include "base/compress.h"
 #include "base/text.h"
-#include "lib/output/module_role.h"
+#include "model/module_role.h"
 #include "object/file_offset.h"
 #include "pprof_fields.h"
 #include "profile/quality.h"

@@ -1,6 +1,6 @@
 #include "flame_frames.h"
 
-#include "lib/output/module_role.h"
+#include "model/module_role.h"
 #include "profile/lineage.h"
 
 #define SHADES 4
