@@ -29,12 +29,15 @@ struct profile_totals {
 
 struct filter;
 
+#define MOST_TIME_SLICES 1024
+
 struct profile_options {
 	struct search_paths search;
 	struct symbolizer_options naming;
 	bool keep_samples;
 	uint64_t time_quantum;		 /* tallies are split by time if this is not 0 */
 	struct string_list trace_fields; /* tallies are split by these fields of tracepoints */
+	bool fits_time_quantum;	   /* or by one that grows, so that MOST_TIME_SLICES hold all */
 	const struct filter *span; /* if not NULL, samples outside its times are only counted */
 };
 
@@ -63,6 +66,14 @@ struct sample_sink profile_sink(struct profile *profile);
 
 /* What offsets in time refer to. For a run that has had a sample. */
 uint64_t profile_run_start(const struct profile *profile, uint32_t run);
+
+/* Offsets in their runs. */
+struct time_range {
+	uint64_t quantum;     /* 0 if tallies are not split by time */
+	uint64_t first, last; /* of the samples within the span; only with `fits_time_quantum` */
+};
+
+struct time_range profile_time_range(const struct profile *profile);
 
 struct query {
 	const struct filter

@@ -10,6 +10,9 @@
 /* A few bytes of a recording can hold a wait of any length. */
 #define MOST_SLICED_TALLIES (4U << 20)
 
+/* It doubles to 10 ms and other round times. */
+#define FINEST_QUANTUM (1250 * NS_PER_US)
+
 struct profile *profile_create(const struct profile_options *options)
 {
 	struct profile *profile = NEW(struct profile);
@@ -26,12 +29,19 @@ struct profile *profile_create(const struct profile_options *options)
 	profile->traces = trace_keys_create(profile->recording, &options->trace_fields);
 	profile->intake = NEW(struct intake);
 	*profile->intake = (struct intake){.growing = profile, .users = 1, .tallies = TALLY_TABLE};
+	profile->intake->range.quantum =
+		options->fits_time_quantum ? FINEST_QUANTUM : options->time_quantum;
 	return profile;
 }
 
 uint64_t profile_run_start(const struct profile *profile, uint32_t run)
 {
 	return profile->intake->run_starts.items[run];
+}
+
+struct time_range profile_time_range(const struct profile *profile)
+{
+	return profile->intake->range;
 }
 
 /* The first sample stands in for a start that the input does not give. */
@@ -44,8 +54,8 @@ static void note_run_start(struct profile *profile, const struct sample *sample)
 			   stated ? MIN(stated, sample->time) : sample_start(sample));
 }
 
-static void tally_part(const struct profile *profile, struct intern_table *tallies,
-		       const struct sample *sample, uint64_t slice, uint64_t weight)
+static struct tally *tally_part(const struct profile *profile, struct intern_table *tallies,
+				const struct sample *sample, uint64_t slice, uint64_t weight)
 {
 	struct tally key = {.event = sample->event,
 			    .thread = sample->thread,
@@ -61,20 +71,20 @@ static void tally_part(const struct profile *profile, struct intern_table *talli
 	struct tally *tally = intern_item(tallies, id);
 	bool is_timed = sample->state > STATE_RUNNING;
 
-	tally->samples++;
 	tally->weight += weight;
 	tally->weight_squares +=
-		(double)weight * (double)(is_timed ? MIN(weight, WAIT_GRAIN) : weight);
+		(double)weight * (double)(is_timed ? MIN(weight, WAIT_GRAIN) : sample->period);
+	return tally;
 }
 
 void tally_sample(const struct profile *profile, struct intern_table *tallies,
 		  const struct sample *sample)
 {
-	uint64_t quantum = profile->options->time_quantum, weight = sample->period;
+	uint64_t quantum = profile->intake->range.quantum, weight = sample->period;
 	uint64_t run_start = profile_run_start(profile, sample->run), start = sample_start(sample);
 	uint64_t offset = start - MIN(start, run_start);
 
-	/* One that has a length gives each quantum its part. */
+	/* One that has a length gives each quantum its part, and is counted in the last. */
 	while (quantum && sample->state && weight > quantum - offset % quantum) {
 		uint64_t part = quantum - offset % quantum;
 
@@ -82,7 +92,17 @@ void tally_sample(const struct profile *profile, struct intern_table *tallies,
 		offset += part;
 		weight -= part;
 	}
-	tally_part(profile, tallies, sample, quantum ? offset - offset % quantum : 0, weight);
+	tally_part(profile, tallies, sample, quantum ? offset - offset % quantum : 0, weight)
+		->samples++;
+}
+
+static void fit_quantum(const struct profile *profile, const struct sample *sample)
+{
+	uint64_t run_start = profile_run_start(profile, sample->run), start = sample_start(sample);
+	uint64_t first = start - MIN(start, run_start);
+	uint64_t length = sample->state && sample->period ? sample->period - 1 : 0;
+
+	intake_fit_quantum(profile->intake, first, first + MIN(length, UINT64_MAX - first));
 }
 
 static struct error *take_sample(void *context, const struct sample *sample)
@@ -108,6 +128,8 @@ static struct error *take_sample(void *context, const struct sample *sample)
 	    kept.period / quantum > MOST_SLICED_TALLIES - MIN(tallies->count, MOST_SLICED_TALLIES))
 		return error_new("the waits make over 4 million rows at this time quantum; give a "
 				 "larger --time-quantum, or a span with --time");
+	if (profile->options->fits_time_quantum)
+		fit_quantum(profile, &kept);
 	tally_sample(profile, tallies, &kept);
 	profile->tallies.items = tallies->items;
 	profile->tallies.count = tallies->count;

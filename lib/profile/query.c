@@ -69,7 +69,7 @@ static void keep_samples(struct profile *view, const struct profile *profile,
 static void keep_tallies(struct profile *view, const struct profile *profile,
 			 const struct filter *filter, const struct selection *selection)
 {
-	uint64_t quantum = profile->options->time_quantum;
+	uint64_t quantum = profile->intake->range.quantum;
 
 	array_for_each(tally, &profile->tallies) {
 		uint64_t start = profile_run_start(profile, tally->run),

@@ -1,0 +1,116 @@
+#include "stretch.h"
+
+#include <math.h>
+
+#define PIECES 32
+
+/* A stretch ends at a gap of this many steps, or of a quarter of its length. */
+#define SHORTEST_GAP 4
+
+#define STANDARD_ERRORS 5
+#define LONGEST_PART 0.75
+
+/* Peers have at least this part of a stretch's excess. So many, for so long, make a rhythm. */
+#define PEER_PART (1.0 / 3)
+#define RHYTHM_PEERS 4
+#define RHYTHM_PART 0.05
+
+static double sum(const float *values, size_t first, size_t end)
+{
+	double total = 0;
+
+	for (size_t i = first; i < end; i++)
+		total += values[i];
+	return total;
+}
+
+static int compare_ratios(const void *left, const void *right)
+{
+	return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+double series_usual_ratio(const struct ratio_series *series)
+{
+	double size = sum(series->whole, 0, series->count) / PIECES, part = 0, whole = 0;
+	double ratios[PIECES];
+	size_t count = 0;
+
+	for (size_t i = 0; i < series->count && count < PIECES; i++) {
+		part += series->part[i];
+		whole += series->whole[i];
+		if (whole > 0 && whole >= size) {
+			ratios[count++] = part / whole;
+			part = whole = 0;
+		}
+	}
+	array_sort_items(ratios, count, sizeof(*ratios), compare_ratios);
+	return count ? ratios[(count - 1) / 2] : 0;
+}
+
+/* The end of the stretch from `first` that is furthest beyond the bound, or else `first`. */
+static size_t best_end(const struct ratio_series *series, size_t first, double bound, int sign,
+		       double least_whole)
+{
+	double score = 0, best = 0;
+	size_t end = first;
+
+	for (size_t i = first; i < series->count; i++) {
+		score += sign * (series->part[i] - bound * fmax(series->whole[i], least_whole));
+		if (score > best) {
+			best = score;
+			end = i + 1;
+		}
+		if (score <= 0 || i + 1 - end >= MAX(SHORTEST_GAP, (end - first) / 4))
+			break;
+	}
+	return end;
+}
+
+static bool is_beyond_noise(const struct ratio_series *series, const struct stretch *stretch,
+			    int sign)
+{
+	double part = sum(series->part, stretch->first, stretch->end);
+	double whole = sum(series->whole, stretch->first, stretch->end);
+	double other_whole = sum(series->whole, 0, series->count) - whole;
+
+	if (other_whole < (1 - LONGEST_PART) * (whole + other_whole))
+		return false;
+
+	double expected = whole * (sum(series->part, 0, series->count) - part) / other_whole;
+
+	return sign * (part - expected) >
+	       STANDARD_ERRORS * sqrt(series->grain * (part + expected) / 2);
+}
+
+void series_find_stretches(const struct ratio_series *series, double usual, double bound,
+			   struct stretches *found)
+{
+	AUTO_ARRAY struct stretches all = {0};
+	int sign = bound > usual ? 1 : -1;
+	/* Or else a stretch would reach across any idle time for free. */
+	double least_whole = sum(series->whole, 0, series->count) / (double)series->count / 4;
+
+	for (size_t first = 0, end; first < series->count; first = MAX(end, first + 1)) {
+		end = best_end(series, first, bound, sign, least_whole);
+		if (end > first)
+			array_push(&all,
+				   (struct stretch){
+					   first, end,
+					   .excess = fabs(sum(series->part, first, end) -
+							  usual * sum(series->whole, first, end))});
+	}
+	array_for_each(stretch, &all) {
+		size_t peers = 0, steps = 0;
+
+		array_for_each(other, &all) {
+			if (other != stretch && other->excess >= PEER_PART * stretch->excess) {
+				peers++;
+				steps += other->end - other->first;
+			}
+		}
+		stretch->is_alone = !peers;
+		if ((peers < RHYTHM_PEERS || (double)steps < RHYTHM_PART * (double)series->count) &&
+		    is_beyond_noise(series, stretch, sign))
+			array_push(found, *stretch);
+	}
+}
