@@ -15,7 +15,7 @@ enum {
 };
 
 static const struct argp_option options[] = {
-	{"format", OPTION_FORMAT, "FORMAT", 0, "folded, pprof or perf", 0},
+	{"format", OPTION_FORMAT, "FORMAT", 0, "folded, pprof, perf or firefox", 0},
 	{"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
 	{"weight", OPTION_WEIGHT, "WHAT", 0,
 	 "In folded stacks, sum `period' (the default) or count `samples'", 0},
@@ -31,7 +31,7 @@ static struct error *check_options(struct export_options *export)
 	if (!names_match(export->weight, "samples") && !names_match(export->weight, "period"))
 		return error_new("--weight: '%s' is neither period nor samples", export->weight);
 	if (!export->format->write_counts)
-		return error_new("--weight is only for --format folded; the others hold both");
+		return error_new("--weight is only for --format folded");
 	return NULL;
 }
 
@@ -79,14 +79,14 @@ static struct error *write_export(struct profile *profile, void *arguments)
 
 static int run_export(int argc, char **argv)
 {
-
 	struct export_options export = {0};
 	AUTO(reading) *reading = reading_parse(&export_argp, argc, argv, &export);
 	enum read_extent extent = export.format->holds_one_event ? READ_ONE_EVENT : READ_TALLIES;
 
-	return reading_run(reading, export.format->needs_samples ? READ_SAMPLES : extent,
-			   write_export, &export);
+	if (export.format->needs_samples)
+		extent = export.format->holds_one_event ? READ_ONE_EVENTS_SAMPLES : READ_SAMPLES;
+	return reading_run(reading, extent, write_export, &export);
 }
 
-COMMAND(90, "export", "Write folded stacks, a pprof profile or a perf.data", run_export,
+COMMAND(90, "export", "Write folded stacks, or a file for pprof, perf or Firefox", run_export,
 	EXIT_NO_RESULT)

@@ -15,7 +15,7 @@ _armprof_choices() {
 	diff,-s | diff,--sort) echo function symbol ;;
 	*,-M | *,--metrics) echo topdown cache tlb branch mix ipc faults ;;
 	report,--tree) echo caller callee ;;
-	export,--format) echo folded pprof perf ;;
+	export,--format) echo folded pprof perf firefox ;;
 	export,--weight) echo period samples ;;
 	list,--format) echo text json ;;
 	*,--format) echo text csv json ;;

@@ -118,7 +118,7 @@ sum_of_weights() {
 
 @test "wrong options are explained" {
 	run -2 armprof export -i "$D/chain.data"
-	assert_output --partial '--format folded, pprof or perf'
+	assert_output --partial '--format folded, pprof, perf or firefox'
 	run -2 armprof export --format callgrind -i "$D/chain.data"
 	assert_output --partial "'callgrind' is not one of"
 	run -2 armprof export --format folded --weight bytes -i "$D/chain.data"

@@ -17,6 +17,7 @@ enum read_extent {
 	READ_TALLIES,
 	READ_SAMPLES,	/* each sample too */
 	READ_ONE_EVENT, /* tallies of the first selected event */
+	READ_ONE_EVENTS_SAMPLES,
 };
 
 /* Merges recordings and folders of them, and adds the warnings of reading. */

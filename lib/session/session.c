@@ -73,7 +73,7 @@ struct files_by_run session_group_by_run(const struct string_list *files)
 
 static struct profile *begin_profile(struct session *session, enum read_extent extent)
 {
-	session->options.keep_samples = extent == READ_SAMPLES;
+	session->options.keep_samples = extent == READ_SAMPLES || extent == READ_ONE_EVENTS_SAMPLES;
 	session->options.span = &session->filter;
 	return profile_create(&session->options);
 }
@@ -86,7 +86,7 @@ static struct error *take_view(const struct session *session, const struct profi
 
 	TRY(profile_query(
 		profile,
-		&(struct query){&session->filter, extent == READ_ONE_EVENT && !has_metrics}, view));
+		&(struct query){&session->filter, extent >= READ_ONE_EVENT && !has_metrics}, view));
 	quality_add_warnings(*view);
 	return NULL;
 }

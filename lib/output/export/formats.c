@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 #include "base/parse.h"
 #include "output/export.h"
+#include "output/firefox.h"
 #include "output/folded.h"
 #include "output/perf_export.h"
 #include "output/pprof.h"
@@ -22,6 +23,7 @@ static const struct export_format formats[] = {
 	 .write_counts = write_folded_counts},
 	{"pprof", .write = export_pprof},
 	{"perf", .needs_samples = true, .write = export_perf},
+	{"firefox", .needs_samples = true, .holds_one_event = true, .write = export_firefox},
 };
 
 struct error *export_format_find(const char *name, const struct export_format **format)
