@@ -145,6 +145,9 @@ static int run_flame(int argc, char **argv)
 	AUTO(reading) *reading = reading_parse(&flame_argp, argc, argv, &flame);
 
 	flame.reading = reading;
+	/* Two runs have no time in common. */
+	reading->session.options.fits_time_quantum =
+		names_match(flame.format, "html") && !flame.old_path;
 	int status = reading_run(reading, READ_ONE_EVENT, write_flame, &flame);
 	AUTO(profile) *old = flame.options.old;
 

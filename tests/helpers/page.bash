@@ -1,5 +1,8 @@
 # The pages that the steps in tests/page/ open. Load it after helpers/common.
 
+# shellcheck source=tests/helpers/timeline.bash
+source "${BASH_SOURCE[0]%/*}/timeline.bash"
+
 # In setup_file. The old program has another name, as a kept build would.
 make_pages() {
 	local program
@@ -14,6 +17,10 @@ make_pages() {
 	armprof report -i store.data -s function --children --format json | jq '.events[0].rows' >functions.json
 	armprof report -i store.data -s card --format json | jq '[.events[0].rows[].card]' >cards.json
 	line_of page.cpp 'the hot line' >line.json
+	{ eventful_script && echo '101 <b>idler 0 10000 0 start>idle@futex'; } | make_run wall-clock >timeline.data
+	armprof flame -i timeline.data -o timeline.html 2>/dev/null
+	armprof report -i timeline.data -s function --children --time +3s,+3.4s --percentage relative --format json |
+		jq '.events[0].rows' >spanned.json
 }
 
 # page_data [FLAME OPTION...]: the JSON that the page embeds.

@@ -12,10 +12,11 @@
 
 /* clang-format off */
 EMBED(picture_style, ASSET("picture.css"));
-EMBED(page_style, ASSET("colours.css") ASSET("viewer.css"));
+EMBED(page_style, ASSET("colours.css") ASSET("viewer.css") ASSET("timeline.css"));
 EMBED(page_body, ASSET("viewer.html"));
 EMBED(page_modules,
       ASSET("profile.mjs") ASSET("branch.mjs") ASSET("search.mjs") ASSET("address.mjs")
       ASSET("elements.mjs") ASSET("flame.mjs") ASSET("table.mjs") ASSET("detail.mjs")
-      ASSET("cards.mjs") ASSET("toolbar.mjs") ASSET("viewer.mjs"));
+      ASSET("cards.mjs") ASSET("toolbar.mjs") ASSET("axis.mjs") ASSET("timeline.mjs")
+      ASSET("viewer.mjs"));
 /* clang-format on */

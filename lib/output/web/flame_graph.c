@@ -2,6 +2,14 @@
 
 #include "profile/quality.h"
 
+#define MOST_TRACKS 48
+
+/* Past this many rows, time is given up for size, down to that many steps. */
+#define MOST_ROWS 100000
+#define FEWEST_STEPS 32
+
+#define ROW_TABLE INTERN_TABLE(offsetof(struct flame_row, samples), sizeof(struct flame_row))
+
 /* Adds one side's stacks. */
 struct planter {
 	struct flame_graph *graph;
@@ -108,6 +116,15 @@ static uint32_t add_line(struct flame_graph *graph, const struct tally *tally, u
 	return index + 1;
 }
 
+static void add_row(struct intern_table *rows, const struct flame_row *part)
+{
+	uint32_t index = intern(rows, part);
+	struct flame_row *row = intern_item(rows, index);
+
+	row->samples += part->samples;
+	row->weight += part->weight;
+}
+
 static void plant(struct planter *planter, bool with_lines)
 {
 	struct flame_graph *graph = planter->graph;
@@ -124,19 +141,41 @@ static void plant(struct planter *planter, bool with_lines)
 			name = planter->its_new_name;
 
 		uint32_t top = label_below(graph, 0, name, FRAME_THREAD);
-		struct flame_row key = {.node = plant_stack(planter, top, tally->stack)};
+		struct flame_row row = {.node = plant_stack(planter, top, tally->stack),
+					.samples = tally->samples,
+					.weight = tally->weight};
 
-		key.line = with_lines ? add_line(graph, tally, key.node) : 0;
-
-		uint32_t index = intern(rows, &key);
-		struct flame_row *row = intern_item(rows, index);
-
-		row->samples += tally->samples;
-		row->weight += tally->weight;
+		row.line = with_lines ? add_line(graph, tally, row.node) : 0;
+		if (graph->timeline) {
+			row.step = activity_step_at(graph->timeline->activity, tally->slice);
+			row.track = graph->timeline->activity->track_of_thread[tally->thread];
+			row.state = tally_state(tally);
+		}
+		add_row(rows, &row);
 	}
 	free(planter->by_stack);
 	map_free(&planter->by_top_and_stack, NULL);
 	array_free(&planter->pending);
+}
+
+static void limit_rows(struct flame_graph *graph)
+{
+	const struct activity *activity = graph->timeline->activity;
+
+	while (graph->rows[SIDE_NEW].count > MOST_ROWS &&
+	       (activity->to - activity->from) / graph->step / 2 >= FEWEST_STEPS) {
+		struct intern_table merged = ROW_TABLE;
+
+		for (uint32_t i = 0; i < graph->rows[SIDE_NEW].count; i++) {
+			struct flame_row row = *flame_row(graph, SIDE_NEW, i);
+
+			row.step = (row.step + activity->from / graph->step % 2) / 2;
+			add_row(&merged, &row);
+		}
+		intern_free(&graph->rows[SIDE_NEW]);
+		graph->rows[SIDE_NEW] = merged;
+		graph->step *= 2;
+	}
 }
 
 /* NULL if there are no samples. */
@@ -196,12 +235,17 @@ struct flame_graph *flame_graph_create(struct profile *profile, const struct fla
 				      sizeof(struct flame_line)),
 	};
 	for (enum side side = 0; side < SIDE_COUNT; side++)
-		graph->rows[side] =
-			INTERN_TABLE(offsetof(struct flame_row, samples), sizeof(struct flame_row));
+		graph->rows[side] = ROW_TABLE;
+	if (profile->options->fits_time_quantum && profile->tallies.count) {
+		graph->timeline = timeline_create(profile, options->event, MOST_TRACKS);
+		graph->step = graph->timeline->activity->step;
+	}
 	intern_append(&graph->nodes,
 		      &(struct flame_node){.frame = flame_frames_add_label(&graph->frames, "all",
 									   FRAME_THREAD)});
 	plant(&new, with_lines);
+	if (graph->timeline)
+		limit_rows(graph);
 	if (options->old) {
 		follow_renaming(&new, &old);
 		plant(&old, false);
@@ -217,5 +261,6 @@ void flame_graph_destroy(struct flame_graph *graph)
 	intern_free(&graph->lines);
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		intern_free(&graph->rows[side]);
+	timeline_destroy(graph->timeline);
 	free(graph);
 }

@@ -7,6 +7,7 @@
 #include "flame_frames.h"
 #include "output/flame.h"
 #include "profile/change.h"
+#include "profile/timeline.h"
 
 /* Node 0 is the root; below it are the threads' names. */
 struct flame_node {
@@ -18,6 +19,9 @@ struct flame_node {
 struct flame_row {
 	uint32_t node;
 	uint32_t line; /* its index plus one; 0 if it is unknown or not wanted */
+	/* These are 0 without a timeline. */
+	uint32_t step;
+	uint16_t track, state;
 	/* The key ends here. */
 	uint64_t samples, weight;
 };
@@ -36,6 +40,8 @@ struct flame_graph {
 	struct flame_frames frames;
 	struct intern_table nodes, lines;
 	struct intern_table rows[SIDE_COUNT]; /* SIDE_OLD's are empty unless it is a comparison */
+	struct timeline *timeline;	      /* NULL unless the profile is split by time */
+	uint64_t step; /* of the rows, which count them from the one that holds the start */
 };
 
 struct flame_graph *flame_graph_create(struct profile *profile, const struct flame_options *options,

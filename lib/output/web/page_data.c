@@ -96,6 +96,41 @@ static void put_rows(struct json *json, const char *key, const struct flame_grap
 	PUT_COLUMN(json, "line", count, flame_row(graph, side, i)->line);
 	PUT_COLUMN(json, "samples", count, flame_row(graph, side, i)->samples);
 	PUT_COLUMN(json, "weight", count, flame_row(graph, side, i)->weight);
+	if (graph->timeline) {
+		PUT_COLUMN(json, "step", count, flame_row(graph, side, i)->step);
+		PUT_COLUMN(json, "track", count, flame_row(graph, side, i)->track);
+		PUT_COLUMN(json, "state", count, flame_row(graph, side, i)->state);
+	}
+	json_end_object(json);
+}
+
+static void put_timeline(struct json *json, const struct flame_graph *graph)
+{
+	const struct activity *activity = graph->timeline->activity;
+
+	json_begin_object(json, "timeline");
+	json_unsigned(json, "from", activity->from);
+	json_unsigned(json, "to", activity->to);
+	json_unsigned(json, "step", graph->step);
+	json_bool(json, "hasStates",
+		  graph->profile->recording->events.items[activity->event].has_states);
+	json_begin_array(json, "tracks");
+	array_for_each(track, &activity->tracks) {
+		AUTO_FREE char *label = track_label(track);
+
+		markup_put_json_text(json, NULL, label);
+	}
+	json_end_array(json);
+	json_begin_array(json, "spans");
+	array_for_each(span, &graph->timeline->spans) {
+		json_begin_object(json, NULL);
+		json_string(json, "kind", span_kind_name(span->kind));
+		json_unsigned(json, "from", span->from);
+		json_unsigned(json, "to", span->to);
+		markup_put_json_text(json, "name", span->function ? span->function->label : "");
+		json_end_object(json);
+	}
+	json_end_array(json);
 	json_end_object(json);
 }
 
@@ -117,6 +152,8 @@ void page_print_data(const struct flame_graph *graph, FILE *out)
 	put_rows(&json, "rows", graph, SIDE_NEW);
 	if (graph->options->old)
 		put_rows(&json, "oldRows", graph, SIDE_OLD);
+	if (graph->timeline)
+		put_timeline(&json, graph);
 	page_put_cards(&json, graph->profile, event);
 	json_end_object(&json);
 }

@@ -112,6 +112,17 @@ class Chromium:
         for kind in ("mousePressed", "mouseReleased") if how == "click" else ():
             self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
+    def drag(self, path: list[int], y: int, by_touch: bool) -> None:
+        if by_touch:
+            for i, x in enumerate(path):
+                self.call("Input.dispatchTouchEvent", type="touchMove" if i else "touchStart",
+                          touchPoints=[{"x": x, "y": y}])
+            self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+            return
+        for kind, x in [("mousePressed", path[0]), *(("mouseMoved", x) for x in path[1:]),
+                        ("mouseReleased", path[-1])]:
+            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+
     def press(self, key: str) -> None:
         text = {"text": key} if len(key) == 1 else {"text": "\r"} if key == "Enter" else {}
         self.call("Input.dispatchKeyEvent", type="keyDown", key=key, **text)

@@ -103,6 +103,14 @@ class Firefox:
             "type": "pointer", "id": kind, "parameters": {"pointerType": kind},
             "actions": [{"type": "pointerMove", "x": x, "y": y}, *presses * (how != "hover")]}])
 
+    def drag(self, path: list[int], y: int, by_touch: bool) -> None:
+        kind = "touch" if by_touch else "mouse"
+        first, *rest = [{"type": "pointerMove", "x": x, "y": y} for x in path]
+        down, up = [{"type": step, "button": 0} for step in ("pointerDown", "pointerUp")]
+        self.act("input.performActions", actions=[{
+            "type": "pointer", "id": kind, "parameters": {"pointerType": kind},
+            "actions": [first, down, *rest, up]}])
+
     def press(self, key: str) -> None:
         steps = [{"type": step, "value": KEYS.get(key, key)} for step in ("keyDown", "keyUp")]
         self.act("input.performActions", actions=[{"type": "key", "id": "key", "actions": steps}])

@@ -8,6 +8,7 @@
  * @property {number[]} zoom the path from there
  * @property {number} chosen the function whose callers and callees are shown
  * @property {string} search
+ * @property {string} span of time, in seconds as "1.5-2.25", or "" for the whole run
  * @property {string} sort the table's column, or "" for its own choice
  */
 
@@ -23,6 +24,7 @@ export function readAddress(frameCount) {
     zoom: fields.get("zoom")?.split(".").map(frameOf) ?? [],
     chosen: frameOf(fields.get("chosen")),
     search: fields.get("search") ?? "",
+    span: fields.get("span") ?? "",
     sort: fields.get("sort") ?? "",
   };
 }

@@ -76,7 +76,7 @@ export function makeChange(sums, amount) {
 export function makeName(sums, id) {
   const { frames, oldRows } = sums.profile;
   const { samples, oldSamples } = sums.frameTotal.get(id);
-  const tag = !samples ? "gone" : oldRows && !oldSamples ? "new" : frames[id].kind === "inlined" && "inlined";
+  const tag = oldRows && !samples ? "gone" : oldRows && !oldSamples ? "new" : frames[id].kind === "inlined" && "inlined";
   const parts = frames[id].name.split(/(?<=::)|(?=@)/); // where a long one may be broken
 
   return make("span", "named", !oldRows && make("i", `dot ${frames[id].kind}`),
@@ -94,9 +94,10 @@ export function describeAmount(sums, amount) {
   const was = sums.profile.oldRows
     ? `; was ${formatWeight(sums, amount.oldWeight)}${changeLevel(amount) ? "" : ", within noise"}`
     : "";
+  // A span can lie within one wait.
+  const samples = amount.weight && !amount.samples ? "" : `, ${counted(amount.samples, "sample")}`;
 
-  return `${formatShare(amount.weight, sums.whole)} (${formatWeight(sums, amount.weight)}, ` +
-    `${counted(amount.samples, "sample")}${was})`;
+  return `${formatShare(amount.weight, sums.whole)} (${formatWeight(sums, amount.weight)}${samples}${was})`;
 }
 
 /** Beside the mouse; without `content`, hides it. @param {MouseEvent} event @param {Node[]} [content] */

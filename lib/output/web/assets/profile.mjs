@@ -13,7 +13,15 @@
 
 /**
  * Samples that agree in all other columns. `line` is an index plus one, or 0.
- * @typedef {{node: number[], line: number[], samples: number[], weight: number[]}} Rows
+ * The last three are there with a timeline. A wait is counted in `samples` in the step where it ends.
+ * @typedef {{node: number[], line: number[], samples: number[], weight: number[],
+ *   step: number[], track: number[], state: number[]}} Rows
+ */
+
+/**
+ * In nanoseconds since the start of the run. `spans` are those that differ from the rest.
+ * @typedef {{kind: string, from: number, to: number, name: string}} OddSpan
+ * @typedef {{from: number, to: number, step: number, hasStates: boolean, tracks: string[], spans: OddSpan[]}} Times
  */
 
 /**
@@ -26,6 +34,7 @@
  * @property {{back: number[], frame: number[]}} nodes
  * @property {Rows} rows
  * @property {Rows} [oldRows] in a comparison
+ * @property {Times} [timeline] but in a comparison
  * @property {Cards} cards
  */
 
@@ -51,7 +60,9 @@ export class Amounts {
 
   /** Whether either side has samples there. @param {number} index */
   has(index) {
-    return this.values[index * this.stride + 1] > 0 || this.values[(index + 1) * this.stride - 1] > 0;
+    const at = index * this.stride;
+
+    return this.values[at] > 0 || this.values[at + 1] > 0 || this.values[at + this.stride - 1] > 0;
   }
 
   /** @param {number} index @param {Amounts} from @param {number} fromIndex */

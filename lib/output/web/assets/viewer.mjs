@@ -9,6 +9,7 @@ import { FunctionTable } from "./table.mjs";
 import { drawDetail } from "./detail.mjs";
 import { drawCards } from "./cards.mjs";
 import { drawToolbar } from "./toolbar.mjs";
+import { Timeline } from "./timeline.mjs";
 
 /**
  * @typedef {import("./address.mjs").View} View
@@ -35,9 +36,10 @@ function remembered(work) {
 const profile = await unpackProfile(byId("profile").textContent ?? "");
 const flame = new Flame(zoomTo);
 const table = new FunctionTable(choose, (sort) => change({ sort }));
+const timeline = profile.timeline && new Timeline(profile, profile.timeline, (span, isStep) => change({ span }, isStep));
 const detailActions = { choose, graph: showGraphOf };
 
-const sumsOf = remembered(sumRows);
+const sumsOf = remembered((/** @type {string} */ span) => sumRows(profile, timeline?.rowTest(span)));
 const rootOf = remembered(rootBranch);
 const matchingFramesOf = remembered(matchFrames);
 const matchesOf = remembered(
@@ -50,13 +52,15 @@ let view = readAddress(profile.frames.length);
 let matches;
 
 function draw() {
-  const sums = sumsOf(profile);
+  const sums = sumsOf(view.span);
   const root = rootOf(sums, view.tab === "up", view.root);
   const zoomed = root.follow(view.zoom);
 
   matches = view.search.trim() ? matchesOf(root, matchingFramesOf(profile.frames, view.search)) : undefined;
   byId("flame").hidden = view.tab === "cards";
   byId("cards").hidden = view.tab !== "cards";
+  byId("timeline").hidden = !timeline || view.tab === "cards";
+  timeline?.draw(view.span, sums);
   drawToolbar(view, zoomed, matches);
   refillTable(sums, view.sort, matches?.frames);
 
@@ -110,9 +114,11 @@ function stepToMatch(step) {
 /** Undoes one thing: what is nearest to the focus. @param {Element} focused */
 function undoNearest(focused) {
   if (byId("detail").contains(focused)) table.focus();
+  else if (view.span && byId("timeline").contains(focused)) change({ span: "" });
   else if (view.search) change({ search: "" });
   else if (focused === byId("search")) byId("flame").focus();
-  else change({ root: 0, zoom: [] });
+  else if (view.root || view.zoom.length) change({ root: 0, zoom: [] });
+  else change({ span: "" });
 }
 
 /** @param {KeyboardEvent} event */
