@@ -28,9 +28,9 @@ assert_span_count() {
 	assert_json ".events[0].timeline.spans | length == $1"
 }
 
-# report_totals RECORDING [OPTION...]: sorted lines of "TID SELF TOTAL FUNCTION", in microseconds.
+# report_totals RECORDING: sorted lines of "TID SELF TOTAL FUNCTION", in microseconds.
 report_totals() {
-	armprof report -s tid,function --children --format json -i "$@" | jq -r '.events[0].rows |
+	armprof report -s tid,function --children --format json -i "$1" | jq -r '.events[0].rows |
 		group_by([.tid, .function])[] |
 		"\(.[0].tid) \(map(.self) | add / 1000 | round) \(map(.inclusive) | add / 1000 | round) \(.[0].function)"' | sort
 }

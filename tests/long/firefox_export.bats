@@ -29,12 +29,11 @@ imported_totals() {
 	done | sort
 }
 
-# assert_same_totals [OPTION...]
 assert_same_totals() {
-	armprof export --format firefox -o profile.json "$@"
+	armprof export --format firefox -o profile.json
 	# On a busy machine, `load` gives up waiting for its daemon, which goes on to load the file.
 	profiler-cli load profile.json || wait_until profiler-cli thread list
-	report_totals armprof.data "$@" >ours
+	report_totals armprof.data >ours
 	imported_totals >theirs
 	assert_between "$(wc -l <ours)" 5 1000000
 	diff ours theirs
