@@ -7,12 +7,24 @@
 #include "rules.h"
 
 #define PROLOGUE_BUDGET 16000
+#define SURVEY_BUDGET 64000
 #define PROLOGUE_SEARCH_REACH 4096 /* bytes back from the pc */
+#define LARGE_FUNCTION 2048
+
+/* What the code's memo keeps of a large function. The key is clear of those of other files. */
+#define SURVEY_KEY (UINT64_C(1) << 62)
+
+enum survey {
+	FRAMES_DIFFER = 1,
+	ONE_FRAME_AT_CALLS,
+	ONE_FRAME_AT_JUMPS_TOO
+};
 
 struct pc_search {
 	const struct code_site *site;
 	bool reached, unsettled, has_call;
-	bool jumps_without_frame;
+	bool jumps_without_frame, calls_differ;
+	bool ends_at_call;
 	bool sp_varies; /* somewhere in the function, as with alloca */
 	struct frame_state at_pc, at_call;
 };
@@ -56,7 +68,12 @@ static enum verdict look_for_pc(struct explorer *explorer, const struct path *pa
 	if (!search->has_call && instruction_is_call(instruction)) {
 		search->has_call = true;
 		search->at_call = path->state;
+		if (search->ends_at_call)
+			return END_ALL;
 	}
+	search->calls_differ |=
+		instruction_is_call(instruction) &&
+		!value_equals(path->state.registers[sp], search->at_call.registers[sp]);
 	if (!search->reached && is_there)
 		return reach(search, path);
 	return search->reached && search->sp_varies ? END_ALL : GO_ON;
@@ -125,19 +142,27 @@ static bool has_frame_of_call(const struct pc_search *search, enum isa isa)
 					   : frame_is_whole_at_jumps(search->site, isa);
 }
 
+/* False if the budget ran out. */
+static bool search_function(struct pc_search *search, enum isa isa, unsigned budget)
+{
+	struct explorer explorer = explorer_at_site(search->site, budget, search);
+	struct path start;
+
+	path_init(&start, isa, search->site->function_start);
+	explorer.before = look_for_pc;
+	explorer.transfer = go_on;
+	explorer_run(&explorer, &start);
+	return explorer.budget;
+}
+
 /* `may_be_unreached`: the pc is known to be in this function, even if no path is found to it. */
 static bool read_function(const struct code_site *site, enum isa isa, bool may_be_unreached,
 			  struct frame_rule *rule)
 {
 	struct pc_search search = {.site = site};
-	struct explorer explorer = explorer_at_site(site, PROLOGUE_BUDGET, &search);
 	struct frame_state *state = &search.at_pc;
-	struct path start;
 
-	path_init(&start, isa, site->function_start);
-	explorer.before = look_for_pc;
-	explorer.transfer = go_on;
-	explorer_run(&explorer, &start);
+	search_function(&search, isa, PROLOGUE_BUDGET);
 	if (search.unsettled)
 		return false;
 	if (!search.reached) {
@@ -151,9 +176,50 @@ static bool read_function(const struct code_site *site, enum isa isa, bool may_b
 		state, search.sp_varies ? frame_pointer(state, isa) : state->convention->sp, rule);
 }
 
+static enum survey survey_function(const struct code_site *nowhere, enum isa isa)
+{
+	uint64_t key = SURVEY_KEY | nowhere->function_start | (isa == ISA_THUMB);
+	enum survey survey = map_get(nowhere->code.memo, key);
+	struct pc_search search = {.site = nowhere};
+
+	if (survey)
+		return survey;
+	if (!search_function(&search, isa, SURVEY_BUDGET) || !search.has_call ||
+	    search.calls_differ || search.sp_varies)
+		survey = FRAMES_DIFFER;
+	else
+		survey = search.jumps_without_frame ? ONE_FRAME_AT_CALLS : ONE_FRAME_AT_JUMPS_TOO;
+	map_set(nowhere->code.memo, key, survey);
+	return survey;
+}
+
+/* An interpreter's loop has thousands of pcs that lead to no return, and is read once for all. */
+static bool has_only_frame(const struct code_site *site, enum isa isa, struct frame_rule *rule)
+{
+	/* AArch64 code can save further registers without moving sp. */
+	if (isa == ISA_A64 || !site->code.memo ||
+	    site->function_end - site->function_start < LARGE_FUNCTION)
+		return false;
+
+	struct code_site nowhere = *site;
+
+	nowhere.pc = UINT64_MAX;
+
+	enum survey survey = survey_function(&nowhere, isa);
+	struct pc_search search = {.site = &nowhere, .ends_at_call = true};
+
+	if (survey == FRAMES_DIFFER ||
+	    !(survey == ONE_FRAME_AT_CALLS ? frame_is_whole(site, isa)
+					   : frame_is_whole_at_jumps(site, isa)))
+		return false;
+	search_function(&search, isa, SURVEY_BUDGET);
+	state_call(&search.at_call);
+	return make_rule(&search.at_call, ARM_SP, rule);
+}
+
 bool rule_from_prologue(const struct code_site *site, enum isa isa, struct frame_rule *rule)
 {
-	return read_function(site, isa, true, rule);
+	return has_only_frame(site, isa, rule) || read_function(site, isa, true, rule);
 }
 
 bool rule_from_nearest_prologue(const struct code_site *site, enum isa isa, struct frame_rule *rule)
