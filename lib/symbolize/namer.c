@@ -6,7 +6,7 @@
 #include "providers.h"
 
 /* Slow names get one part in so many of the time, so that a long run leaves few for its end. */
-#define SLOW_NAMES_SHARE 400
+#define SLOW_NAMES_SHARE 1000
 #define SLOW_NAMES_START (5 * NS_PER_S)
 
 struct namer {

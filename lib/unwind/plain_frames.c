@@ -5,6 +5,7 @@
 #include "lib/unwind/walk.h"
 
 #define LONGEST_RUN 64
+#define RECENT_RETURNS 1024
 
 /* Offsets are into the copy. */
 struct passed_frame {
@@ -12,7 +13,7 @@ struct passed_frame {
 	size_t cfa;
 };
 
-static uint64_t word_at(const struct walk *walk, size_t offset)
+static inline uint64_t word_at(const struct walk *walk, size_t offset)
 {
 	unsigned size = walk->arch->word_size;
 	struct cursor word =
@@ -41,6 +42,39 @@ static void restore_registers(struct walk *walk, const struct passed_frame *pass
 	registers->known = (registers->known & open) | found | 1U << walk->arch->sp;
 }
 
+static bool is_still_mapped(const struct walk *walk, const struct recent_return *recent)
+{
+	if (recent->key.arch != walk->arch || recent->mapping >= walk->space->count)
+		return false;
+
+	const struct mapping *mapping = &walk->space->items[recent->mapping];
+
+	return mapping->module == recent->key.module && mapping->executable &&
+	       recent->pc - mapping->bias == recent->key.address && recent->pc >= mapping->start &&
+	       recent->pc < mapping->end;
+}
+
+/* As walk_locate_return(). Most of a stack is what it was at the last samples. */
+static bool locate_return(struct walk *walk, uint64_t saved, struct frame_site *place, uint64_t *pc)
+{
+	uint32_t low = (uint32_t)saved;
+	struct recent_return *recent =
+		&walk->cache->recent_returns[(low >> 1 ^ low >> 11) % RECENT_RETURNS];
+
+	if (recent->saved == saved && is_still_mapped(walk, recent)) {
+		*place = (struct frame_site){recent->key, recent->step};
+		*pc = recent->pc;
+		return true;
+	}
+	if (!walk_locate_return(walk, saved, place, pc))
+		return false;
+	/* Generated code can be another by the next sample. */
+	if (place->step->kind != STEP_JIT)
+		*recent = (struct recent_return){saved, *pc, place->key, place->step,
+						 walk->last_mapping - walk->space->items};
+	return true;
+}
+
 void walk_plain_frames(struct walk *walk)
 {
 	struct passed_frame passed[LONGEST_RUN];
@@ -49,6 +83,9 @@ void walk_plain_frames(struct walk *walk)
 
 	if (walk->sp_is_bound || start > size || (*sp & (walk->arch->word_size - 1)))
 		return;
+	if (!walk->cache->recent_returns)
+		walk->cache->recent_returns =
+			must_calloc(RECENT_RETURNS, sizeof(struct recent_return));
 	while (count < LONGEST_RUN && walk->place.step->is_plain) {
 		const struct step *step = walk->place.step;
 		size_t cfa = offset + (size_t)step->cfa.offset;
@@ -57,7 +94,7 @@ void walk_plain_frames(struct walk *walk)
 		struct frame_site caller;
 		uint64_t pc;
 
-		if (cfa > size || !walk_locate_return(walk, word_at(walk, slot), &caller, &pc) ||
+		if (cfa > size || !locate_return(walk, word_at(walk, slot), &caller, &pc) ||
 		    !walk_add_frame(walk, &caller))
 			break;
 		passed[count++] = (struct passed_frame){step, cfa};

@@ -27,9 +27,11 @@ static bool plan_without_function(const struct arch *arch, struct code_site *sit
 		return false;
 	within.function_start = MAX(stretch.start, site->code.elf_vaddr);
 	within.function_end = MIN(stretch.end, site->code.elf_vaddr + site->code.size);
-	plan->has_rule_from_code = arch->rule_without_function(&within, &plan->rule_from_code);
+	plan->has_rule_from_code = arch->rule_without_function(&within, &plan->rule);
 	if (plan->has_rule_from_code)
 		site->mode = within.mode;
+	else
+		plan->rule = (struct frame_rule){0};
 	return plan->has_rule_from_code;
 }
 

@@ -51,6 +51,14 @@ struct step_key {
 	bool ignores_cfi; /* in generated code, only this reads the instructions */
 };
 
+/* A word from a stack that was a return address a short while ago. */
+struct recent_return {
+	uint64_t saved, pc;
+	struct step_key key;
+	const struct step *step;
+	size_t mapping; /* its index in the address space of that time */
+};
+
 struct step_cache {
 	const struct recording *recording;
 	struct object_store *store;
@@ -59,6 +67,7 @@ struct step_cache {
 	size_t count;
 	struct map by_contents;
 	struct arena steps;
+	struct recent_return *recent_returns;	       /* see plain_frames.c; NULL until needed */
 	struct map hidden_callers;		       /* see go_switch.c */
 	struct map jit_runtimes;		       /* by module, plus one */
 	const struct step *jit_records[ARCH_COUNT][2]; /* NULL until needed */
@@ -105,8 +114,7 @@ struct step_plan {
 	struct object *object;
 	const struct symbol *function;
 	struct frame_rule rule;
-	bool has_rule_from_code; /* it was found without `function` */
-	struct frame_rule rule_from_code;
+	bool has_rule_from_code; /* `rule` was found with the site, and without `function` */
 };
 
 /* Fills in the site, and what it tells of the plan. False if the code's bytes are not at hand. */

@@ -177,5 +177,6 @@ void step_cache_free(struct step_cache *cache)
 	arena_free(&cache->steps);
 	map_free(&cache->jit_runtimes, NULL);
 	memset(cache->jit_records, 0, sizeof(cache->jit_records));
+	free(TAKE(cache->recent_returns));
 	cache->count = 0;
 }

@@ -60,6 +60,8 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 		return plan->kind;
 	if (arch->is_first_frame && arch->is_first_frame(site))
 		return STEP_FIRST_FRAME;
+	if (plan->has_rule_from_code)
+		return site->is_return && !plan->is_return_site ? STEP_NO_RULE : STEP_RULE;
 	if (plan->object && cache->uses_tables && !key->ignores_cfi) {
 		enum step_kind kind = plan_from_cfi(arch, site, plan);
 
@@ -68,10 +70,6 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 	}
 	if (site->is_return && !plan->is_return_site)
 		return STEP_NO_RULE;
-	if (plan->has_rule_from_code) {
-		plan->rule = plan->rule_from_code;
-		return STEP_RULE;
-	}
 	plan->rule = (struct frame_rule){0};
 	return arch->code_rule(site, &plan->rule) ? STEP_RULE : STEP_NO_RULE;
 }
@@ -130,7 +128,10 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 	plan->kind = choose_method(cache, key, &site, plan);
 	if (plan->kind == STEP_RULE && plan->object)
 		step_plan_mind_exceptions(key->arch, &site, plan);
-	plan->is_in_clone = start_is_in_clone(key->arch, site);
+	/* No clone() saves its return address, and without its function the search is long. */
+	plan->is_in_clone = !(plan->has_rule_from_code &&
+			      plan->rule.return_address.kind == SAVED_AT_REGISTER) &&
+			    start_is_in_clone(key->arch, site);
 	if (plan->kind == STEP_RULE && !plan->is_go &&
 	    has_kernel_record(key->arch, &site, &plan->rule))
 		plan->rule.has_kernel_record = true;
