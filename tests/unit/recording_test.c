@@ -45,11 +45,27 @@ static void modules_join_across_runs_by_identity_alone(void **state)
 	assert_int_not_equal(add_build(recording, "/opt/app", 2), first);
 }
 
+static void only_the_latest_warnings_of_each_kind_are_kept(void **state)
+{
+	struct warnings warnings = {0};
+
+	(void)state;
+	WARN(&warnings, never_enabled);
+	for (unsigned dropped = 1; dropped <= 5; dropped++)
+		WARN(&warnings, stacks_dropped, FIGURE(dropped, dropped));
+	warnings_keep_latest(&warnings, 2);
+	assert_int_equal(warnings.count, 3);
+	assert_ptr_equal(warnings.items[0].kind, KIND_OF_WARNING(never_enabled));
+	assert_int_equal(warning_figure(&warnings.items[1], "dropped").number, 4);
+	warnings_free(&warnings);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(equal_stacks_get_one_id_and_others_their_own),
 		cmocka_unit_test(modules_join_across_runs_by_identity_alone),
+		cmocka_unit_test(only_the_latest_warnings_of_each_kind_are_kept),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
