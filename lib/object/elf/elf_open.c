@@ -65,6 +65,9 @@ static void read_sections(struct elf_file *file)
 			file->is_cut_off |= elf_file_section_cursor(file, &section).failed;
 		array_push(&file->sections, section);
 	}
+	/* gelf_getshdr() blames its operand when it could not allocate the headers. */
+	if (file->sections.count < count && errno == ENOMEM)
+		memory_exhausted();
 	file->is_cut_off |= file->header.e_shoff && file->sections.count < file->header.e_shnum;
 	name_sections(file);
 }
