@@ -2,7 +2,7 @@
 #include "cmd/options/metrics.h"
 #include "cmd/options/reading.h"
 
-struct arguments {
+struct annotate_arguments {
 	struct annotate_options wanted;
 	struct metric_choice metrics;
 };
@@ -22,7 +22,7 @@ static const struct argp_option options[] = {
 
 static error_t parse_option(int key, char *value, struct argp_state *state)
 {
-	struct arguments *arguments = state->input;
+	struct annotate_arguments *arguments = state->input;
 	struct annotate_options *wanted = &arguments->wanted;
 
 	switch (key) {
@@ -61,7 +61,7 @@ static const struct argp annotate_argp = {
 
 static struct error *show(struct profile *profile, void *context)
 {
-	struct arguments *arguments = context;
+	struct annotate_arguments *arguments = context;
 	struct annotate_options *wanted = &arguments->wanted;
 	AUTO(sampled_metrics) *metrics = NULL;
 	struct warnings notes = {0};
@@ -87,7 +87,7 @@ static struct error *show(struct profile *profile, void *context)
 
 static int run_annotate(int argc, char **argv)
 {
-	struct arguments arguments = {0};
+	struct annotate_arguments arguments = {0};
 	AUTO(reading) *reading = reading_parse(&annotate_argp, argc, argv, &arguments);
 
 	arguments.wanted.source_dirs = &reading->source_dirs;

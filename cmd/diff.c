@@ -14,7 +14,7 @@
 #define TEXT_ROWS 10
 #define LARGEST_LIMIT 1e6
 
-struct arguments {
+struct diff_arguments {
 	struct reading *reading;
 	const char *paths[SIDE_COUNT];
 	size_t path_count;
@@ -44,7 +44,7 @@ static const struct argp_option options[] = {
 	{0},
 };
 
-static void add_path(struct arguments *arguments, const char *path)
+static void add_path(struct diff_arguments *arguments, const char *path)
 {
 	if (arguments->path_count == SIDE_COUNT)
 		command_check_option(NULL,
@@ -55,7 +55,7 @@ static void add_path(struct arguments *arguments, const char *path)
 		arguments->paths[arguments->path_count++] = path;
 }
 
-static struct error *settle_paths(struct arguments *arguments)
+static struct error *settle_paths(struct diff_arguments *arguments)
 {
 	const struct string_list *inputs = &arguments->reading->inputs;
 
@@ -84,7 +84,7 @@ static struct error *parse_key(const char *text, unsigned *keys)
 
 static error_t parse_option(int key, char *arg, struct argp_state *state)
 {
-	struct arguments *arguments = state->input;
+	struct diff_arguments *arguments = state->input;
 
 	switch (key) {
 	case ARGP_KEY_INIT:
@@ -164,7 +164,7 @@ static struct error *add_side(struct diff *diff, enum side side, struct reading 
 	return error;
 }
 
-static struct error *compare(struct diff *diff, const struct arguments *arguments)
+static struct error *compare(struct diff *diff, const struct diff_arguments *arguments)
 {
 	for (enum side side = 0; side < SIDE_COUNT; side++)
 		TRY(add_side(diff, side, arguments->reading, arguments->paths[side]));
@@ -181,7 +181,7 @@ static struct error *compare(struct diff *diff, const struct arguments *argument
 					    : "neither side could measure one; see `armprof list`");
 }
 
-static struct error *show(const struct diff *diff, const struct arguments *arguments)
+static struct error *show(const struct diff *diff, const struct diff_arguments *arguments)
 {
 	uint64_t top = arguments->top ?: arguments->format == FORMAT_TEXT ? TEXT_ROWS : UINT64_MAX;
 	struct terminal terminal = {.out = stderr, .width = UINT16_MAX};
@@ -213,7 +213,8 @@ static int exit_status(const struct diff *diff)
 	return diff->is_damaged ? EXIT_PARTIAL : 0;
 }
 
-static struct error *compare_metrics(const struct arguments *arguments, struct metric_diff *diff)
+static struct error *compare_metrics(const struct diff_arguments *arguments,
+				     struct metric_diff *diff)
 {
 	uint64_t top = arguments->top ?: arguments->format == FORMAT_TEXT ? TEXT_ROWS : UINT64_MAX;
 	struct terminal terminal;
@@ -240,7 +241,7 @@ static struct error *compare_metrics(const struct arguments *arguments, struct m
 	return terminal_close(&terminal);
 }
 
-static int run_metric_diff(const struct arguments *arguments)
+static int run_metric_diff(const struct diff_arguments *arguments)
 {
 	struct metric_diff diff = {0};
 	struct error *error = compare_metrics(arguments, &diff);
@@ -262,7 +263,7 @@ static int run_diff(int argc, char **argv)
 		       "from " DEFAULT_OLD " to " DEFAULT_NEW ".\v"
 		       "A side is a recording, a folder of *.data files, or JSON from stat.",
 	};
-	struct arguments arguments = {.paths = {DEFAULT_OLD, DEFAULT_NEW}};
+	struct diff_arguments arguments = {.paths = {DEFAULT_OLD, DEFAULT_NEW}};
 	AUTO(reading) *reading = reading_parse(&argp, argc, argv, &arguments);
 
 	arguments.reading = reading;

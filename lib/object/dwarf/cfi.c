@@ -18,7 +18,7 @@ struct cfi_tables {
 };
 
 /* One row of a table, on its way to a rule. */
-struct row {
+struct cfi_row {
 	struct cfi_tables *tables;
 	const struct arch *arch;
 	Dwarf_Frame *frame;
@@ -127,7 +127,7 @@ static Dwarf_Frame *find_row(struct object *object, struct cfi_tables *tables, u
 	return NULL;
 }
 
-static uint64_t register_number(const struct row *row, uint64_t column)
+static uint64_t register_number(const struct cfi_row *row, uint64_t column)
 {
 	if (row->arch->lr == NO_REGISTER && column == (uint64_t)row->return_column)
 		return CFI_PC_REGISTER;
@@ -148,7 +148,7 @@ static size_t jump_target(const Dwarf_Op *ops, size_t count, const Dwarf_Op *jum
 }
 
 /* Fills in a zeroed operation. */
-static void convert_operation(const struct row *row, const Dwarf_Op *ops, size_t count,
+static void convert_operation(const struct cfi_row *row, const Dwarf_Op *ops, size_t count,
 			      size_t index, struct cfi_operation *to)
 {
 	const Dwarf_Op *op = &ops[index];
@@ -214,7 +214,7 @@ static bool simplify(const struct cfi_operation *ops, size_t count, struct saved
 }
 
 /* A location says where the value is, unless it ends otherwise. */
-static struct saved_value convert(const struct row *row, const Dwarf_Op *ops, size_t count,
+static struct saved_value convert(const struct cfi_row *row, const Dwarf_Op *ops, size_t count,
 				  bool is_location)
 {
 	struct cfi_operation operations[MAX_OPERATIONS + 1];
@@ -237,7 +237,7 @@ static struct saved_value convert(const struct row *row, const Dwarf_Op *ops, si
 }
 
 /* False if the table calls it undefined. */
-static bool read_column(const struct row *row, int column, struct saved_value *value)
+static bool read_column(const struct cfi_row *row, int column, struct saved_value *value)
 {
 	Dwarf_Op storage[3], *ops;
 	size_t count;
@@ -252,7 +252,7 @@ static bool read_column(const struct row *row, int column, struct saved_value *v
 	return true;
 }
 
-static bool is_cfa_itself(const struct row *row, struct saved_value value)
+static bool is_cfa_itself(const struct cfi_row *row, struct saved_value value)
 {
 	const struct cfi_expression *expression =
 		value.kind == SAVED_BY_EXPRESSION ? &row->tables->expressions.items[value.offset]
@@ -263,7 +263,7 @@ static bool is_cfa_itself(const struct row *row, struct saved_value value)
 }
 
 /* Code that saves its arguments, as the loader's does, has no need to save all else. */
-static bool saves_result(const struct row *row, const struct frame_rule *rule)
+static bool saves_result(const struct cfi_row *row, const struct frame_rule *rule)
 {
 	struct saved_value result;
 
@@ -273,7 +273,7 @@ static bool saves_result(const struct row *row, const struct frame_rule *rule)
 	return read_column(row, 0, &result) && result.kind == SAVED_AT_CFA;
 }
 
-static void read_registers(const struct row *row, struct frame_rule *rule)
+static void read_registers(const struct cfi_row *row, struct frame_rule *rule)
 {
 	const struct arch *arch = row->arch;
 	uint32_t wanted = rule->is_signal_frame ? UINT32_MAX : arch->preserved | 1U << arch->sp;
@@ -293,7 +293,7 @@ enum cfi_result object_cfi_rule(struct object *object, const struct arch *arch, 
 {
 	struct cfi_tables *tables = tables_of(object);
 	AUTO_FREE Dwarf_Frame *frame = find_row(object, tables, elf_vaddr);
-	struct row row = {.tables = tables, .arch = arch, .frame = frame};
+	struct cfi_row row = {.tables = tables, .arch = arch, .frame = frame};
 	Dwarf_Op *ops;
 	size_t count;
 

@@ -9,7 +9,7 @@
 #define LEAST_OWN_PART 50
 
 /* A thread under all of its names. */
-struct task {
+struct active_task {
 	uint32_t pid, tid;
 	/* The key ends here. */
 	const char *name;
@@ -64,8 +64,9 @@ static void find_tasks(struct activity *activity, struct intern_table *tasks)
 			continue;
 
 		const struct thread *thread = recording_thread(recording, tally->thread);
-		uint32_t id = intern(tasks, &(struct task){.pid = thread->pid, .tid = thread->tid});
-		struct task *task = intern_item(tasks, id);
+		uint32_t id = intern(tasks,
+				     &(struct active_task){.pid = thread->pid, .tid = thread->tid});
+		struct active_task *task = intern_item(tasks, id);
 
 		task->id = id;
 		task->running += tally_state(tally) == STATE_RUNNING ? tally->weight : 0;
@@ -80,12 +81,12 @@ static void find_tasks(struct activity *activity, struct intern_table *tasks)
 
 static int compare_tasks(const void *left, const void *right)
 {
-	const struct task *a = left, *b = right;
+	const struct active_task *a = left, *b = right;
 
 	return COMPARE(b->running, a->running) ?: COMPARE(a->tid, b->tid);
 }
 
-static uint32_t add_track(struct activity *activity, const struct task *task)
+static uint32_t add_track(struct activity *activity, const struct active_task *task)
 {
 	array_push(
 		&activity->tracks,
@@ -96,14 +97,15 @@ static uint32_t add_track(struct activity *activity, const struct task *task)
 }
 
 /* `tasks` has the busiest first. */
-static void assign_tracks(struct activity *activity, struct task *tasks, size_t count, size_t most)
+static void assign_tracks(struct activity *activity, struct active_task *tasks, size_t count,
+			  size_t most)
 {
 	struct map by_name = {0};
 	uint64_t running = 0;
 
 	for (size_t i = 0; i < count; i++)
 		running += tasks[i].running;
-	for (struct task *task = tasks; task < tasks + count; task++) {
+	for (struct active_task *task = tasks; task < tasks + count; task++) {
 		size_t used = activity->tracks.count;
 		uint64_t namesakes = map_get(&by_name, (uintptr_t)task->name);
 
@@ -127,12 +129,13 @@ static void assign_tracks(struct activity *activity, struct task *tasks, size_t 
 static void find_tracks(struct activity *activity, size_t most)
 {
 	size_t threads = activity->profile->recording->threads.count;
-	struct intern_table table = INTERN_TABLE(offsetof(struct task, name), sizeof(struct task));
+	struct intern_table table =
+		INTERN_TABLE(offsetof(struct active_task, name), sizeof(struct active_task));
 
 	activity->track_of_thread = must_calloc(threads, sizeof(*activity->track_of_thread));
 	find_tasks(activity, &table);
 
-	struct task *tasks = table.items;
+	struct active_task *tasks = table.items;
 	AUTO_FREE uint32_t *track_of_task = must_calloc(table.count + 1, sizeof(*track_of_task));
 
 	array_sort_items(tasks, table.count, sizeof(*tasks), compare_tasks);
