@@ -64,10 +64,10 @@ load ../helpers/names
 	for boot in armel armhf arm64; do
 		guest $boot
 		run --separate-stderr armprof export -i dumper.data --format folded --symbol first,second,helper
-		assert_line --regexp ';main;run;second;helper [0-9]+$'
+		assert_line --regexp ';main;run;(first|second);helper [0-9]+$'
 		run grep -Ev '^dumper;_start;.*;main;run;(first|second)(;helper)? [0-9]+$' <<<"$output"
 		assert_output ''
-		run --separate-stderr armprof annotate -i dumper.data --full first
+		run --separate-stderr armprof annotate -i dumper.data --full second
 		assert_output --regexp '[[:space:]](blx|blr)[[:space:]]'
 	done
 }

@@ -115,7 +115,7 @@ static bool take_entry(struct jit_sites *sites, struct jit_site *site, struct co
 		site->replaced_at = entry.when;
 		return false;
 	}
-	if (site->is_ambiguous && text_ends_with(site->code->name, MORE))
+	if (site->code && text_ends_with(site->code->name, MORE))
 		return sites->log_has_times;
 	if (entry.when <= site->floor || !follow_moves(sites, &entry))
 		return true;

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 step stripped armprof record -q --call-graph none -e cpu-clock:u -o stripped.data ./app 300
 step jit armprof record -q --call-graph none -e cpu-clock:u -o jit.data ./jit -k first second
-step dumper armprof record -q -F 200 -e cpu-clock:u -o dumper.data ./dumper
+step dumper armprof record -q -F 500 -e cpu-clock:u -o dumper.data ./dumper
 [ "$BOOT" != armel ] || return 0
 
 # This folder is on 9p, whose driver is a kernel module.

@@ -1,7 +1,7 @@
 /*
  * A JIT compiler in miniature that writes jit-PID.dump, and whose code keeps no frame pointer.
  * `first` and then `second` run at one address, for 100 and 200 ms, and then `second` is moved and
- * runs for 100 ms more. Each spends about half of that in `helper`.
+ * runs for 100 ms more. Each spends much of that in `helper`.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -38,7 +38,7 @@ static __attribute__((section("copied"), noinline, used)) void template(void (*c
 
 	while (left--)
 		;
-	callee(rounds);
+	callee(3 * rounds);
 	left = 0;
 }
 
