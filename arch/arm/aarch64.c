@@ -71,6 +71,11 @@ static bool code_rule(const struct code_site *site, struct frame_rule *rule)
 	return rule_from_code(site, ISA_A64, rule);
 }
 
+static bool sp_rule(const struct code_site *site, struct frame_rule *rule)
+{
+	return rule_from_prologue(site, ISA_A64, rule) && rule->cfa.base == A64_SP;
+}
+
 static void correct_cfi(const struct code_site *site, struct frame_rule *rule)
 {
 	rule_correct(site, ISA_A64, rule);
@@ -107,6 +112,7 @@ const struct arch arch_aarch64 = {
 	.is_first_frame = is_first_frame,
 	.has_set_fp = a64_has_set_fp,
 	.code_rule = code_rule,
+	.sp_rule = sp_rule,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,
 	.read_plt_stub = read_plt_stub,

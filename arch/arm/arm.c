@@ -128,6 +128,12 @@ static bool is_same_step(const struct frame_rule *a, const struct frame_rule *b)
 	return value_equals(a->cfa, b->cfa) && value_equals(a->return_address, b->return_address);
 }
 
+static bool sp_rule(const struct code_site *site, struct frame_rule *rule)
+{
+	return rule_from_prologue(site, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32, rule) &&
+	       rule->cfa.base == ARM_SP;
+}
+
 static bool code_rule(const struct code_site *site, struct frame_rule *rule)
 {
 	struct frame_rule as_thumb;
@@ -208,6 +214,7 @@ const struct arch arch_arm = {
 	.is_first_frame = is_first_frame,
 	.has_set_fp = apcs_has_set_fp,
 	.code_rule = code_rule,
+	.sp_rule = sp_rule,
 	.rule_without_function = rule_without_function,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,

@@ -5,6 +5,7 @@
  */
 #include "arch/x86/code_rule.h"
 
+#include "arch/x86/fixed_frame.h"
 #include "arch/x86/trace.h"
 
 #define START_SEARCH_REACH 4096 /* bytes back from the pc */
@@ -185,4 +186,13 @@ bool x86_code_rule(const struct arch *arch, const struct code_site *site, struct
 	}
 	*rule = ahead;
 	return true;
+}
+
+bool x86_sp_rule(const struct arch *arch, const struct code_site *site, struct frame_rule *rule)
+{
+	struct x86_trace past = x86_trace_from_start(site, arch->word_size);
+
+	past.state.bp = (struct x86_value){.origin = FROM_NOWHERE};
+	return past.arrived && x86_frame_is_fixed(site, arch->word_size) &&
+	       rule_since_start(arch, &past.state, rule);
 }

@@ -201,6 +201,16 @@ static bool code_rule_32(const struct code_site *site, struct frame_rule *rule)
 	return x86_code_rule(&arch_x86, site, rule);
 }
 
+static bool sp_rule_64(const struct code_site *site, struct frame_rule *rule)
+{
+	return x86_sp_rule(&arch_x86_64, site, rule);
+}
+
+static bool sp_rule_32(const struct code_site *site, struct frame_rule *rule)
+{
+	return x86_sp_rule(&arch_x86, site, rule);
+}
+
 static bool read_plt_stub_64(const struct code *code, uint64_t elf_vaddr, unsigned *size,
 			     uint64_t *got_slot)
 {
@@ -231,6 +241,7 @@ const struct arch arch_x86_64 = {
 	.signal_rule = signal_rule_64,
 	.is_first_frame = is_first_frame_64,
 	.code_rule = code_rule_64,
+	.sp_rule = sp_rule_64,
 	.read_plt_stub = read_plt_stub_64,
 };
 
@@ -252,5 +263,6 @@ const struct arch arch_x86 = {
 	.signal_rule = signal_rule_32,
 	.is_first_frame = is_first_frame_32,
 	.code_rule = code_rule_32,
+	.sp_rule = sp_rule_32,
 	.read_plt_stub = read_plt_stub_32,
 };

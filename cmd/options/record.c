@@ -7,6 +7,7 @@
 enum {
 	OPTION_CALL_GRAPH = 0x100,
 	OPTION_MAX_STACK,
+	OPTION_WALL,
 	OPTION_NO_BPF_EVENT,
 };
 
@@ -18,6 +19,8 @@ enum {
 
 static const struct argp_option option_list[] = {
 	{NULL, 0, NULL, 0, "Sampling:", 10},
+	{"wall", OPTION_WALL, NULL, 0,
+	 "Also the time that threads wait, and what for: the event wall-clock", 0},
 	{"freq", 'F', "HZ", 0, "Samples a second, or `max' (default 999)", 0},
 	{"count", 'c', "N", 0, "One sample every N events", 0},
 	{"call-graph", OPTION_CALL_GRAPH, "MODE[,SIZE]", 0,
@@ -103,6 +106,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		command_check_option("--max-stack",
 				     parse_count(value, 1, LIMIT_STACK_DEPTH, &number));
 		options->recorder.max_stack = number;
+		break;
+	case OPTION_WALL:
+		sampling->wall = true;
 		break;
 	case 'd':
 		sampling->data_addresses = true;

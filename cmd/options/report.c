@@ -37,7 +37,7 @@ static const struct argp_option options[] = {
 	{"sort", 's', "KEYS", 0,
 	 "One whole histogram by pc, function, symbol, line, file, module, comm, pid, tid, cpu, "
 	 "core-type, "
-	 "card, data-card, time, trace or a tracepoint's field",
+	 "card, data-card, state, wait, waker, time, trace or a tracepoint's field",
 	 0},
 	{"top", OPTION_TOP, "N", 0, "At most N rows", 0},
 	{"percent-limit", OPTION_PERCENT_LIMIT, "P", 0, "Only rows of at least P percent", 0},

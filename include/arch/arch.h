@@ -131,6 +131,9 @@ struct arch {
 	/* The rule without DWARF: from exidx or the instructions. False in doubt. */
 	bool (*code_rule)(const struct code_site *site, struct frame_rule *rule);
 
+	/* The same from the prologue and in terms of sp. False for a frame whose size can vary. */
+	bool (*sp_rule)(const struct code_site *site, struct frame_rule *rule);
+
 	/*
 	 * The same where finding the function would mean reading much code: the site's bounds are
 	 * only those of a stretch that holds it. Sets the mode. False where the function must be

@@ -11,6 +11,18 @@
 
 struct capture;
 
+/* Of the event `wall-clock`, which is the first. */
+struct wall_info {
+	bool is_on;
+	bool has_switches; /* the kernel reports them */
+	bool follows_children;
+	uint64_t period_ns; /* of its samples */
+
+	/* The capture's own. */
+	struct watch *watch;	 /* used under the lock of the counters */
+	size_t woken_tid_offset; /* in the fields of the tracepoint of wakings */
+};
+
 struct capture_info {
 	const struct event *events; /* their totals stay 0 */
 	size_t event_count;
@@ -26,6 +38,7 @@ struct capture_info {
 	bool counts_lost;	     /* the totals' `lost` is filled in; else add up RECORD_LOST */
 	bool narrowed;		     /* for lack of permission, an event sees user code alone */
 	const char *narrowed_remedy; /* a clause that says why, and what to do */
+	struct wall_info wall;
 };
 
 /*
@@ -116,11 +129,20 @@ struct error *capture_synthesize(struct capture *capture, const struct drain_sin
 struct error *capture_synthesize_again(const struct capture *capture, uint32_t pid,
 				       const struct drain_sink *sink);
 
-/* Sleeps until a ring is a quarter full, capture_wake() is called or the time is over. */
-void capture_poll(struct capture *capture, uint64_t timeout_ns);
+/* Sleeps until a ring is a quarter full, capture_wake() is called or the time is over. False for
+ * the last. */
+bool capture_poll(struct capture *capture, uint64_t timeout_ns);
 
 /* From any thread. If none is polling, the next poll returns at once. */
 void capture_wake(struct capture *capture);
 
 /* One pass over what each ring holds now. Records are not in time order. */
 struct error *capture_drain(struct capture *capture, const struct drain_sink *sink);
+
+/*
+ * For `wall-clock`, after each pass: reads threads that have blocked, with about `room` bytes of
+ * stacks at most, and says how soon to make the next. `dropped_since` is the time of the first
+ * switch record that the sink has dropped since the last call, or 0.
+ */
+struct error *capture_look_at_waits(struct capture *capture, size_t room, uint64_t dropped_since,
+				    const struct drain_sink *sink, uint64_t *interval_ns);

@@ -72,3 +72,6 @@ struct perf_event_attr attr_for_dummy(const struct kernel *kernel,
 
 /* Also report mappings, names, forks and exits. */
 void attr_add_tracking(struct perf_event_attr *attr, const struct kernel *kernel, bool data);
+
+/* Also report switches. False if this build cannot ask for that. */
+bool attr_add_switches(struct perf_event_attr *attr);

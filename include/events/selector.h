@@ -26,6 +26,14 @@ struct term {
 	const char *key, *value; /* `value` is NULL without "=" */
 };
 
+/* What an event gives to `wall-clock`. Those after the first are no events of the recording. */
+enum wall_part {
+	WALL_NONE,
+	WALL_SAMPLES,
+	WALL_DEPARTURES,
+	WALL_WAKINGS
+};
+
 struct selector {
 	/* From selectors_parse(). */
 	const char *name; /* as typed */
@@ -40,6 +48,8 @@ struct selector {
 	uint64_t period, frequency;
 	size_t group;	     /* index of the first event in its braces, else its own */
 	bool is_for_metrics; /* it was chosen for -M */
+	enum wall_part wall_part;
+	bool reports_switches;
 
 	/* From selector_resolve(). */
 	const char *canonical;
@@ -70,6 +80,11 @@ struct error *selector_resolve(struct selector *selector, struct pmus *pmus);
 
 /* Why `name` is unknown, with the nearest known one. */
 struct error *unknown_event_error(struct pmus *pmus, const char *name);
+
+static inline bool selector_is_helper(const struct selector *selector)
+{
+	return selector->wall_part > WALL_SAMPLES;
+}
 
 enum event_scope selector_scope(const struct selector *selector);
 bool selector_is_clock(const struct selector *selector);

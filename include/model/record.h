@@ -74,6 +74,34 @@ struct raw_mapping {
 	uint32_t module; /* 0 until its file has been opened */
 };
 
+enum sighting {
+	SIGHTED_BLOCKED,
+	SIGHTED_AWAKE,
+	SIGHTED_GONE,
+	SIGHTING_REFUSED
+};
+
+/* What /proc showed of a thread between `began` and the record's time; see live_thread.h. */
+struct raw_look {
+	uint64_t began;
+	enum sighting sighting;
+	const char *what; /* it waits for; NULL if unknown */
+
+	/* The rest is for a blocked thread. */
+	unsigned word_size;
+	uint64_t sp, pc;
+	struct stack_copy stack;
+	uint32_t holder_tid; /* 0 if unknown */
+};
+
+enum watch_mark {
+	MARK_BEGUN, /* the events are on */
+	MARK_THREAD_IS_THERE,
+	MARK_LOSS_BEGUN, /* of switch records */
+	MARK_LOSS_ENDED,
+	MARK_ENDED,
+};
+
 enum record_type {
 	RECORD_SAMPLE,
 	RECORD_MAPPING,
@@ -84,6 +112,12 @@ enum record_type {
 	RECORD_LOST,
 	RECORD_THROTTLE,
 	RECORD_GAP, /* live only: reports of mappings and tasks may be missing here */
+
+	/* Live only, for `wall-clock`. */
+	RECORD_DEPARTURE, /* a `sample` of a thread that is about to leave its CPU */
+	RECORD_WAKING,
+	RECORD_LOOK,
+	RECORD_WATCH,
 };
 
 /* One allocation, together with all that it points to: free() ends it. */
@@ -106,6 +140,12 @@ struct record {
 		struct {
 			bool is_out, is_runnable;
 		} switched;
+		struct {
+			uint32_t woken_tid;
+			bool is_by_thread; /* the record's; else by an interrupt */
+		} waking;
+		struct raw_look look;
+		enum watch_mark mark;
 		uint64_t lost; /* records */
 		struct {
 			bool gap_is_certain;

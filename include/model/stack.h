@@ -26,6 +26,7 @@ enum stack_end {
 	STACK_KERNEL_CUT,   /* the kernel's walk of its own stack ended before its entry code */
 	STACK_UNSEEN,	    /* time of `wall-clock` in which nothing showed the thread's place */
 	STACK_REGISTER_WITHHELD, /* /proc tells only sp and pc, and the next frame needs more */
+	STACK_SHORT_COPY,	 /* the copy at a switch is small, and no later one was taken */
 	STACK_END_COUNT = 32
 };
 

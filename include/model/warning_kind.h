@@ -16,6 +16,7 @@
 #define WARNING_UNCHECKED_BINARIES "unchecked-binaries"
 #define WARNING_TRUNCATED_STACKS "truncated-stacks"
 #define WARNING_DAMAGED_RECORDING "damaged-recording"
+#define WARNING_UNSEEN_WAITS "unseen-waits"
 #define WARNING_SINGLE_RUN "single-run"
 
 enum warning_weight {

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "format/perf_record.h"
 #include "private.h"
+#include "wall/wall_events.h"
 
 #define DEFAULT_STACK_COPY (8U << 10)
 #define DEFAULT_AUTO_STACK_COPY (32U << 10)
@@ -43,14 +44,17 @@ static void describe_events(struct capture *capture)
 		arena_alloc(&capture->arena, capture->selectors.count * sizeof(*event));
 
 	capture->info.events = event;
-	capture->info.event_count = capture->selectors.count;
 	array_for_each(selector, &capture->selectors) {
 		const struct encoding *encoding = &selector->encodings[0];
 
+		if (selector_is_helper(selector))
+			break;
+		capture->info.event_count++;
 		*event++ = (struct event){
 			.name = selector->name,
 			.scope = selector_scope(selector),
 			.counts_ns = selector_is_clock(selector),
+			.has_states = selector->wall_part == WALL_SAMPLES,
 			.imprecise = selector_is_hardware(selector) && encoding->precise < 2,
 			.type = encoding->type,
 			.config = encoding->config[0],
@@ -132,6 +136,7 @@ struct error *capture_open(const struct capture_options *options, struct warning
 {
 	AUTO(capture) *capture = capture_create(options, warnings);
 	const struct target_options *target = &options->target;
+	bool has_wall = options->sampling && options->sampling->wall;
 
 	TRY(process_prepare(&capture->supervision.signal_fd));
 	if (options->schedule.control)
@@ -139,7 +144,11 @@ struct error *capture_open(const struct capture_options *options, struct warning
 			control_open(options->schedule.control, &capture->supervision.control),
 			"--control"));
 	TRY(target_find(target, warnings, &capture->target));
+	if (has_wall)
+		TRY(wall_ask_for_clock(capture));
 	TRY(events_choose(capture));
+	if (has_wall)
+		TRY(wall_adopt_clock(capture));
 	if (target->command)
 		TRY(workload_fork(target->command, target->output_to_stderr, &capture->workload));
 	if (capture->sampling)
@@ -149,6 +158,8 @@ struct error *capture_open(const struct capture_options *options, struct warning
 		return error_new("every CPU that was to be measured has gone offline");
 	if (capture->sampling)
 		TRY(rings_prepare_reading(capture));
+	if (has_wall)
+		wall_note_threads(capture);
 	describe(capture);
 	*opened = TAKE(capture);
 	return NULL;
@@ -171,6 +182,8 @@ void capture_destroy(struct capture *capture)
 	cpu_contexts_release(&capture->contexts);
 	if (capture->thread_counts)
 		thread_counts_destroy(capture->thread_counts);
+	if (capture->info.wall.watch)
+		watch_destroy(capture->info.wall.watch);
 	if (capture->decoder)
 		perf_decoder_destroy(capture->decoder);
 	close_at_scope_end(&capture->wake_fd);

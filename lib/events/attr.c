@@ -5,6 +5,9 @@
 /* PERF_FORMAT_LOST, which the headers of kernels before 6.0 lack. */
 #define READ_LOST_COUNT (1U << 4)
 
+/* Switches come by the hundred thousand, and a wait that lasts is read in full from outside. */
+#define COPY_AT_SWITCH 1024U
+
 static bool has(const struct kernel *kernel, enum kernel_feature feature)
 {
 	return kernel->features & feature;
@@ -105,7 +108,14 @@ struct perf_event_attr attr_for_event(const struct kernel *kernel, const struct 
 		attr.sample_freq = selector->frequency;
 		attr.sample_type |= PERF_SAMPLE_PERIOD;
 	}
-	add_stack(&attr, kernel, sampling);
+	if (selector->reports_switches)
+		attr_add_switches(&attr);
+	if (selector->wall_part != WALL_WAKINGS)
+		add_stack(&attr, kernel, sampling);
+	if (selector->wall_part == WALL_DEPARTURES) {
+		attr.sample_stack_user = MIN(attr.sample_stack_user, COPY_AT_SWITCH);
+		attr.exclude_callchain_user = 1;
+	}
 	if (attr.sample_regs_user && is_of_core(encoding))
 		attr.sample_regs_user |= kernel->core_register_mask;
 	return attr;
@@ -133,5 +143,16 @@ void attr_add_tracking(struct perf_event_attr *attr, const struct kernel *kernel
 #ifdef PERF_RECORD_MISC_MMAP_BUILD_ID /* the headers of Linux 5.12 and later */
 	/* It identifies a file that is gone before it can be opened; else the inode comes. */
 	attr->build_id = has(kernel, FEATURE_BUILD_ID);
+#endif
+}
+
+bool attr_add_switches(struct perf_event_attr *attr)
+{
+#ifdef PERF_RECORD_MISC_SWITCH_OUT /* the headers of Linux 4.3 and later */
+	attr->context_switch = 1;
+	return true;
+#else
+	(void)attr;
+	return false;
 #endif
 }

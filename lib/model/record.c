@@ -14,15 +14,23 @@ static size_t chain_bytes(const struct chain *chain)
 	return chain->count * sizeof(uint64_t);
 }
 
+static size_t text_bytes(const char *text)
+{
+	return text ? strlen(text) + 1 : 0;
+}
+
 static size_t borrowed_bytes(const struct record *record)
 {
 	const struct raw_sample *sample = &record->sample;
 
 	switch (record->type) {
 	case RECORD_SAMPLE:
+	case RECORD_DEPARTURE:
 		return chain_bytes(&sample->kernel_chain) + chain_bytes(&sample->user_chain) +
 		       register_bytes(&sample->registers) + sample->stack.size +
 		       sample->payload.size;
+	case RECORD_LOOK:
+		return record->look.stack.size + text_bytes(record->look.what);
 	case RECORD_MAPPING:
 		return strlen(record->mapping.path) + 1;
 	case RECORD_COMM:
@@ -53,7 +61,12 @@ struct record *record_clone(const struct record *record)
 		copy->mapping.path = append(&tail, record->mapping.path, borrowed);
 	} else if (record->type == RECORD_COMM) {
 		copy->comm.name = append(&tail, record->comm.name, borrowed);
-	} else if (record->type == RECORD_SAMPLE) {
+	} else if (record->type == RECORD_LOOK) {
+		struct raw_look *look = &copy->look;
+
+		look->stack.bytes = append(&tail, look->stack.bytes, look->stack.size);
+		look->what = append(&tail, look->what, text_bytes(look->what));
+	} else if (record->type == RECORD_SAMPLE || record->type == RECORD_DEPARTURE) {
 		/* The arrays of words come first, which keeps them aligned. */
 		sample->kernel_chain.addresses = append(&tail, sample->kernel_chain.addresses,
 							chain_bytes(&sample->kernel_chain));

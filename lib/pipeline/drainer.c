@@ -20,6 +20,8 @@ struct drainer {
 	ARRAY(struct record *) pass;
 	size_t pass_bytes, backlog, limit;
 	uint64_t latest_time, last_pass_time, wait_ns;
+	uint64_t look_interval_ns; /* 0 without `wall-clock` */
+	uint64_t switches_dropped_since;
 	bool has_starved;
 
 	/* Shared, under the lock. */
@@ -33,6 +35,18 @@ struct drainer {
 	uint64_t lost[LIMIT_EVENTS];
 };
 
+/* What only adds detail to a wait goes first, and the switches last. */
+static bool drops_for_wall(struct drainer *drainer, const struct record *record, size_t bytes)
+{
+	if (record->type == RECORD_DEPARTURE || record->type == RECORD_WAKING)
+		return bytes > drainer->limit / 3;
+	if (record->type != RECORD_SWITCH || bytes <= drainer->limit)
+		return false;
+	drainer->switches_dropped_since =
+		MIN(drainer->switches_dropped_since ?: UINT64_MAX, record->time);
+	return true;
+}
+
 static struct error *queue_record(void *context, struct record *record)
 {
 	struct drainer *drainer = context;
@@ -42,6 +56,8 @@ static struct error *queue_record(void *context, struct record *record)
 	drainer->latest_time = MAX(drainer->latest_time, record->time);
 	if (record->type == RECORD_MAPPING)
 		drainer->wait_ns = MIN(drainer->wait_ns, SHORTEST_WAIT);
+	if (drainer->look_interval_ns && drops_for_wall(drainer, record, bytes))
+		return NULL;
 	if (record->type == RECORD_SAMPLE && bytes > drainer->limit) {
 		pthread_mutex_lock(&drainer->lock);
 		drainer->lost[record->event]++;
@@ -60,8 +76,41 @@ static struct error *queue_record(void *context, struct record *record)
 	return NULL;
 }
 
-/* Returns false after the last one. */
-static bool make_pass(struct drainer *drainer)
+static struct error *drain_rings(struct drainer *drainer)
+{
+	struct drain_sink sink = {queue_record, drainer};
+
+	TRY(capture_drain(drainer->capture, &sink));
+	if (!drainer->look_interval_ns)
+		return NULL;
+
+	size_t room = drainer->limit / 3 * 2;
+	uint64_t dropped_since = drainer->switches_dropped_since;
+
+	drainer->switches_dropped_since = 0;
+	return capture_look_at_waits(drainer->capture,
+				     room - MIN(drainer->backlog + drainer->pass_bytes, room),
+				     dropped_since, &sink, &drainer->look_interval_ns);
+}
+
+/* Waits must be read while they last, which is far more often than the worker needs waking. */
+static struct error *wait_for_pass(struct drainer *drainer)
+{
+	uint64_t start = drainer->look_interval_ns ? clock_ns(CLOCK_MONOTONIC) : 0;
+
+	while (drainer->look_interval_ns && drainer->look_interval_ns < drainer->wait_ns &&
+	       clock_ns(CLOCK_MONOTONIC) - start < drainer->wait_ns - drainer->look_interval_ns) {
+		if (capture_poll(drainer->capture, drainer->look_interval_ns))
+			return NULL;
+		TRY(drain_rings(drainer));
+	}
+	capture_poll(drainer->capture,
+		     MIN(drainer->wait_ns, drainer->look_interval_ns ?: UINT64_MAX));
+	return NULL;
+}
+
+/* Returns false after the last one, which an `error` makes it. */
+static bool make_pass(struct drainer *drainer, struct error *error)
 {
 	/* Whatever led to a record of the previous pass is in some ring by now. */
 	uint64_t settled = drainer->latest_time, settled_at = drainer->last_pass_time;
@@ -76,9 +125,7 @@ static bool make_pass(struct drainer *drainer)
 	pthread_mutex_unlock(&drainer->lock);
 	drainer->limit = budget_queue_limit(drainer->budget);
 
-	struct error *error =
-		capture_drain(drainer->capture, &(struct drain_sink){queue_record, drainer});
-
+	error = error ?: drain_rings(drainer);
 	is_last |= error != NULL;
 	pthread_mutex_lock(&drainer->lock);
 	array_for_each(record, &drainer->pass)
@@ -99,12 +146,13 @@ static bool make_pass(struct drainer *drainer)
 static void *drain(void *context)
 {
 	struct drainer *drainer = context;
+	struct error *error;
 
 	priority_run_promptly();
 	do {
-		capture_poll(drainer->capture, drainer->wait_ns);
+		error = wait_for_pass(drainer);
 		drainer->wait_ns = MIN(2 * drainer->wait_ns, LONGEST_WAIT);
-	} while (make_pass(drainer));
+	} while (make_pass(drainer, error));
 	drainer->has_starved = priority_was_crowded_out();
 	return NULL;
 }
@@ -117,6 +165,8 @@ struct error *drainer_create(struct capture *capture, struct budget *budget,
 	created->capture = capture;
 	created->budget = budget;
 	created->wait_ns = SHORTEST_WAIT;
+	created->look_interval_ns = capture_info(capture)->wall.is_on ? SHORTEST_WAIT : 0;
+	created->limit = budget_queue_limit(budget);
 	pthread_mutex_init(&created->lock, NULL);
 	pthread_cond_init(&created->passed, NULL);
 

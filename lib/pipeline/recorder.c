@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "drainer.h"
 #include "feed.h"
+#include "wall/wall_clock.h"
 
 /* Reading a counter interrupts the CPU that it is on. */
 #define TOTALS_INTERVAL NS_PER_S
@@ -43,6 +44,7 @@ struct recorder {
 	struct object_store *store;
 	struct feed *feed;
 	struct stages *stages;
+	struct wall_clock *wall; /* or NULL */
 	uint64_t next_repair_time;
 
 	/* Shared, under the lock. */
@@ -167,6 +169,8 @@ static struct error *process_batches(struct recorder *recorder, struct record_ba
 		exchange_status(recorder);
 		TRY(error_first(error, stages_settle(recorder->stages, batch->settled, SIZE_MAX)));
 		TRY(repair_gaps(recorder));
+		if (recorder->wall && recorder->info->monotonic_clock)
+			TRY(wall_clock_tick(recorder->wall, batch->settled_at, saves));
 		TRY(feed_tick(recorder->feed, batch->settled_at, saves));
 	}
 	return NULL;
@@ -212,6 +216,8 @@ struct error *recorder_create(struct capture *capture, struct recorder_sink sink
 		feeding.clock_offset = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
 	created->feed = feed_create(created->recording, created->store, &feeding);
 	created->stages = feed_stages(created->feed);
+	if (info->wall.is_on)
+		created->wall = stages_add_wall_clock(created->stages, info);
 	TRY(sink.open(sink.stream.context, created->recording, created->store));
 	TRY(drainer_create(capture, &created->budget, &created->drainer));
 	*recorder = TAKE(created);
@@ -314,6 +320,8 @@ struct error *recorder_finish(struct recorder *recorder, struct recorder_progres
 					  .wants_data_addresses =
 						  recorder->options.sampling->data_addresses,
 					  .was_cut_short = recorder->progress.is_full});
+	if (recorder->wall)
+		wall_clock_account(recorder->wall);
 	TRY(feed_finish(recorder->feed));
 	warnings_add_all(recorder->warnings, &recording->warnings);
 	exchange_status(recorder);

@@ -3,6 +3,7 @@
 #include "jit_returns.h"
 #include "pipeline/order.h"
 #include "stack_builder.h"
+#include "wall/wall_clock.h"
 
 struct stages {
 	struct recording *recording;
@@ -15,6 +16,7 @@ struct stages {
 	ARRAY(struct event_tally) tallies;
 	uint64_t exits;
 	struct gaps gaps;
+	struct wall_clock *wall; /* or NULL */
 };
 
 static struct stack_builder *create_builder(const struct stages *stages)
@@ -80,6 +82,31 @@ static void locate_kernel_frames(struct stages *stages, const struct raw_sample 
 		mark_cut_kernel_chain(host, &stages->kernel_frames);
 }
 
+static uint32_t build_stack(struct stages *stages, const struct task_state *task, uint32_t pid,
+			    const struct raw_sample *raw)
+{
+	if (task->is_in_doubt)
+		array_push(&stages->gaps.doubted_pids, pid);
+	locate_kernel_frames(stages, raw);
+	return stack_builder_build(stages->builder, task->space, raw, &stages->kernel_frames);
+}
+
+static uint32_t build_stack_of_wait(void *context, const struct record *record,
+				    const struct raw_sample *raw)
+{
+	struct stages *stages = context;
+	struct task_state task = machine_task(stages->machine, record->pid, record->tid);
+
+	return build_stack(stages, &task, record->pid, raw);
+}
+
+struct wall_clock *stages_add_wall_clock(struct stages *stages, const struct capture_info *info)
+{
+	return stages->wall = wall_clock_create(stages->recording, stages->machine, info,
+						(struct stack_source){build_stack_of_wait, stages},
+						stages->options.sink);
+}
+
 static struct error *pass_sample(struct stages *stages, const struct record *record)
 {
 	const struct raw_sample *raw = &record->sample;
@@ -96,11 +123,7 @@ static struct error *pass_sample(struct stages *stages, const struct record *rec
 				.payload = raw->payload,
 				.deferred = stages->options.defers_unwinding ? &deferred : NULL};
 
-	if (task.is_in_doubt)
-		array_push(&stages->gaps.doubted_pids, record->pid);
-	locate_kernel_frames(stages, raw);
-	sample.stack =
-		stack_builder_build(stages->builder, task.space, raw, &stages->kernel_frames);
+	sample.stack = build_stack(stages, &task, record->pid, raw);
 	if (sample.deferred && task.jit_module)
 		jit_returns_add(stages->recording, task.space, task.jit_module, raw);
 	if (raw->data_address)
@@ -110,6 +133,8 @@ static struct error *pass_sample(struct stages *stages, const struct record *rec
 	tally->weight += raw->period;
 	tally->with_data_address += raw->data_address != 0;
 	tally->stacks_dropped += raw->stack_dropped;
+	if (stages->wall && !record->event)
+		return wall_clock_take(stages->wall, record, &sample);
 	return stages->options.sink.take(stages->options.sink.context, &sample);
 }
 
@@ -154,6 +179,11 @@ static struct error *pass(struct stages *stages, const struct record *record)
 {
 	bool has_event = record->event < stages->recording->events.count;
 
+	if (stages->wall)
+		TRY(wall_clock_note(stages->wall, record));
+	/* Its samples tell all that the switches would. */
+	if (stages->wall && record->type == RECORD_SWITCH)
+		return NULL;
 	if (record->type == RECORD_SAMPLE && has_event)
 		return pass_sample(stages, record);
 	if (record->type == RECORD_LOST)
@@ -214,6 +244,8 @@ struct gaps *stages_gaps(struct stages *stages)
 void stages_mark_modules(struct stages *stages, uint64_t time, bool *keep)
 {
 	machine_mark_modules(stages->machine, time, keep);
+	if (stages->wall)
+		wall_clock_mark_modules(stages->wall, keep);
 	array_for_each(waiting, &stages->order.heap)
 		if (waiting->record->type == RECORD_MAPPING)
 			keep[waiting->record->mapping.module] = true;
@@ -223,11 +255,15 @@ void stages_forget_stacks(struct stages *stages)
 {
 	machine_forget_threads(stages->machine);
 	stack_builder_forget(stages->builder);
+	if (stages->wall)
+		wall_clock_forget_stacks(stages->wall);
 }
 
 void stages_forget(struct stages *stages, const bool *keep)
 {
 	machine_forget_modules(stages->machine, keep);
+	if (stages->wall)
+		wall_clock_forget_stacks(stages->wall);
 	/* The unwinder's caches go by module. */
 	stack_builder_destroy(stages->builder);
 	stages->builder = create_builder(stages);
@@ -235,6 +271,8 @@ void stages_forget(struct stages *stages, const bool *keep)
 
 void stages_destroy(struct stages *stages)
 {
+	if (stages->wall)
+		wall_clock_destroy(stages->wall);
 	order_free(&stages->order);
 	stack_builder_destroy(stages->builder);
 	machine_destroy(stages->machine);

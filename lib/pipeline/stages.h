@@ -18,6 +18,11 @@ struct stages;
 struct stages *stages_create(struct recording *recording, struct object_store *store,
 			     const struct stages_options *options);
 
+struct capture_info;
+
+/* Before any record: the run's first event is `wall-clock`. The stages own the result. */
+struct wall_clock *stages_add_wall_clock(struct stages *stages, const struct capture_info *info);
+
 /* Takes over the record, and holds it until it is settled. */
 void stages_add(struct stages *stages, struct record *record);
 

@@ -50,15 +50,20 @@ struct stack_quality quality_of_stacks(const struct profile *profile, uint32_t e
 
 		if (event != ALL_EVENTS && tally->event != event)
 			continue;
+
+		/* A wait counts for as much as the samples that would have come in its time. */
+		uint64_t samples =
+			tally->state > STATE_RUNNING ? tally->weight / NS_PER_MS : tally->samples;
+
 		if (root->caller == STACK_COMPLETE)
-			quality.complete += tally->samples;
+			quality.complete += samples;
 		if (root->caller == STACK_NO_USER_PART)
-			quality.without_user_part += tally->samples;
+			quality.without_user_part += samples;
 		if (!stack_end_is_truncated(root->caller))
 			continue;
-		quality.truncated += tally->samples;
-		add_to(&cuts, key_pair(module, root->caller), tally->samples);
-		uint64_t sum = add_to(&cuts, key_pair(module, STACK_END_COUNT), tally->samples);
+		quality.truncated += samples;
+		add_to(&cuts, key_pair(module, root->caller), samples);
+		uint64_t sum = add_to(&cuts, key_pair(module, STACK_END_COUNT), samples);
 
 		if (sum > most) {
 			most = sum;
@@ -122,6 +127,10 @@ static const struct warning_kind *explain_cut(enum stack_end reason, const struc
 		return KIND_OF_WARNING(cut_by_exception);
 	case STACK_KERNEL_CUT:
 		return KIND_OF_WARNING(cut_in_kernel);
+	case STACK_SHORT_COPY:
+		return KIND_OF_WARNING(cut_in_short_wait);
+	case STACK_REGISTER_WITHHELD:
+		return KIND_OF_WARNING(cut_without_register);
 	case STACK_LOST:
 		return KIND_OF_WARNING(cut_by_damage);
 	default:
@@ -199,7 +208,7 @@ static void warn_of_few_samples(const struct profile *profile, uint32_t index)
 	const struct event *event = &profile->recording->events.items[index];
 	const struct profile_totals *totals = &profile->totals.items[index];
 	struct warnings *warnings = &profile->recording->warnings;
-	bool saw_every_occurrence = event->period == 1;
+	bool saw_every_occurrence = event->period == 1 || event->has_states;
 
 	if (!totals->kept_samples)
 		warn_of_no_samples(profile, index, warnings);

@@ -103,6 +103,7 @@ static bool lacks_feature(const struct perf_event_attr *attr, long flags)
 	       (trait("lacks-mmap2") && attr->mmap2) ||
 	       (trait("lacks-comm-exec") && attr->comm_exec) ||
 	       (trait("lacks-clockid") && attr->use_clockid) ||
+	       (trait("lacks-switches") && attr->context_switch) ||
 	       (trait("lacks-build-id") && attr->build_id) ||
 	       (trait("lacks-lost") && attr->read_format & 1U << 4);
 }

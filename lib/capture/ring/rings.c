@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "format/perf_record.h"
 #include "lib/capture/private.h"
+#include "lib/capture/wall/wall_events.h"
 
 #define KIB UINT64_C(1024)
 #define MIB (KIB * KIB)
@@ -40,7 +41,7 @@ static uint64_t bytes_to_hold(const struct capture *capture, uint64_t stack_copy
 	uint64_t rate = 0;
 
 	array_for_each(selector, &capture->selectors)
-		rate += samples_per_second(selector);
+		rate += selector_is_helper(selector) ? 0 : samples_per_second(selector);
 	return MAX(rate * ms / 1000, 4) * (stack_copy_size + SAMPLE_WITHOUT_STACK);
 }
 
@@ -155,6 +156,7 @@ struct error *rings_prepare_reading(struct capture *capture)
 
 /* One pass over one ring. */
 struct decoding {
+	struct capture *capture;
 	struct perf_decoder *decoder;
 	const struct drain_sink *sink;
 	struct cpu_context *context;
@@ -176,6 +178,8 @@ static struct error *decode_record(void *context, const uint8_t *bytes, size_t s
 	decoding->context->latest_time = record->time;
 	if (!decoding->saw_loss)
 		decoding->whole_until = record->time;
+	if (decoding->capture->info.wall.watch)
+		wall_note_record(decoding->capture, record);
 
 	const struct perf_counter *counters;
 	size_t count = perf_decoder_counters(decoding->decoder, &counters);
@@ -230,7 +234,7 @@ static struct error *check_for_gap(const struct capture *capture, const struct d
 static struct error *drain_rings(struct capture *capture, const struct drain_sink *sink)
 {
 	array_for_each(context, &capture->contexts) {
-		struct decoding pass = {capture->decoder, sink, *context,
+		struct decoding pass = {capture, capture->decoder, sink, *context,
 					.whole_until = (*context)->latest_time};
 
 		if ((*context)->online_time)
@@ -240,8 +244,11 @@ static struct error *drain_rings(struct capture *capture, const struct drain_sin
 							.gap_is_new_cpu = true}));
 		(*context)->online_time = 0;
 		TRY(ring_drain(&(*context)->ring, &(struct ring_reader){decode_record, &pass}));
-		if (pass.saw_loss || was_full(capture, &pass))
+		if (pass.saw_loss || was_full(capture, &pass)) {
 			capture->a_ring_was_full = true;
+			if (capture->info.wall.watch)
+				watch_note_loss(capture->info.wall.watch, pass.whole_until);
+		}
 		TRY(check_for_gap(capture, &pass));
 	}
 	return NULL;

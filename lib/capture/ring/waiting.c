@@ -55,18 +55,19 @@ struct error *rings_prepare_waiting(struct capture *capture)
 	return open_alarms(capture);
 }
 
-void capture_poll(struct capture *capture, uint64_t timeout_ns)
+bool capture_poll(struct capture *capture, uint64_t timeout_ns)
 {
 	struct pollfd *polled = capture->polled.items;
 	size_t first_alarm = capture->polled.count - capture->alarms.count;
 	size_t count = capture->alarms_rest ? first_alarm : capture->polled.count;
 	uint64_t wait_ns = capture->alarms_rest ? MIN(timeout_ns, ALARM_REST) : timeout_ns;
+	struct timespec wait = {(time_t)MIN(wait_ns / NS_PER_S, INT_MAX),
+				(long)(wait_ns % NS_PER_S)};
 	eventfd_t wakes;
 
 	capture->alarms_rest = false;
-	if (poll(polled, count,
-		 (int)MIN(wait_ns / NS_PER_MS + (wait_ns % NS_PER_MS != 0), INT_MAX)) <= 0)
-		return;
+	if (ppoll(polled, count, &wait, NULL) <= 0)
+		return false;
 	if (polled[0].revents)
 		eventfd_read(capture->wake_fd, &wakes);
 	for (size_t i = first_alarm; i < count; i++) {
@@ -74,6 +75,7 @@ void capture_poll(struct capture *capture, uint64_t timeout_ns)
 		if (polled[i].revents & POLLHUP)
 			polled[i].fd = -1;
 	}
+	return true;
 }
 
 void capture_wake(struct capture *capture)

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "lib/capture/private.h"
+#include "lib/capture/wall/wall_events.h"
 
 /* For a command to end after a signal, and for armprof to finish. */
 #define GRACE_NS (5 * NS_PER_S)
@@ -58,6 +58,7 @@ static void enable(struct capture *capture)
 	read_cpu_time(capture, &capture->supervision.cpu_time_then);
 	note_enabled(capture);
 	counters_switch(capture, false, true);
+	wall_switch(capture, true, true);
 }
 
 static uint64_t growth(uint64_t before, uint64_t after)
@@ -71,6 +72,7 @@ static void disable(struct capture *capture)
 
 	if (!state->enabled)
 		return;
+	wall_switch(capture, false, false);
 	counters_switch(capture, false, false);
 	state->enabled = false;
 	state->outcome.duration_ns += now() - state->enabled_since;
@@ -135,6 +137,7 @@ struct error *capture_start(struct capture *capture)
 	if (enables_on_exec(capture->options)) {
 		state->saw_all = true;
 		note_enabled(capture);
+		wall_switch(capture, true, false);
 	} else if (schedule->delay_ns) {
 		state->enable_time = later(now(), schedule->delay_ns);
 	} else if (!schedule->start_disabled) {

@@ -19,7 +19,7 @@ WARNING_KIND(
 NONE(none_readable, "the readable part of the recording holds none; record again");
 NONE(none_but_lost, "all were lost, as the warning lost-samples explains");
 NONE(none_while_asleep, "the target slept or waited for most of {elapsed:duration}, and only "
-			"running code is sampled; record it while it is busy");
+			"running code is sampled; record it while it is busy, or with --wall");
 NONE(none_in_time, "the run ended after {elapsed:duration}, before the first one; " SAMPLE_MORE);
 NONE(none_occurred, "the event did not occur often enough for one; " SAMPLE_MORE);
 

@@ -218,6 +218,18 @@ static bool shows(const struct script *script, const struct sample *sample, unsi
 	return script->fields & field && (!has_trace || script->options->fields.added & field);
 }
 
+static void put_state(struct recording *recording, const struct sample *sample, struct buffer *text)
+{
+	const char *wait = recording_wait_label(recording, sample->wait);
+	const char *waker =
+		recording_thread_label(recording, recording_wait(recording, sample->wait)->waker);
+
+	buffer_printf(text, "%s%s", thread_state_name(sample->state), wait ? " in " : "");
+	put_escaped(text, wait ?: "");
+	buffer_printf(text, "%s", waker ? ", woken by " : "");
+	put_escaped(text, waker ?: "");
+}
+
 static void put_measurement(const struct script *script, const struct sample *sample,
 			    struct buffer *text)
 {
@@ -236,6 +248,8 @@ static void put_measurement(const struct script *script, const struct sample *sa
 				  script->event_width);
 		buffer_printf(text, ": ");
 	}
+	if (script->fields & FIELD_TRACE && sample->state)
+		put_state(script->profile->recording, sample, text);
 	if (script->fields & FIELD_TRACE)
 		put_escaped(text, trace_fields_text(script->traces, sample, WHOLE_TRACE) ?: "");
 	if (script->fields & FIELD_ADDR) {

@@ -95,7 +95,8 @@ static void describe_count(const struct profile_totals *totals, struct buffer *t
 static void describe_event(const struct event *event, bool is_brief, struct buffer *text)
 {
 	buffer_printf(text, "%s", event->name);
-	if (event->scope != SCOPE_ALL && !(is_brief && strchr(event->name, ':')))
+	if (event->scope != SCOPE_ALL && !event->has_states &&
+	    !(is_brief && strchr(event->name, ':')))
 		buffer_printf(text, " in %s code", event_scope_name(event->scope));
 }
 

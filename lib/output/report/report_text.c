@@ -14,10 +14,29 @@
 #define PIPE_SENTENCE_WIDTH 100
 #define PIPE_TABLE_WIDTH 160
 
+#define NOTABLE_WAITING_PERCENT 20
+
+static bool has_states(const struct report *report)
+{
+	array_for_each(event, &report->profile->recording->events)
+		if (event->has_states)
+			return true;
+	return false;
+}
+
 static unsigned print_hint(const struct terminal *terminal, const struct report *report)
 {
 	const struct report_options *options = &report->options;
 
+	if (options->view == VIEW_OVERVIEW && has_states(report))
+		return terminal_paragraph(
+			terminal, STYLE_FAINT,
+			"More: --tid N, --state blocked, -s wait|waker|function, --tree caller");
+	if (options->view == VIEW_OVERVIEW &&
+	    report_waiting_percent(report) >= NOTABLE_WAITING_PERCENT)
+		return terminal_paragraph(terminal, STYLE_FAINT,
+					  "More: --children, --tree caller; `armprof record "
+					  "--wall` shows the waiting");
 	if (options->view == VIEW_OVERVIEW)
 		return terminal_paragraph(terminal, STYLE_FAINT,
 					  "More: -s function|line|pc, --children, --tree caller, "
@@ -126,6 +145,20 @@ static void print_body(const struct terminal *terminal, const struct report *rep
 		"More: -s line, --rank-by EVENT, --side-by-side, -M none; armprof annotate");
 }
 
+static size_t lines_for_threads(const struct terminal *terminal, const struct report *report,
+				const struct report_section *section)
+{
+	const struct warnings *warnings = &report->profile->recording->warnings;
+	unsigned spare = terminal->height - terminal->is_terminal;
+	struct terminal counter = *terminal;
+
+	counter.out = NULL;
+	take(&spare, print_section_head(&counter, report, section) + print_hint(&counter, report) +
+			     terminal_warnings(&counter, warnings, UINT_MAX) +
+			     terminal_notes(&counter, "", warnings));
+	return spare;
+}
+
 /* Returns whether there is room for a hint. */
 static bool print_section(const struct terminal *terminal, const struct report *report,
 			  const struct report_section *section, bool quiet)
@@ -148,7 +181,11 @@ static bool print_section(const struct terminal *terminal, const struct report *
 	/* Below a long table, nobody would see them. */
 	if (!has_several && !section->pcs)
 		terminal_notes(terminal, "", warnings);
-	if (has_rows && section->pcs)
+	if (has_rows && section->pcs &&
+	    report->profile->recording->events.items[section->event].has_states)
+		print_threads(terminal, report, section->event,
+			      lines_for_threads(terminal, report, section));
+	else if (has_rows && section->pcs)
 		print_overview(terminal, report, section, &plan);
 	else if (has_rows)
 		print_body(terminal, report, section);

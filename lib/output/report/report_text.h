@@ -13,6 +13,10 @@ unsigned print_section_head(const struct terminal *terminal, const struct report
 void print_functions(const struct terminal *terminal, const struct histogram *histogram,
 		     size_t count);
 
+/* The overview of `wall-clock`, in about `lines` lines. */
+void print_threads(const struct terminal *terminal, const struct report *report, uint32_t event,
+		   size_t lines);
+
 /* A weight as a share of what the filters kept; an empty cell if that is all. */
 void add_kept_share(struct table *table, const struct profile *profile, uint32_t event,
 		    uint64_t weight);
