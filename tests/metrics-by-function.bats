@@ -15,6 +15,7 @@ setup_file() {
 	report -i "$OLD" -s function
 	assert_json '.events | length == 1 and (.[0].rows | INDEX(.function) |
 		.compute["faults-per-ms"] == 0 and (.fault["faults-per-ms"] * .fault.self / 1e6 / 2000 | . > 0.9 and . < 1.1))'
+	assert_json '.metrics[0].value * .events[0].total / 1e6 / 2000 | . > 0.9 and . < 1.2'
 	assert_json 'all(.events[0].rows[]; (.["faults-per-ms"] == null) == (.samples < 30))'
 	run armprof report -i "$OLD"
 	assert_line --regexp '^In all: Faults/ms [0-9.]+$'

@@ -120,3 +120,13 @@ assert_clock_profile() {
 	on user stat -e page-faults:k true
 	assert_stderr --regexp 'or with CAP_SYS_ADMIN$'
 }
+
+@test "the command that raises the limit on the rate is one that the kernel takes" {
+	describe proc/sys/kernel/perf_event_max_sample_rate 500
+	describe proc/sys/kernel/perf_cpu_time_max_percent 25
+	on '' record -e cpu-clock -F 2000 true
+	assert_stderr --partial '`sudo sysctl kernel.perf_event_max_sample_rate=2000`'
+	describe proc/sys/kernel/perf_cpu_time_max_percent 0
+	on '' record -e cpu-clock -F 2000 true
+	assert_stderr --partial '`sudo sysctl kernel.perf_cpu_time_max_percent=25 kernel.perf_event_max_sample_rate=2000`'
+}

@@ -36,7 +36,7 @@ static struct error *open_counter(struct capture *capture, const struct slot *sl
 {
 	const struct target *target = &capture->target;
 	/* A task may map its code before it joins the cgroup, so trackers see every task. */
-	bool in_cgroup = target->cgroup && counter.selector != TRACKER;
+	bool in_cgroup = target->cgroup && counter.selector < STOPWATCH;
 
 	counter.fd = in_cgroup ? kernel_open_in_cgroup(&capture->kernel, attr, target->cgroup_fd,
 						       slot->cpu, leader)
@@ -128,6 +128,10 @@ static struct error *open_nth_events(struct capture *capture, const struct slot 
 
 static bool needs_stopwatch(const struct capture *capture, const struct slot *slot)
 {
+	/* A cgroup's events stand still while it is idle, so they cannot show that their CPU is
+	 * there. */
+	if (capture->target.cgroup)
+		return !capture->sampling && follows_hotplug(capture);
 	array_for_each(selector, &capture->selectors)
 		if (selector->misses_core_type && selector_encoding(selector, slot->cpu))
 			return slot->tid && !capture->sampling && capture->pmus.core_count > 1;
@@ -140,7 +144,7 @@ static struct error *open_stopwatch(struct capture *capture, const struct slot *
 	struct perf_event_attr attr = attr_for_dummy(&capture->kernel, NULL);
 
 	attr.enable_on_exec = enables_on_exec(options) && !slot->is_late;
-	attr.inherit = !options->target.no_inherit && !splits_command(options);
+	attr.inherit = slot->tid && !options->target.no_inherit && !splits_command(options);
 	return open_counter(capture, slot, &attr, (struct counter){.selector = STOPWATCH}, -1);
 }
 

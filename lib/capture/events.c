@@ -110,7 +110,9 @@ static void limit_frequency(struct selector *selector, struct warnings *warnings
 	if (wanted <= limit || wanted == FREQUENCY_MAX)
 		return;
 	WARN(warnings, rate_lowered, FIGURE(event, selector->name), FIGURE(limit, limit),
-	     FIGURE(wanted, wanted), FIGURE(by_timer, limit < allowed));
+	     FIGURE(wanted, wanted), FIGURE(by_timer, limit < allowed),
+	     /* The kernel refuses a new limit while it is told not to adjust that itself. */
+	     FIGURE(is_locked, kernel_setting("perf_cpu_time_max_percent", 25) % 100 == 0));
 }
 
 static void settle_rate(struct selector *selector, const struct sampling_options *sampling,

@@ -14,7 +14,7 @@
 #include "lib/capture/target/workload.h"
 
 #define TRACKER UINT32_MAX
-/* Times a task on one CPU, which events that only some CPUs have cannot do themselves. */
+/* Times a task on one CPU, or a CPU itself, for events whose own times do not tell that. */
 #define STOPWATCH (UINT32_MAX - 1)
 
 /* One descriptor: an event in one task or on one CPU, or both. */

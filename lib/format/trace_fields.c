@@ -7,8 +7,9 @@
  * order. */
 #define ID_BYTE 1
 #define ID "257"
-/* A field of varying length has 16 bits each for its offset and its size. */
-#define PADDED_SIZE (2 * (UINT16_MAX + 1) + 8)
+/* A field of varying length has 16 bits each for its offset, which can count from its end, and its
+ * size. */
+#define PADDED_SIZE (4 * (UINT16_MAX + 1))
 
 struct parsed_format {
 	struct tep_handle *parser;
@@ -78,6 +79,16 @@ void trace_fields_list(struct trace_fields *fields, uint32_t event, struct strin
 		array_push(names, field->name);
 }
 
+/* The library would give up on text for good at the first byte that is not printable ASCII. */
+static void put_string(struct trace_seq *text, const struct tep_format_field *field,
+		       struct tep_record *record)
+{
+	int length = 0;
+	const char *string = tep_get_field_raw(NULL, field->event, field->name, record, &length, 0);
+
+	trace_seq_printf(text, "%.*s", length, string ?: "");
+}
+
 const char *trace_fields_text(struct trace_fields *fields, const struct sample *sample,
 			      const char *name)
 {
@@ -99,6 +110,8 @@ const char *trace_fields_text(struct trace_fields *fields, const struct sample *
 	trace_seq_reset(&fields->text);
 	if (is_whole)
 		tep_print_event(format->parser, &fields->text, &record, "%s", TEP_PRINT_INFO);
+	else if (field->flags & TEP_FIELD_IS_STRING)
+		put_string(&fields->text, field, &record);
 	else
 		tep_print_field_content(&fields->text, record.data, record.size, field);
 	trace_seq_terminate(&fields->text);

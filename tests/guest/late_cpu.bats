@@ -16,3 +16,9 @@ load ../helpers/guest
 	guest_step back
 	assert_json '.events[0].count | . > 2000 and . < 3000'
 }
+
+@test "armhf: trying the PMU does not keep the command off a CPU that was offline" {
+	guest armhf
+	guest_step affinity
+	assert_output 2
+}

@@ -38,7 +38,7 @@ static struct error *read_counters(struct capture *capture, bool since_last, str
 			stopwatch = piece;
 			continue;
 		}
-		piece.is_timed = stopwatch.counter && stopwatch.tid == piece.tid &&
+		piece.is_timed = piece.tid && stopwatch.counter && stopwatch.tid == piece.tid &&
 				 stopwatch.counter->cpu == counter->cpu &&
 				 capture->selectors.items[counter->selector].misses_core_type;
 		if (piece.is_timed)

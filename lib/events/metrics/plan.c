@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "events/trial.h"
 #include "model/generic_events.h"
+#include "packing.h"
 
 /* The events of one core PMU, as far as they have been tried. */
 struct core_trial {
@@ -12,12 +13,6 @@ struct core_trial {
 	const struct pmu *pmu;
 	struct selectors tried;
 	const char *refusal; /* the first that tells of the machine, not of one event */
-};
-
-/* Groups of events, each of which also has the cycles. */
-struct packing {
-	ARRAY(struct string_list) groups;
-	size_t capacity;
 };
 
 static bool is_basic(const char *name)
@@ -106,70 +101,13 @@ void metrics_on_table(const struct core_table *table, const struct metric_reques
 		&(struct event_supply){{table, table->slots.count}, table_has, (void *)table}, set);
 }
 
-static bool contains(const struct string_list *list, const char *name)
-{
-	array_for_each(item, list)
-		if (!strcmp(*item, name))
-			return true;
-	return false;
-}
-
-static void add_once(struct string_list *list, const char *name)
-{
-	if (!contains(list, name))
-		array_push(list, name);
-}
-
-/* Into the group that needs the fewest more counters for them, or else into a new one. */
-static void pack(struct packing *packing, const char *const *names, size_t count)
-{
-	struct string_list *best = NULL;
-	size_t fewest = SIZE_MAX;
-
-	array_for_each(group, &packing->groups) {
-		size_t added = 0;
-
-		for (size_t i = 0; i < count; i++)
-			added += !contains(group, names[i]);
-		if (group->count + added <= packing->capacity && added < fewest) {
-			best = group;
-			fewest = added;
-		}
-	}
-	if (!best) {
-		array_push(&packing->groups, (struct string_list){0});
-		best = array_last(&packing->groups);
-	}
-	for (size_t i = 0; i < count; i++)
-		add_once(best, names[i]);
-}
-
-static bool takes_counter(const char *name)
-{
-	return strcmp(name, "cycles") != 0 && strcmp(name, METRIC_ELAPSED) != 0 &&
-	       !metric_event_is_software(name);
-}
-
-/* A formula that is too large for the counters is split, and its parts are matched by cycles. */
-static void pack_metric(struct packing *packing, const struct metric *metric)
-{
-	const char *names[MOST_METRIC_EVENTS];
-	size_t count = 0;
-
-	for (size_t i = 0; i < metric->event_count; i++)
-		if (takes_counter(metric->events[i].name))
-			names[count++] = metric->events[i].name;
-	for (size_t first = 0; first < count; first += packing->capacity)
-		pack(packing, &names[first], MIN(count - first, packing->capacity));
-}
-
 static void add_groups(struct core_trial *trial, const struct metric_set *set, size_t capacity,
 		       struct metric_plan *plan)
 {
 	struct packing packing = {.capacity = capacity};
 
 	array_for_each(metric, &set->metrics)
-		pack_metric(&packing, metric);
+		packing_add(&packing, metric);
 	array_for_each(group, &packing.groups) {
 		AUTO_BUFFER struct buffer text = {0};
 
@@ -213,7 +151,7 @@ static void list_events(const struct metric_set *set, struct string_list *names)
 					    ? metric_events_match(metric->events[i].name,
 								  times[pass])
 					    : strcmp(metric->events[i].name, METRIC_ELAPSED) != 0)
-					add_once(names, metric->events[i].name);
+					names_add_once(names, metric->events[i].name);
 }
 
 /* A software event is of all kinds of core, so what it is divided by must be too. */
@@ -224,8 +162,9 @@ static void add_sums(const struct core_trial *trial, const struct metric_set *se
 		for (size_t i = 0; metric_has_software_event(metric) && i < metric->event_count;
 		     i++)
 			if (strcmp(metric->events[i].name, METRIC_ELAPSED) != 0)
-				add_once(&plan->events, arena_printf(&trial->probe->pmus->arena,
-								     "%s", metric->events[i].name));
+				names_add_once(&plan->events,
+					       arena_printf(&trial->probe->pmus->arena, "%s",
+							    metric->events[i].name));
 }
 
 static void plan_core(struct core_trial *trial, const struct metric_set *set, bool is_alike,
@@ -237,7 +176,7 @@ static void plan_core(struct core_trial *trial, const struct metric_set *set, bo
 
 	list_events(set, &names);
 	array_for_each(name, &names)
-		wanted += takes_counter(*name);
+		wanted += event_takes_counter(*name);
 
 	size_t capacity = find_capacity(trial, wanted, plan);
 
@@ -245,8 +184,9 @@ static void plan_core(struct core_trial *trial, const struct metric_set *set, bo
 		add_groups(trial, set, capacity, plan);
 	array_for_each(name, &names)
 		if (!capacity || metric_event_is_software(*name))
-			add_once(&plan->events, is_alike ? arena_printf(&pmus->arena, "%s", *name)
-							 : spell(trial, *name));
+			names_add_once(&plan->events,
+				       is_alike ? arena_printf(&pmus->arena, "%s", *name)
+						: spell(trial, *name));
 	if (pmus->core_count > 1)
 		add_sums(trial, set, plan);
 }
@@ -287,7 +227,7 @@ struct error *metrics_plan(const struct probe *probe, const struct metric_reques
 		/* Or else only the one that ranks the profile does. */
 		if (probe->sampling && !is_alike && set.metrics.count &&
 		    machine_has(&trial, "cycles"))
-			add_once(&plan->events, "cycles");
+			names_add_once(&plan->events, "cycles");
 		plan_core(&trial, &set, is_alike, plan);
 		if (!plan->events.count && machine_has(&trial, "cycles"))
 			machine_has(&trial, "instructions");

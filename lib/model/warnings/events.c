@@ -15,7 +15,8 @@ WARNING_KIND(counters_shared, WARNING_MULTIPLEXED, SERIOUS, "events took turns",
 WARNING_KIND(rate_lowered, WARNING_RATE_LIMITED, ROUTINE, "{limit} Hz, not {wanted}",
 	     "{event} is sampled at {limit} Hz, the kernel's limit, not at {wanted} Hz; "
 	     "{by_timer?its timer is no faster|"
-	     "raise it with `sudo sysctl kernel.perf_event_max_sample_rate=N`}");
+	     "raise it with `sudo sysctl {is_locked?kernel.perf_cpu_time_max_percent=25 "
+	     "}kernel.perf_event_max_sample_rate={wanted}`}");
 
 WARNING_KIND(period_raised, WARNING_RATE_LIMITED, ROUTINE, "every {limit} ns, not {wanted}",
 	     "{event} is sampled every {limit} ns, the kernel's shortest period, not every "
@@ -49,9 +50,8 @@ WARNING_KIND(metric_events_shared, WARNING_MULTIPLEXED, ROUTINE, "the metrics' e
 
 WARNING_KIND(counters_withheld, WARNING_MULTIPLEXED, SERIOUS, "{counters} of {usual} counters work",
 	     "only {counters} of this core's {usual} counters can be used, as in a virtual machine "
-	     "or beside the kernel's "
-	     "watchdog, so some formulas are put together from events that took turns; measure a "
-	     "steady phase");
+	     "or beside the kernel's watchdog, so the events took turns in smaller groups; measure "
+	     "a steady phase");
 
 WARNING_KIND(metrics_unavailable, WARNING_EVENT_FALLBACK, SERIOUS, "no events for {metrics}",
 	     "this machine cannot sample the events for {metrics}; `armprof list metrics` shows "

@@ -207,6 +207,32 @@ static void write_runs(struct json *json, const struct report *report)
 	json_end_array(json);
 }
 
+static void write_metrics(struct json *json, const struct sampled_metrics *metrics)
+{
+	json_begin_array(json, "metrics");
+	array_for_each(core, &metrics->cores) {
+		array_for_each(metric, &(*core)->set.metrics) {
+			json_begin_object(json, NULL);
+			json_string(json, "name", metric->kind->name);
+			json_number(
+				json, "value",
+				sampled_core_estimate(metrics, *core, metric->kind, (*core)->whole)
+					.value,
+				PERCENT_DECIMALS);
+			json_string(json, "unit", metric_unit_name(metric->kind->unit));
+			json_string(json, "formula", metric->formula);
+			if ((*core)->type)
+				json_string(json, "core_type", (*core)->type);
+			json_end_object(json);
+		}
+	}
+	json_end_array(json);
+	json_begin_array(json, "notes");
+	array_for_each(note, &metrics->notes)
+		json_string(json, NULL, *note);
+	json_end_array(json);
+}
+
 void report_write_json(const struct report *report, FILE *out)
 {
 	struct json json = {.out = out, .indented_depth = 4};
@@ -215,6 +241,8 @@ void report_write_json(const struct report *report, FILE *out)
 	json_begin_object(&json, NULL);
 	json_unsigned(&json, "schema", 1);
 	write_runs(&json, report);
+	if (report->options.metrics)
+		write_metrics(&json, report->options.metrics);
 	json_begin_array(&json, "events");
 	array_for_each(section, &report->sections)
 		write_section(&json, report, section);

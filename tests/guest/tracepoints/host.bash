@@ -1,0 +1,4 @@
+# shellcheck disable=SC2034
+BOOTS=(armhf arm64)
+
+prepare() { :; }
