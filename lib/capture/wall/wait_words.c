@@ -4,6 +4,7 @@
 #include <linux/futex.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "arch/system_calls.h"
@@ -20,18 +21,28 @@
 #define MUTEX_WORDS 5
 #define MUTEX_CONTENDED 2
 
+/* "TCP socket:[INODE]", for the worker to look up. */
+static void add_socket(struct wait_words *words, const char *path, const char *link)
+{
+	char protocol[32] = "";
+
+	if (getxattr(path, "system.sockprotoname", protocol, sizeof(protocol) - 1) > 0)
+		buffer_printf(&words->text, "%s %s", protocol, link);
+	else
+		buffer_printf(&words->text, "socket");
+}
+
 static void add_descriptor(struct wait_words *words, uint32_t tid, int fd)
 {
-	static const char socket_link[] = "socket:[", anonymous_link[] = "anon_inode:";
+	static const char anonymous_link[] = "anon_inode:";
 	char path[64], link[LONGEST_PATH] = "";
 
 	snprintf(path, sizeof(path), "/proc/%" PRIu32 "/fd/%d", tid, fd);
 	buffer_printf(&words->text, " ");
 	if (readlink(path, link, sizeof(link) - 1) <= 0)
 		buffer_printf(&words->text, "fd %d", fd);
-	else if (text_starts_with(link, socket_link))
-		socket_names_describe(&words->sockets, tid, path,
-				      strtoull(link + strlen(socket_link), NULL, 10), &words->text);
+	else if (text_starts_with(link, "socket:["))
+		add_socket(words, path, link);
 	else if (text_starts_with(link, "pipe:["))
 		buffer_printf(&words->text, "pipe (fd %d)",
 			      fd); /* its inode differs in every run */
@@ -128,10 +139,4 @@ void wait_words_add(struct wait_words *words, const struct system_call *call, st
 	else if (call->number > 0)
 		buffer_printf(&words->text, "system call %ld", call->number);
 	record->look.what = words->text.size ? buffer_text(&words->text) : NULL;
-}
-
-void wait_words_free(struct wait_words *words)
-{
-	socket_names_free(&words->sockets);
-	buffer_free(&words->text);
 }

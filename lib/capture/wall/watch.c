@@ -261,7 +261,7 @@ void watch_destroy(struct watch *watch)
 	map_free(&watch->threads, free);
 	array_free(&watch->listed);
 	array_free(&watch->marks);
-	wait_words_free(&watch->words);
+	buffer_free(&watch->words.text);
 	buffer_free(&watch->stack);
 	free(watch);
 }

@@ -37,6 +37,19 @@ static void print_group_head(const struct terminal *terminal, const struct recor
 	fputc('\n', terminal->out);
 }
 
+static const struct source_function *host_function(const struct profile *profile, uint32_t location)
+{
+	const uint32_t *ids;
+	size_t count = source_functions_at(profile->functions, location, &ids);
+
+	return source_function(profile->functions, ids[count - 1]);
+}
+
+static bool is_start_up(const char *label)
+{
+	return strcmp(label, "start_thread") == 0 || text_starts_with(label, "__libc_start_");
+}
+
 /* A futex says less than the function that waits on it, as pthread_cond_wait does. */
 static void describe_wait(const struct profile *profile, const struct activity *activity,
 			  struct buffer *text)
@@ -44,7 +57,7 @@ static void describe_wait(const struct profile *profile, const struct activity *
 	struct recording *recording = profile->recording;
 	const struct wait *wait = recording_wait(recording, activity->wait);
 	const struct source_function *entry =
-		activity->entry ? profile_shown_symbol(profile, activity->entry) : NULL;
+		activity->entry ? host_function(profile, activity->entry) : NULL;
 	bool is_telling = entry && entry->is_named && strcmp(entry->label, "syscall") != 0;
 
 	if (is_telling && (!wait->what || text_starts_with(wait->what, "futex")))
@@ -80,7 +93,7 @@ static char *describe_place(const struct profile *profile, uint32_t stack, size_
 			if (!used && text_width(label) > width)
 				return shorten(label, width, SHORTEN_LABEL);
 			if (used && (used + strlen(ARROW) + text_width(label) > width ||
-				     strcmp(label, "start_thread") == 0))
+				     is_start_up(label)))
 				return must_strdup(buffer_text(&text));
 			buffer_printf(&text, "%s%s", used ? ARROW : "", label);
 			if (strcmp(label, "main") == 0)

@@ -3,6 +3,7 @@
 
 #include "held_stack.h"
 #include "machine/machine.h"
+#include "socket_names.h"
 
 struct life {
 	uint32_t pid, tid, cpu;
@@ -27,6 +28,7 @@ struct lives {
 	struct sample_sink sink;
 	uint64_t period_ns;
 	struct map by_tid;
+	struct socket_names sockets;
 	struct map stranger_names; /* of wakers that are not measured */
 	bool are_switches_lost;	   /* so a wait may be several, and has no stack */
 	uint64_t unseen_waits, unseen_ns, running_ns;

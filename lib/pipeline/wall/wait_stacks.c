@@ -27,7 +27,8 @@ void wait_take_look(struct lives *lives, struct life *life, const struct stack_s
 
 	life->was_looked_at = true;
 	free(life->what);
-	life->what = look->what ? must_strdup(look->what) : NULL;
+	life->what =
+		look->what ? socket_names_resolve(&lives->sockets, life->tid, look->what) : NULL;
 	life->holder_tid = look->holder_tid;
 	if (look->sighting != SIGHTED_BLOCKED ||
 	    (held_stack_is_known(&life->stack) && !(life->departure && look->stack.size)))

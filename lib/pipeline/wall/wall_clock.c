@@ -294,8 +294,11 @@ struct error *wall_clock_tick(struct wall_clock *wall, uint64_t time, bool is_ur
 		if (awaits_look &&
 		    life->off_cpu_since + (is_urgent ? TICK_INTERVAL : PATIENCE) > time)
 			continue;
-		TRY(life_advance(&wall->lives, life, time, true));
+		/* Nothing may come between the pieces of a wait. */
+		if (life->state == STATE_RUNNING)
+			TRY(life_advance(&wall->lives, life, time, true));
 		TRY(life_tell_unsampled(&wall->lives, life, false));
+		TRY(life_advance(&wall->lives, life, time, true));
 	}
 	return NULL;
 }
@@ -332,5 +335,6 @@ void wall_clock_destroy(struct wall_clock *wall)
 {
 	map_free(&wall->lives.by_tid, life_destroy);
 	map_free(&wall->lives.stranger_names, free);
+	socket_names_free(&wall->lives.sockets);
 	free(wall);
 }

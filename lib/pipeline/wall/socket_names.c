@@ -3,7 +3,6 @@
 #include <arpa/inet.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/xattr.h>
 
 #include "base/clock.h"
 #include "base/file.h"
@@ -13,7 +12,7 @@
 #define LARGEST_LIST (256U << 10)
 /* Reading lists may take a hundredth of the time, and at first this much at once. */
 #define REST_FACTOR 100
-#define FIRST_ALLOWANCE (20 * NS_PER_MS)
+#define FIRST_ALLOWANCE (60 * NS_PER_MS)
 
 /* The columns of /proc/net/tcp and its kin, and of /proc/net/unix. */
 enum {
@@ -90,8 +89,9 @@ static char *search_list(uint32_t tid, const char *list, const char *kind, uint6
 	return NULL;
 }
 
-static char *find_name(struct socket_names *names, uint32_t tid, const char *fd_path,
-		       uint64_t inode)
+/* NULL if it is unknown, or there is no time to find out. */
+static const char *find_name(struct socket_names *names, uint32_t tid, const char *protocol,
+			     uint64_t inode)
 {
 	static const struct protocol {
 		const char *name, *list, *kind;
@@ -101,32 +101,41 @@ static char *find_name(struct socket_names *names, uint32_t tid, const char *fd_
 			 {"UDP", "udp", "UDP"},
 			 {"UNIX", "unix", "UNIX socket"}};
 	int64_t now = (int64_t)clock_ns(CLOCK_MONOTONIC);
-	char name[32] = "", *found = NULL;
 	size_t i = 0;
 
-	if (getxattr(fd_path, "system.sockprotoname", name, sizeof(name) - 1) <= 0)
-		return must_strdup("socket");
-	while (i < COUNT_OF(protocols) && !text_starts_with(name, protocols[i].name))
+	while (i < COUNT_OF(protocols) && !text_starts_with(protocol, protocols[i].name))
 		i++;
-	if (i < COUNT_OF(protocols) && now >= names->rested_at) {
+	if (names->by_inode.count >= MOST_REMEMBERED)
+		socket_names_free(names);
+	if (!map_get(&names->by_inode, inode) && i < COUNT_OF(protocols) && now >= names->rested_at) {
 		uint64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
-		found = search_list(tid, protocols[i].list, protocols[i].kind, inode);
+		map_set_pointer(&names->by_inode, inode,
+				search_list(tid, protocols[i].list, protocols[i].kind, inode)
+					?: must_asprintf("%s socket", protocol));
 		names->rested_at =
 			MAX(names->rested_at, now - (int64_t)(REST_FACTOR * FIRST_ALLOWANCE)) +
 			(int64_t)(REST_FACTOR * (clock_ns(CLOCK_THREAD_CPUTIME_ID) - before));
 	}
-	return found ?: must_asprintf("%s socket", name);
+	return map_get_pointer(&names->by_inode, inode);
 }
 
-void socket_names_describe(struct socket_names *names, uint32_t tid, const char *fd_path,
-			   uint64_t inode, struct buffer *text)
+char *socket_names_resolve(struct socket_names *names, uint32_t tid, const char *text)
 {
-	if (names->by_inode.count >= MOST_REMEMBERED)
-		socket_names_free(names);
-	if (!map_get(&names->by_inode, inode))
-		map_set_pointer(&names->by_inode, inode, find_name(names, tid, fd_path, inode));
-	buffer_printf(text, "%s", (const char *)map_get_pointer(&names->by_inode, inode));
+	static const char mark[] = " socket:[";
+	AUTO_BUFFER struct buffer resolved = {0};
+
+	for (const char *found; (found = strstr(text, mark));) {
+		const char *space = memrchr(text, ' ', found - text), *word = space ? space + 1 : text;
+		AUTO_FREE char *protocol = must_strndup(word, found - word);
+		char *end;
+		const char *name = find_name(names, tid, protocol, strtoull(found + strlen(mark), &end, 10));
+
+		buffer_put(&resolved, text, word - text);
+		buffer_printf(&resolved, "%s%s", name ?: protocol, name ? "" : " socket");
+		text = end + (*end == ']');
+	}
+	return must_asprintf("%s%s", buffer_text(&resolved), text);
 }
 
 void socket_names_free(struct socket_names *names)
