@@ -11,6 +11,24 @@ static bool is_new_thread(const struct walk *walk, const struct step *step)
 	       !walk->registers.value[0];
 }
 
+/* Of a blocked thread, /proc tells only sp and pc, and its callees need not have saved the rest. */
+static const struct step *without_unknown_fp(struct walk *walk, const struct step *step,
+					     enum code_mode mode)
+{
+	struct step_key key = walk->place.key;
+
+	if (step->cfa.kind != SAVED_IN_REGISTER ||
+	    register_is_known(&walk->registers, step->cfa.base) || walk->sp_is_bound ||
+	    __builtin_popcountll(walk->sample->registers.mask) > 2)
+		return step;
+	key.mode = mode;
+	key.lacks_fp = true;
+
+	const struct step *by_sp = step_cache_find(walk->cache, &key);
+
+	return by_sp->kind == STEP_RULE ? by_sp : step;
+}
+
 /* CFI in hand-written assembly often leaves out the pushes; the instructions do not. */
 static enum stack_end find_caller_as(struct walk *walk, const struct step *step,
 				     enum code_mode mode, struct caller *caller)
@@ -31,6 +49,8 @@ static enum stack_end find_caller_as(struct walk *walk, const struct step *step,
 	default:
 		return STACK_NO_RULE;
 	}
+
+	step = without_unknown_fp(walk, step, mode);
 
 	enum stack_end end = walk_find_caller(walk, step, caller);
 

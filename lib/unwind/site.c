@@ -48,7 +48,7 @@ static bool describe_object(const struct step_cache *cache, const struct step_ke
 		return false;
 	if (cache->uses_tables)
 		object_exception_tables(object, site);
-	if (plan_without_function(key->arch, site, plan))
+	if (!key->lacks_fp && plan_without_function(key->arch, site, plan))
 		return true;
 
 	const struct symbol *function = object_find_function(object, site_own_address(site));

@@ -49,6 +49,7 @@ struct step_key {
 	enum code_mode mode;
 	bool is_return;
 	bool ignores_cfi; /* in generated code, only this reads the instructions */
+	bool lacks_fp;	  /* the rule must do with sp */
 };
 
 /* A word from a stack that was a return address a short while ago. */

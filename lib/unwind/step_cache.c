@@ -4,7 +4,7 @@
 #define MAX_CACHED_ADDRESSES 120000
 
 /* The low bits of a key, under the address. */
-#define KEY_FLAG_BITS 7
+#define KEY_FLAG_BITS 8
 
 static const struct step jit_step = {.kind = STEP_JIT, .is_return_site = true};
 
@@ -152,8 +152,8 @@ static const struct step *add(struct step_cache *cache, const struct step_key *k
 
 const struct step *step_cache_find(struct step_cache *cache, const struct step_key *key)
 {
-	uint64_t packed = key->address << KEY_FLAG_BITS | key->arch->id << 4 | key->mode << 2 |
-			  key->ignores_cfi << 1 | key->is_return;
+	uint64_t packed = key->address << KEY_FLAG_BITS | key->lacks_fp << 7 | key->arch->id << 4 |
+			  key->mode << 2 | key->ignores_cfi << 1 | key->is_return;
 	const struct step *step = NULL;
 
 	if (key->module < cache->by_module.count)

@@ -60,6 +60,11 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 		return plan->kind;
 	if (arch->is_first_frame && arch->is_first_frame(site))
 		return STEP_FIRST_FRAME;
+	if (key->lacks_fp)
+		return site->function_start != site->function_end &&
+				       arch->sp_rule(site, &plan->rule)
+			       ? STEP_RULE
+			       : STEP_NO_RULE;
 	if (plan->has_rule_from_code)
 		return site->is_return && !plan->is_return_site ? STEP_NO_RULE : STEP_RULE;
 	if (plan->object && cache->uses_tables && !key->ignores_cfi) {
