@@ -22,7 +22,7 @@ struct function_names {
 };
 
 struct summed_sample {
-	uint32_t event, thread, stack;
+	uint32_t event, thread, stack, state, wait;
 	/* The key ends here. */
 	uint64_t samples, weight;
 };
@@ -217,6 +217,12 @@ static void put_sample(struct pprof *pprof, const struct summed_sample *sample)
 	put_label(pprof, &message, "comm", LABEL_STRING, string_index(pprof, thread->comm));
 	put_label(pprof, &message, "event", LABEL_STRING,
 		  string_index(pprof, recording->events.items[sample->event].name));
+	put_label(pprof, &message, "state", LABEL_STRING,
+		  string_index(pprof, recording_string(pprof->profile->recording,
+						       thread_state_name(sample->state))));
+	put_label(
+		pprof, &message, "wait", LABEL_STRING,
+		string_index(pprof, recording_wait_label(pprof->profile->recording, sample->wait)));
 	put_label(pprof, &message, "pid", LABEL_NUMBER, thread->pid);
 	put_label(pprof, &message, "tid", LABEL_NUMBER, thread->tid);
 	put_message(&pprof->encoded, PROFILE_SAMPLE, &message);
@@ -224,10 +230,11 @@ static void put_sample(struct pprof *pprof, const struct summed_sample *sample)
 
 static void put_samples(struct pprof *pprof)
 {
-	struct intern_table sums = INTERN_TABLE(3 * sizeof(uint32_t), sizeof(struct summed_sample));
+	struct intern_table sums = INTERN_TABLE(5 * sizeof(uint32_t), sizeof(struct summed_sample));
 
 	array_for_each(tally, &pprof->profile->tallies) {
-		uint32_t key[] = {tally->event, tally->thread, tally->stack};
+		uint32_t key[] = {tally->event, tally->thread, tally->stack, tally->state,
+				  tally->wait};
 		uint32_t id = intern(&sums, key);
 		struct summed_sample *sum = intern_item(&sums, id);
 
