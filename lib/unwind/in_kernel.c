@@ -58,9 +58,16 @@ bool walk_has_outlived_program(const struct walk *walk, enum arch_id kernel, enu
 
 	if (!is_refuted(end) && end != STACK_PAGE_ABSENT && end != STACK_CALLER_SKIPPED)
 		return false;
-	if (walk->frames->count == 1 && !walk->frames->items[0].module)
+
+	bool is_alone = walk->frames->count == 1;
+	bool is_unmapped = is_alone && !walk->frames->items[0].module;
+
+	if (is_unmapped && !sample->stack.size)
 		return true;
-	return sample->stack.requested && (!sample->stack.size || walk->frames->count == 1) &&
-	       walk->arch->read_registers(&sample->registers, kernel, &sampled) &&
-	       walk->arch->may_leave_program(&sampled);
+	if (!sample->stack.requested || !walk->arch ||
+	    !walk->arch->read_registers(&sample->registers, kernel, &sampled) ||
+	    !walk->arch->may_leave_program(&sampled))
+		return false;
+	/* The old sp can lie in the new stack. On x86 the registers do not say which call it is. */
+	return !sample->stack.size || (is_alone && walk->arch->lr != NO_REGISTER);
 }
