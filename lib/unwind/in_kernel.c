@@ -1,6 +1,22 @@
 /* A thread that is in the kernel has user registers that need not be where its program is. */
 #include "lib/unwind/walk.h"
 
+/* AArch64's signal frame is larger, and has a record of the interrupted x29 and lr at its top. */
+#define LEAST_SIGNAL_FRAME 4096
+#define LARGEST_SIGNAL_NUMBER 64
+
+bool walk_is_half_signalled(struct walk *walk)
+{
+	const struct arch *arch = walk->arch;
+	const uint64_t *registers = walk->registers.value;
+	uint64_t saved_lr;
+
+	return arch->id == ARCH_AARCH64 && registers[0] - 1 < LARGEST_SIGNAL_NUMBER &&
+	       registers[arch->fp] >= registers[arch->sp] + LEAST_SIGNAL_FRAME &&
+	       walk_read(walk, registers[arch->fp] + 8, 8, &saved_lr) &&
+	       saved_lr == registers[arch->lr];
+}
+
 static int strength(const struct walk *walk, enum stack_end end)
 {
 	return is_refuted(end) ? walk->frames->count > 1 : 2;

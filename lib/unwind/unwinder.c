@@ -96,6 +96,11 @@ static enum stack_end walk_from(const struct unwinder *unwinder, struct walk *wa
 			return end;
 		return STACK_NO_RULE;
 	}
+	if (has_copy && walk->sample->in_kernel &&
+	    first.step->return_address.kind == SAVED_IN_REGISTER && walk_is_half_signalled(walk)) {
+		walk_add_frame(walk, &first);
+		return STACK_BAD_FRAME;
+	}
 	if (has_copy && walk->sample->in_kernel && first.step->trap_distance)
 		return walk_from_trap(walk, &first);
 	if (has_copy)

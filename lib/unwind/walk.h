@@ -95,6 +95,9 @@ enum stack_end walk_from_site(struct walk *walk, const struct frame_site *first)
 /* The same for a thread in the kernel, whose step has a `trap_distance`. */
 enum stack_end walk_from_trap(struct walk *walk, const struct frame_site *first);
 
+/* Whether the kernel has pointed the thread at a signal handler, but not yet set lr for it. */
+bool walk_is_half_signalled(struct walk *walk);
+
 /* Whether a walk that ended so began at registers which outlived their program. */
 bool walk_has_outlived_program(const struct walk *walk, enum arch_id kernel, enum stack_end end);
 

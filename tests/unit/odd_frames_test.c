@@ -140,6 +140,26 @@ static void an_exception_overwrites_the_way_back(void **state)
 	assert_walk(scene, STACK_OVERWRITTEN, AT(NEXT, 0), AT(ODD, 4));
 }
 
+static void a_handler_has_no_caller_until_the_kernel_sets_lr(void **state)
+{
+	static uint64_t words[600];
+	AUTO(scene) *scene = scene_create(&arch_aarch64, false);
+
+	(void)state;
+	CODE(scene, START, "_start", 0xd63f0060); /* blr x3 */
+	CODE(scene, ODD, "handler", 0xd65f03c0);  /* ret */
+	scene->sample.in_kernel = true;
+	scene->registers.pc = AT(ODD, 0);
+	scene->registers.value[0] = 23;
+	scene->registers.value[29] = SP(8 * 586);
+	scene->registers.value[30] = IN_START;
+	put_stack(scene, words, COUNT_OF(words));
+	assert_walk(scene, STACK_COMPLETE, AT(ODD, 0), IN_START);
+	words[587] = IN_START;
+	put_stack(scene, words, COUNT_OF(words));
+	assert_walk(scene, STACK_BAD_FRAME, AT(ODD, 0));
+}
+
 /* Each body takes 16 bytes off the stack and returns. The nameless function has no prologue. */
 static void newer_aarch64_forms_keep_the_frame(void **state)
 {
@@ -178,6 +198,7 @@ int main(void)
 		cmocka_unit_test(execve_has_no_user_part),
 		cmocka_unit_test(a_return_to_0_under_the_arguments_is_the_start),
 		cmocka_unit_test(an_exception_overwrites_the_way_back),
+		cmocka_unit_test(a_handler_has_no_caller_until_the_kernel_sets_lr),
 		cmocka_unit_test(newer_aarch64_forms_keep_the_frame),
 	};
 
