@@ -14,6 +14,7 @@ enum {
 	OPTION_EVENT = 0x1000,
 	OPTION_PID,
 	OPTION_TID,
+	OPTION_STATE,
 	OPTION_TIME,
 	OPTION_FOCUS,
 	OPTION_IGNORE,
@@ -48,6 +49,8 @@ static const struct argp_option options[] = {
 	{"pid", OPTION_PID, "PIDS", 0, "Keep these processes", 0},
 	{"tid", OPTION_TID, "TIDS", 0, "Keep these threads", 0},
 	{"cpu", 'C', "CPUS", 0, "Keep these CPUs, such as 0-3,6", 0},
+	{"state", OPTION_STATE, "STATES", 0, "Of --wall, keep running, runnable or blocked time",
+	 0},
 	{"module", 'd', "NAMES", 0, "Keep samples that landed in these modules", 0},
 	PERF_SPELLING("dsos"),
 	{"symbol", 'S', "NAMES", 0, "Keep samples that landed in these functions", 0},
@@ -128,6 +131,9 @@ static error_t parse_filter_option(int key, const char *arg, struct filter *filt
 		return 0;
 	case 'C':
 		command_check_option("--cpu", parse_id_list(arg, LIMIT_CPUS - 1, &filter->cpus));
+		return 0;
+	case OPTION_STATE:
+		command_check_option("--state", filter_add_states(filter, arg));
 		return 0;
 	case OPTION_TIME:
 		command_check_option("--time", filter_set_time(filter, arg));

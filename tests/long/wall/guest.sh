@@ -1,0 +1,21 @@
+# shellcheck shell=sh
+
+echo 2 >/proc/sys/kernel/perf_event_paranoid
+mount -t tracefs none /sys/kernel/tracing
+mkdir -m 777 /tmp/wall
+cp waits framed idlers /tmp/wall/
+[ ! -e narrow ] || cp narrow /tmp/wall/
+cd /tmp/wall || return
+
+# The shortest naps take 10 ms.
+step root armprof record --wall -o root.data ./waits 40
+for program in waits framed narrow; do
+	[ ! -e $program ] || step $program as_user armprof record --wall -o $program.data ./$program 40
+done
+
+# Yama lets a user read only descendants.
+ip link set lo up
+echo 1 >/proc/sys/kernel/yama/ptrace_scope
+step yama as_user sh -c 'sleep 5 | ./idlers 2 & sleep 1; armprof record --wall -o yama.data -p idlers sleep 1'
+echo 0 >/proc/sys/kernel/yama/ptrace_scope
+cp ./*.data "$JOB/"
