@@ -12,6 +12,8 @@
 
 /* Reading a counter interrupts the CPU that it is on. */
 #define TOTALS_INTERVAL NS_PER_S
+/* Thousands of threads have as many counters, so it rests this many times the reading too. */
+#define TOTALS_REST 2000
 /* A recorder that loses records is short of time, so it rests this many times its reading. */
 #define REPAIR_REST 4
 
@@ -34,7 +36,7 @@ struct recorder {
 	struct budget budget;
 	struct drainer *drainer;
 	struct measurement measured;
-	uint64_t totals_time;
+	uint64_t next_totals_time;
 	pthread_t worker;
 	bool is_working;
 
@@ -227,8 +229,14 @@ struct error *recorder_create(struct capture *capture, struct recorder_sink sink
 static struct error *publish_measurement(struct recorder *recorder, bool with_totals)
 {
 	if (with_totals) {
+		uint64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+
 		TRY(capture_read_totals(recorder->capture, recorder->measured.totals));
-		recorder->totals_time = clock_ns(CLOCK_MONOTONIC);
+
+		uint64_t cost = clock_ns(CLOCK_THREAD_CPUTIME_ID) - before;
+
+		recorder->next_totals_time =
+			clock_ns(CLOCK_MONOTONIC) + MAX(TOTALS_INTERVAL, TOTALS_REST * cost);
 	}
 	recorder->measured.time = clock_ns(CLOCK_MONOTONIC);
 	recorder->measured.outcome = capture_outcome(recorder->capture);
@@ -264,8 +272,7 @@ struct error *recorder_poll(struct recorder *recorder, struct recorder_progress 
 {
 	TRY(publish_measurement(recorder,
 				recorder->options.is_in_parts ||
-					clock_ns(CLOCK_MONOTONIC) - recorder->totals_time >=
-						TOTALS_INTERVAL));
+					clock_ns(CLOCK_MONOTONIC) >= recorder->next_totals_time));
 	return collect(recorder, progress);
 }
 

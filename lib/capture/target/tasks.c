@@ -10,6 +10,7 @@
 
 /* Many tasks are read less often, so that watching them stays cheap. */
 #define TASKS_PER_CHECK 4
+#define THREADS_PER_CHECK 100 /* the kernel sums over them */
 #define MOST_SKIPPED_CHECKS 25
 
 /* Fields of /proc/PID/stat, counted from the one after the state. */
@@ -37,13 +38,14 @@ uint64_t ticks_ns(uint64_t ticks)
 	return ticks * (NS_PER_S / (uint64_t)sysconf(_SC_CLK_TCK));
 }
 
-static void refresh(struct watched_task *task, bool with_children)
+/* Returns how many threads the kernel went through. */
+static size_t refresh(struct watched_task *task, bool with_children)
 {
 	char text[1024] = "";
 	uint64_t fields[STAT_FIELDS];
 
 	if (task->stat_fd < 0)
-		return;
+		return 0;
 
 	/* The name before the state may hold anything. */
 	const char *name_end =
@@ -59,10 +61,11 @@ static void refresh(struct watched_task *task, bool with_children)
 							 ticks_ns(fields[STAT_CHILDREN_SYSTEM])};
 		/* A process outlives its first thread. */
 		if (!strchr("ZX", name_end[2]) || (!task->tid && fields[STAT_THREADS] > 1))
-			return;
+			return task->tid ? 1 : fields[STAT_THREADS];
 	}
 	close(task->stat_fd);
 	task->stat_fd = -1;
+	return 0;
 }
 
 static uint64_t number_of(uint32_t pid, uint32_t tid)
@@ -120,7 +123,7 @@ void tasks_add_descendants(struct tasks *tasks)
 
 bool tasks_are_alive(struct tasks *tasks)
 {
-	size_t alive = 0;
+	size_t alive = 0, threads = 0;
 	bool keeps_going = false;
 
 	if (tasks->checks_to_skip) {
@@ -128,11 +131,14 @@ bool tasks_are_alive(struct tasks *tasks)
 		return true;
 	}
 	array_for_each(task, tasks) {
-		refresh(task, tasks->with_children);
+		threads += refresh(task, tasks->with_children);
 		alive += task->stat_fd >= 0;
 		keeps_going |= task->stat_fd >= 0 && task->origin != TASK_DESCENDANT;
 	}
-	tasks->checks_to_skip = keeps_going ? MIN(alive / TASKS_PER_CHECK, MOST_SKIPPED_CHECKS) : 0;
+	tasks->checks_to_skip = keeps_going
+					? MIN(alive / TASKS_PER_CHECK + threads / THREADS_PER_CHECK,
+					      MOST_SKIPPED_CHECKS)
+					: 0;
 	return keeps_going;
 }
 

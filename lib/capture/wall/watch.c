@@ -11,11 +11,15 @@
 #define LONGEST_LOOKING (2 * NS_PER_MS)
 
 /* Younger waits are read as long as that takes no more than a part of the time. */
-#define TIME_FOR_EACH_NS_SPENT 25
-#define MOST_SAVED_UP (500 * NS_PER_MS)
-#define COST_OF_WAKING (10 * NS_PER_US)
+#define TIME_FOR_EACH_NS_SPENT 66
+#define MOST_SAVED_UP (1500 * NS_PER_MS)
+#define MOST_OWED (500 * NS_PER_MS)
+#define COST_OF_WAKING (20 * NS_PER_US)
 /* Passes come as often as samples while threads have blocked this recently. */
 #define BRISK_SPAN (20 * NS_PER_MS)
+/* After this long without, waking is all the cost, and any wait is read at the next pass. */
+#define QUIET_SPAN NS_PER_S
+#define QUIET_INTERVAL (8 * NS_PER_MS)
 
 struct watched_thread {
 	uint32_t pid, tid;
@@ -196,7 +200,7 @@ static void pay(struct watch *watch, uint64_t now, uint64_t cost)
 {
 	watch->paid_until = MAX(watch->paid_until, now - MIN(now, MOST_SAVED_UP)) +
 			    cost * TIME_FOR_EACH_NS_SPENT;
-	watch->paid_until = MIN(watch->paid_until, now + MOST_SAVED_UP);
+	watch->paid_until = MIN(watch->paid_until, now + MOST_OWED);
 }
 
 /* The list is roughly oldest first, so where time is short the longest waits are the ones read. */
@@ -251,6 +255,9 @@ uint64_t watch_interval(const struct watch *watch)
 
 	if (!watch->info->wall.has_switches)
 		return UINT64_MAX;
+	if (watch->last_blocked_at + QUIET_SPAN < now && watch->paid_until <= now &&
+	    !watch->listed.count)
+		return QUIET_INTERVAL;
 	return watch->last_blocked_at + BRISK_SPAN > now && watch->paid_until <= now
 		       ? watch->period_ns
 		       : LONGEST_INTERVAL;

@@ -107,7 +107,8 @@ static const char *find_name(struct socket_names *names, uint32_t tid, const cha
 		i++;
 	if (names->by_inode.count >= MOST_REMEMBERED)
 		socket_names_free(names);
-	if (!map_get(&names->by_inode, inode) && i < COUNT_OF(protocols) && now >= names->rested_at) {
+	if (!map_get(&names->by_inode, inode) && i < COUNT_OF(protocols) &&
+	    now >= names->rested_at) {
 		uint64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 
 		map_set_pointer(&names->by_inode, inode,
@@ -126,10 +127,12 @@ char *socket_names_resolve(struct socket_names *names, uint32_t tid, const char 
 	AUTO_BUFFER struct buffer resolved = {0};
 
 	for (const char *found; (found = strstr(text, mark));) {
-		const char *space = memrchr(text, ' ', found - text), *word = space ? space + 1 : text;
+		const char *space = memrchr(text, ' ', found - text),
+			   *word = space ? space + 1 : text;
 		AUTO_FREE char *protocol = must_strndup(word, found - word);
 		char *end;
-		const char *name = find_name(names, tid, protocol, strtoull(found + strlen(mark), &end, 10));
+		const char *name =
+			find_name(names, tid, protocol, strtoull(found + strlen(mark), &end, 10));
 
 		buffer_put(&resolved, text, word - text);
 		buffer_printf(&resolved, "%s%s", name ?: protocol, name ? "" : " socket");
