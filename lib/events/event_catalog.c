@@ -138,6 +138,7 @@ static struct error *add_pmu(struct survey *survey, struct pmu *pmu)
 		const struct core_event *known =
 			pmu->table && pmu->table->common ? architected_event_named(*name) : NULL;
 		struct listed_event entry = {*name, .pmu = pmu->name,
+					     .code = known ? known->code : 0,
 					     .description = known ? known->description : NULL};
 
 		if (!core_table_find(table, *name) && is_listed)
