@@ -9,6 +9,7 @@
 
 #define THREAD_NAME_WIDTH 16
 #define METRIC_NAME_WIDTH 23
+#define LEAST_MISS_CYCLES 20 /* for each thousand instructions */
 
 void stat_print_place(FILE *out, const struct stat_report *report, const struct count *count)
 {
@@ -113,6 +114,14 @@ static bool rivals_are_withheld(const struct metric_results *results,
 	return false;
 }
 
+static bool is_notable(const struct metric_result *result)
+{
+	const struct metric_cost *cost = &result->metric.kind->cost;
+
+	return cost->rank && result->value * cost->weight >
+				     (cost->rank == COST_OF_MISSES ? LEAST_MISS_CYCLES : 0);
+}
+
 char *stat_verdict(const struct stat_report *report)
 {
 	static const char *const openings[] = {NULL, "The commonest instructions are",
@@ -137,7 +146,7 @@ char *stat_verdict(const struct stat_report *report)
 		"%.*f%s%.*s%s%s", is_percent ? 1 : 2, result->value, is_percent ? "" : " ", label,
 		kind->label, names_core ? " on " : "", names_core ? core_title(result) : "");
 
-	if (!kind->cost.rank || result->value <= 0)
+	if (!is_notable(result))
 		return must_asprintf("No cost stands out; the first figure is %s.", figure);
 	return must_asprintf(
 		"%s %s: %s%s.", openings[kind->cost.rank], kind->cost.cause, figure,
@@ -151,7 +160,7 @@ char *stat_next_command(const struct stat_report *report)
 
 	if (!result)
 		return NULL;
-	if (result->metric.kind->cost.next && result->value > 0)
+	if (is_notable(result))
 		return must_asprintf("armprof %s %s", result->metric.kind->cost.next,
 				     report->target);
 	return must_asprintf("armprof record -M %s %s",
