@@ -10,6 +10,7 @@
 
 /* The kernel raises a clock's shorter period to this without a word. */
 #define SHORTEST_CLOCK_PERIOD 10000
+#define FAULTS_PER_SAMPLE 53 /* a prime, so that it falls into step with no loop */
 
 static const char usual_events[] = "task-clock,context-switches,cpu-migrations,page-faults,"
 				   "cycles,instructions,branches,branch-misses";
@@ -118,6 +119,11 @@ static void limit_frequency(struct selector *selector, struct warnings *warnings
 static void settle_rate(struct selector *selector, const struct sampling_options *sampling,
 			struct warnings *warnings)
 {
+	/* At a frequency, the kernel books faults to the sample before them, and they come in
+	 * bursts. */
+	if (selector->is_for_metrics && selector_is_page_fault(selector) && !selector->period &&
+	    !selector->frequency)
+		selector->period = sampling->period ?: FAULTS_PER_SAMPLE;
 	if (!selector->period && !selector->frequency) {
 		/* A tracepoint tells of single things that happened, so each is wanted. */
 		selector->period = selector->fields && !sampling->frequency ? sampling->period ?: 1

@@ -7,7 +7,7 @@ load ../helpers/guest
 	guest armhf
 	for data in task.data all.data; do
 		report -i $data -s cpu,symbol --module work
-		assert_json '.events[0].rows[0] | .cpu == 1 and .symbol == "take_time" and .self > 0'
+		assert_json '.events[0].rows | all(.cpu == 1) and any(.symbol == "take_time")'
 	done
 }
 

@@ -9,6 +9,7 @@ assert_right_ratios() {
 	guest_step faulting
 	faulting=$(jq '2000 * 1000 / .events[0].count' <<<"$output")
 	guest_step counted
+	assert_json '.warnings == [] and .events[0].group == 0'
 	whole=$(jq '.metrics[] | select(.name == "instructions-per-cycle").value' <<<"$output")
 	report -i "$1" -M ipc,faults
 	assert_json --argjson faulting "$faulting" --argjson whole "$whole" '.events[0].rows | INDEX(.symbol) |

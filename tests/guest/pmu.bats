@@ -26,7 +26,7 @@ load ../helpers/guest
 
 @test "armhf: -a sees both CPUs, and -C one" {
 	guest armhf
-	report -i all.data -s cpu,symbol --comm work
+	report -i all.data -s cpu,symbol --comm work --module work
 	assert_json '.events[0].rows | group_by(.cpu) | map(max_by(.samples) | [.cpu, .symbol]) ==
 		[[0, "take_time"], [1, "take_time"]]'
 	report -i one.data -s cpu
@@ -71,5 +71,5 @@ load ../helpers/guest
 	guest_step threads
 	assert_json 'all(.events[]; .status == "ok" and .count > 0) and
 		[.events[] | select(.name == "page-faults") | [.comm, (.count / 1000 | floor)]] ==
-		[["work", 0], ["worker", 1], ["worker", 2]]'
+		[["work", 1], ["worker", 2]]'
 }

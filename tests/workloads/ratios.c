@@ -1,5 +1,7 @@
 /*
- * ratios PAGES ROUNDS SPINS: fault() touches PAGES new pages and spins ROUNDS times after each.
+ * ratios PAGES ROUNDS SPINS [BURST]
+ *
+ * fault() touches PAGES new pages, BURST at a time, and spins ROUNDS times for each.
  * compute() spins SPINS times, and touches nothing. They take turns in ten slices.
  */
 #include <stdlib.h>
@@ -13,7 +15,7 @@
 	for (long i = 0; i < (rounds); i++)                                                        \
 	__asm__ volatile("" : "+r"(i))
 
-static __attribute__((noinline)) void fault(long pages, long rounds)
+static __attribute__((noinline)) void fault(long pages, long rounds, long burst)
 {
 	size_t page = (size_t)sysconf(_SC_PAGESIZE), size = pages * page;
 	volatile char *memory =
@@ -22,9 +24,12 @@ static __attribute__((noinline)) void fault(long pages, long rounds)
 	if (memory == MAP_FAILED)
 		exit(1);
 	madvise((void *)memory, size, MADV_NOHUGEPAGE);
-	for (size_t at = 0; at < size; at += page) {
-		memory[at] = 1; /* the fault */
-		SPIN(rounds);	/* the rounds */
+	for (long touched = 1; touched <= pages; touched++) {
+		memory[(touched - 1) * page] = 1; /* the fault */
+
+		long owed = touched % burst ? 0 : rounds * burst;
+
+		SPIN(owed); /* the rounds */
 	}
 	munmap((void *)memory, size);
 }
@@ -36,10 +41,11 @@ static __attribute__((noinline)) void compute(long spins)
 
 int main(int argc, char **argv)
 {
-	if (argc != 4)
+	if (argc < 4)
 		return 2;
 	for (int slice = 0; slice < SLICES; slice++) {
-		fault(strtol(argv[1], NULL, 10) / SLICES, strtol(argv[2], NULL, 10));
+		fault(strtol(argv[1], NULL, 10) / SLICES, strtol(argv[2], NULL, 10),
+		      argc > 4 ? strtol(argv[4], NULL, 10) : 1);
 		compute(strtol(argv[3], NULL, 10) / SLICES);
 	}
 	return 0;
