@@ -46,7 +46,7 @@ judge_perf_data() {
 	run "$(tool check-edges)" lua.perf "${SYSROOTS[3]}"
 	echo "# $1 the same file by armprof: ${lines[-1]}" >&3
 	assert_success
-	assert_between "${lines[-1]%%%*}" 95 100
+	assert_between "${lines[-1]%%%*}" 90 100 # perf copies only 8 KiB
 }
 
 assert_true_steps() {

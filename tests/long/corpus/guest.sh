@@ -14,7 +14,7 @@ for_each_program sample
 
 sample system -a sh -c "sleep 1; ls -lR /usr/lib >/dev/null"
 
-step perf-record perf record -q --call-graph dwarf -F 200 -o lua.perf lua5.4 work.lua 2
+step perf-record perf record -q --call-graph dwarf -F 200 -o lua.perf lua5.4 work.lua 10
 step perf-script perf script -i lua.perf --no-inline -F ip,sym
 
 [ "$ARCH" = arm64 ] || return 0
