@@ -27,6 +27,7 @@ enum {
 	OPTION_HEAT,
 	OPTION_NO_FOLD,
 	OPTION_TIME_QUANTUM,
+	OPTION_TIMELINE,
 	OPTION_SIDE_BY_SIDE,
 	OPTION_RANK_BY,
 	OPTION_STDIO,
@@ -46,6 +47,8 @@ static const struct argp_option options[] = {
 	{"no-fold", OPTION_NO_FOLD, NULL, 0, "Keep recursion and start-up frames in a tree", 0},
 	{"heat", OPTION_HEAT, NULL, 0, "Draw the cards in address order", 0},
 	{"card-size", OPTION_CARD_SIZE, "N", 0, "Bytes in a card (default 512)", 0},
+	{"timeline", OPTION_TIMELINE, NULL, 0,
+	 "Each thread over time, and the spikes, stalls and phases", 0},
 	{"time-quantum", OPTION_TIME_QUANTUM, "TIME", 0, "The step of -s time (default 100ms)", 0},
 	{"side-by-side", OPTION_SIDE_BY_SIDE, NULL, 0, "All events in one table", 0},
 	{"group", 0, NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0},
@@ -122,8 +125,11 @@ static struct error *parse_card_size(const char *text, uint64_t *size)
 
 static struct error *parse_time_quantum(const char *text, uint64_t *ns)
 {
-	TRY(parse_duration(text, NS_PER_S, ns));
-	return *ns < NS_PER_US ? error_new("'%s' is too short; give 1us or more", text) : NULL;
+	TRY(parse_duration(text, 1, ns)); /* nanoseconds, as in perf */
+	if (*ns < NS_PER_US)
+		return error_new("'%s' is under 1us; give a time with its unit, such as 50ms",
+				 text);
+	return NULL;
 }
 
 static struct error *check_call_graph(const char *text)
@@ -167,11 +173,31 @@ static struct error *settle_heat(struct report_options *report)
 	return NULL;
 }
 
+static struct error *settle_timeline(struct report_arguments *arguments)
+{
+	struct report_options *report = &arguments->report;
+
+	if (report->view != VIEW_OVERVIEW || arguments->heat || report->keys || report->inclusive ||
+	    arguments->has_percent_limit)
+		return error_new("--timeline is a view of its own; leave out -s, --tree, --heat, "
+				 "--children and --percent-limit");
+	if (arguments->time_quantum)
+		return error_new(
+			"--timeline chooses its own step; give --time for a closer look, or "
+			"-s time for this quantum");
+	if (arguments->format == FORMAT_CSV)
+		return error_new("--timeline is text or JSON; for CSV, give -s time,tid");
+	report->view = VIEW_TIMELINE;
+	return NULL;
+}
+
 static struct error *settle_view(struct report_arguments *arguments)
 {
 	struct report_options *report = &arguments->report;
 
 	report->for_people = arguments->format == FORMAT_TEXT;
+	if (arguments->timeline)
+		return settle_timeline(arguments);
 	if (report->view != VIEW_OVERVIEW)
 		return settle_tree(arguments);
 	if (arguments->heat)
@@ -220,6 +246,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPTION_HEAT:
 		arguments->heat = true;
+		return 0;
+	case OPTION_TIMELINE:
+		arguments->timeline = true;
 		return 0;
 	case OPTION_CARD_SIZE:
 		command_check_option("--card-size", parse_card_size(arg, &report->card_size));
@@ -272,7 +301,7 @@ struct error *report_arguments_settle(struct report_arguments *arguments,
 				       (arguments->metrics.text &&
 					!names_match(arguments->metrics.text, "none"))
 			       ? error_new("-M, --side-by-side and --rank-by are for tables; leave "
-					   "out --tree and --heat")
+					   "out --tree, --heat and --timeline")
 			       : NULL;
 	TRY(sampled_metrics_create(profile, &arguments->metrics, metrics));
 	report->metrics = *metrics;
@@ -296,12 +325,14 @@ const struct argp report_argp = {
 
 struct reading *report_arguments_parse(int argc, char **argv, struct report_arguments *arguments)
 {
-	*arguments = (struct report_arguments){.time_quantum = DEFAULT_TIME_QUANTUM};
+	*arguments = (struct report_arguments){0};
 
 	struct reading *reading = reading_parse(&report_argp, argc, argv, arguments);
 
 	if (arguments->report.keys & BIT(KEY_TIME))
-		reading->session.options.time_quantum = arguments->time_quantum;
+		reading->session.options.time_quantum =
+			arguments->time_quantum ?: DEFAULT_TIME_QUANTUM;
+	reading->session.options.fits_time_quantum = arguments->timeline;
 	reading->session.options.trace_fields = arguments->trace_fields;
 	return reading;
 }

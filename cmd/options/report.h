@@ -14,7 +14,7 @@ struct report_arguments {
 	struct string_list trace_fields;
 	struct error *unknown_key; /* unless the recording has tracepoints with such a field */
 	struct arena arena;	   /* for the caller to free */
-	bool heat, unfolded, has_percent_limit, quiet;
+	bool heat, timeline, unfolded, has_percent_limit, quiet;
 };
 
 /* But for the options of reading_argp. */

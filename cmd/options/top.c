@@ -216,6 +216,8 @@ static struct error *settle_list(struct top_options *options)
 
 	if (options->shown.format == FORMAT_CSV)
 		return error_new("--format: top prints text or json; `armprof report` has csv");
+	if (report->view == VIEW_TIMELINE)
+		return error_new("--timeline: top has none; `armprof report` draws a recording's");
 	options->is_batch |= options->shown.format != FORMAT_TEXT;
 	if (report->view == VIEW_OVERVIEW)
 		report->view = VIEW_HISTOGRAM;

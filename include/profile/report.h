@@ -3,6 +3,7 @@
 
 #include "profile/call_tree.h"
 #include "profile/histogram.h"
+#include "profile/timeline.h"
 
 struct report_options {
 	enum report_view {
@@ -11,6 +12,7 @@ struct report_options {
 		VIEW_HEAT, /* a histogram by card or by data card, in address order */
 		VIEW_CALLERS,
 		VIEW_CALLEES,
+		VIEW_TIMELINE,
 	} view;
 	unsigned keys;
 	bool inclusive, for_people;
@@ -34,9 +36,10 @@ struct working_set {
 
 struct report_section {
 	uint32_t event;
-	struct histogram *histogram; /* unless it is a tree */
+	struct histogram *histogram; /* unless it is a tree or a timeline */
 	struct histogram *pcs;	     /* in the overview */
 	struct call_tree *tree;
+	struct timeline *timeline;
 	struct working_set working_sets[3]; /* zero unless the rows are cards */
 };
 

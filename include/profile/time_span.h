@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "profile/activity.h"
+#include "profile/time_grid.h"
 
 #define ALL_TRACKS UINT32_MAX
 
@@ -37,5 +37,6 @@ const char *span_kind_name(enum span_kind kind);
 /* The value of --time that selects it. */
 struct short_text span_option(const struct time_span *span);
 
-/* Fills in what sets it apart, and narrows it to a track if one has nearly all of that. */
-void span_explain(struct time_span *span, const struct activity *activity);
+/* Fills in what sets it apart within `frame`, and its track if one has nearly all of that. */
+void span_explain(struct time_span *span, const struct time_span *frame,
+		  const struct time_grid *grid);

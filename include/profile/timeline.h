@@ -4,7 +4,7 @@
 #include "profile/time_span.h"
 
 struct timeline {
-	struct activity *activity;
+	struct time_grid *grid;
 	struct time_spans spans; /* in time order */
 	size_t spans_left_out;	 /* the weakest, if there are many */
 };

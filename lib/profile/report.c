@@ -4,6 +4,9 @@
 
 #include "profile/quality.h"
 
+#define USUAL_TRACKS 12
+#define MOST_TRACKS 256
+
 static uint64_t min_weight(const struct report *report, uint32_t event)
 {
 	uint64_t total = report->profile->totals.items[event].weight;
@@ -125,6 +128,11 @@ static struct report_section create_section(const struct report *report, uint32_
 	const struct report_options *options = &report->options;
 	struct report_section section = {.event = event};
 
+	if (options->view == VIEW_TIMELINE) {
+		section.timeline = timeline_create(report->profile, event,
+						   MIN(options->top ?: USUAL_TRACKS, MOST_TRACKS));
+		return section;
+	}
 	if (options->view == VIEW_CALLERS || options->view == VIEW_CALLEES) {
 		section.tree = create_tree(report, event);
 		return section;
@@ -222,6 +230,7 @@ void report_destroy(struct report *report)
 			histogram_destroy(section->pcs);
 		if (section->tree)
 			call_tree_destroy(section->tree);
+		timeline_destroy(section->timeline);
 	}
 	array_free(&report->sections);
 	free(report);

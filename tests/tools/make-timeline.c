@@ -3,6 +3,7 @@
  * A line of the script is "TID NAME FROM TO TURN DEED...", with times in milliseconds. The thread
  * takes turns of random length, TURN on average, each at one of the deeds: running in a stack such
  * as "main>parse", being blocked there as "main>flush@fsync", or wanting a CPU as "main>parse@".
+ * The stack "?" is one that was not seen.
  */
 #include <math.h>
 #include <stdio.h>
@@ -38,6 +39,8 @@ static uint32_t add_stack(struct made_run *run, const char *deed)
 {
 	uint32_t stack = STACK_COMPLETE;
 
+	if (*deed == '?')
+		return recording_add_stack(run->recording, STACK_UNSEEN, 0);
 	for (; *deed && *deed != '@'; deed += *deed == '>') {
 		AUTO_FREE char *name = must_strndup(deed, strcspn(deed, ">@"));
 		uint64_t key = hash_bytes(name, strlen(name), 0);

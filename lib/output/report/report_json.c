@@ -2,6 +2,7 @@
 #include "output/report.h"
 #include "profile/quality.h"
 #include "report_data.h"
+#include "report_timeline.h"
 
 static void write_value(struct json *json, const char *key, struct value value)
 {
@@ -170,11 +171,13 @@ static void write_section(struct json *json, const struct report *report,
 		write_core_types(json, histogram);
 	if (histogram && section->working_sets[0].percent)
 		write_working_sets(json, section);
+	if (section->timeline)
+		write_timeline(json, section->timeline);
 	json_begin_array(json, "rows");
 	if (histogram)
 		for (size_t i = 0, count = report_row_count(report, histogram); i < count; i++)
 			write_row(json, histogram, &histogram->rows.items[i]);
-	else
+	else if (section->tree)
 		write_tree(json, report, section);
 	json_end_array(json);
 	json_end_object(json);

@@ -3,6 +3,8 @@
 
 #include <limits.h>
 
+#include "report_timeline.h"
+
 #include "output/metric_cells.h"
 
 #define FEWEST_FUNCTIONS 9
@@ -131,6 +133,8 @@ static void print_body(const struct terminal *terminal, const struct report *rep
 	fputc('\n', terminal->out);
 	if (section->tree)
 		print_tree(terminal, report, section);
+	else if (section->timeline)
+		print_timeline(terminal, section->timeline);
 	else if (report->options.view == VIEW_HEAT)
 		print_heat(terminal, section->histogram);
 	else

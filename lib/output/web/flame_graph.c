@@ -147,8 +147,8 @@ static void plant(struct planter *planter, bool with_lines)
 
 		row.line = with_lines ? add_line(graph, tally, row.node) : 0;
 		if (graph->timeline) {
-			row.step = activity_step_at(graph->timeline->activity, tally->slice);
-			row.track = graph->timeline->activity->track_of_thread[tally->thread];
+			row.step = time_grid_step_at(graph->timeline->grid, tally->slice);
+			row.track = graph->timeline->grid->track_of_thread[tally->thread];
 			row.state = tally_state(tally);
 		}
 		add_row(rows, &row);
@@ -160,16 +160,16 @@ static void plant(struct planter *planter, bool with_lines)
 
 static void limit_rows(struct flame_graph *graph)
 {
-	const struct activity *activity = graph->timeline->activity;
+	const struct time_grid *grid = graph->timeline->grid;
 
 	while (graph->rows[SIDE_NEW].count > MOST_ROWS &&
-	       (activity->to - activity->from) / graph->step / 2 >= FEWEST_STEPS) {
+	       (grid->to - grid->from) / graph->step / 2 >= FEWEST_STEPS) {
 		struct intern_table merged = ROW_TABLE;
 
 		for (uint32_t i = 0; i < graph->rows[SIDE_NEW].count; i++) {
 			struct flame_row row = *flame_row(graph, SIDE_NEW, i);
 
-			row.step = (row.step + activity->from / graph->step % 2) / 2;
+			row.step = (row.step + grid->from / graph->step % 2) / 2;
 			add_row(&merged, &row);
 		}
 		intern_free(&graph->rows[SIDE_NEW]);
@@ -238,7 +238,7 @@ struct flame_graph *flame_graph_create(struct profile *profile, const struct fla
 		graph->rows[side] = ROW_TABLE;
 	if (profile->options->fits_time_quantum && profile->tallies.count) {
 		graph->timeline = timeline_create(profile, options->event, MOST_TRACKS);
-		graph->step = graph->timeline->activity->step;
+		graph->step = graph->timeline->grid->step;
 	}
 	intern_append(&graph->nodes,
 		      &(struct flame_node){.frame = flame_frames_add_label(&graph->frames, "all",

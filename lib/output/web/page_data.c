@@ -106,16 +106,16 @@ static void put_rows(struct json *json, const char *key, const struct flame_grap
 
 static void put_timeline(struct json *json, const struct flame_graph *graph)
 {
-	const struct activity *activity = graph->timeline->activity;
+	const struct time_grid *grid = graph->timeline->grid;
 
 	json_begin_object(json, "timeline");
-	json_unsigned(json, "from", activity->from);
-	json_unsigned(json, "to", activity->to);
+	json_unsigned(json, "from", grid->from);
+	json_unsigned(json, "to", grid->to);
 	json_unsigned(json, "step", graph->step);
 	json_bool(json, "hasStates",
-		  graph->profile->recording->events.items[activity->event].has_states);
+		  graph->profile->recording->events.items[grid->event].has_states);
 	json_begin_array(json, "tracks");
-	array_for_each(track, &activity->tracks) {
+	array_for_each(track, &grid->tracks) {
 		AUTO_FREE char *label = track_label(track);
 
 		markup_put_json_text(json, NULL, label);

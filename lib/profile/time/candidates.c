@@ -26,7 +26,7 @@
 #define ANY_STATE (~0U)
 
 struct span_search {
-	const struct activity *activity;
+	const struct time_grid *grid;
 	struct time_spans *found;
 	float *lengths; /* of the steps */
 	double grain;	/* the weight of a running sample */
@@ -49,14 +49,14 @@ static double total_of(const float *values, size_t count)
 }
 
 /* A share also rises when other threads rest, and then the function itself has no more to do. */
-static bool has_more_work(const struct activity *activity, const struct ratio_series *series,
+static bool has_more_work(const struct time_grid *grid, const struct ratio_series *series,
 			  const struct stretch *stretch, const struct time_span *span)
 {
 	double inside = total_of(series->part + stretch->first, stretch->end - stretch->first);
 	double outside = total_of(series->part, series->count) - inside;
 	double length = (double)(span->to - span->from);
 
-	return inside * ((double)(activity->to - activity->from) - length) >
+	return inside * ((double)(grid->to - grid->from) - length) >
 	       LEAST_WORK_FACTOR * outside * length;
 }
 
@@ -69,8 +69,8 @@ static void add_stretches(const struct span_search *search, const struct series_
 	array_for_each(stretch, &stretches) {
 		struct time_span span = {
 			subject->kind,
-			activity_step_start(search->activity, subject->first_step + stretch->first),
-			activity_step_start(search->activity, subject->first_step + stretch->end),
+			time_grid_step_start(search->grid, subject->first_step + stretch->first),
+			time_grid_step_start(search->grid, subject->first_step + stretch->end),
 			subject->track,
 			.strength = stretch->excess / series->grain,
 			.is_alone = stretch->is_alone,
@@ -79,21 +79,21 @@ static void add_stretches(const struct span_search *search, const struct series_
 		if (span.kind == SPAN_STALL
 			    ? span.to - span.from >= SHORTEST_STALL
 			    : span.to - span.from >= SHORTEST_SPIKE &&
-				      has_more_work(search->activity, series, stretch, &span))
+				      has_more_work(search->grid, series, stretch, &span))
 			array_push(search->found, span);
 	}
 }
 
-static float *sum_tracks(const struct activity *activity, uint32_t only, unsigned states)
+static float *sum_tracks(const struct time_grid *grid, uint32_t only, unsigned states)
 {
-	float *sums = must_calloc(activity->steps, sizeof(*sums));
+	float *sums = must_calloc(grid->steps, sizeof(*sums));
 
-	for (uint32_t track = 0; track < activity->tracks.count; track++) {
+	for (uint32_t track = 0; track < grid->tracks.count; track++) {
 		for (unsigned state = 0; state < STATE_COUNT; state++) {
 			if ((only != ALL_TRACKS && only != track) || !(states & STATE_BIT(state)))
 				continue;
-			for (size_t i = 0; i < activity->steps; i++)
-				sums[i] += (float)activity->tracks.items[track].weights[i][state];
+			for (size_t i = 0; i < grid->steps; i++)
+				sums[i] += (float)grid->tracks.items[track].weights[i][state];
 		}
 	}
 	return sums;
@@ -102,8 +102,8 @@ static float *sum_tracks(const struct activity *activity, uint32_t only, unsigne
 /* Time spent wanting a CPU counts, so that getting more of one is no burst. */
 static void find_bursts(const struct span_search *search)
 {
-	size_t steps = search->activity->steps;
-	AUTO_FREE float *busy = sum_tracks(search->activity, ALL_TRACKS,
+	size_t steps = search->grid->steps;
+	AUTO_FREE float *busy = sum_tracks(search->grid, ALL_TRACKS,
 					   STATE_BIT(STATE_RUNNING) | STATE_BIT(STATE_RUNNABLE));
 	struct ratio_series series = {busy, search->lengths, steps, search->grain};
 	double usual = series_usual_ratio(&series);
@@ -116,8 +116,8 @@ static void find_bursts(const struct span_search *search)
 /* One of several threads may start late or end early. */
 static void find_stalls(const struct span_search *search, uint32_t track)
 {
-	AUTO_FREE float *running = sum_tracks(search->activity, track, STATE_BIT(STATE_RUNNING));
-	size_t first = 0, end = search->activity->steps;
+	AUTO_FREE float *running = sum_tracks(search->grid, track, STATE_BIT(STATE_RUNNING));
+	size_t first = 0, end = search->grid->steps;
 
 	while (track != ALL_TRACKS && first + 1 < end && !running[first])
 		first++;
@@ -145,26 +145,28 @@ struct function_series_list {
 
 /* With a `least` weight, it fills the series of the functions that an earlier call found so heavy.
  */
-static void weigh_steps(const struct activity *activity, uint32_t track, enum thread_state state,
+static void weigh_steps(const struct time_grid *grid, uint32_t track, enum thread_state state,
 			uint64_t least, struct function_series_list *functions)
 {
 	AUTO_STACK_FUNCTIONS struct stack_functions list = {0};
 
-	array_for_each(tally, &activity->profile->tallies) {
-		if (tally->event != activity->event || tally_state(tally) != state ||
-		    (track != ALL_TRACKS && activity->track_of_thread[tally->thread] != track))
+	array_for_each(tally, &grid->profile->tallies) {
+		if (tally->event != grid->event || tally_state(tally) != state ||
+		    (track != ALL_TRACKS && grid->track_of_thread[tally->thread] != track))
 			continue;
-		stack_functions_list(&list, activity->profile, tally->stack);
-		array_extend(functions, list.is_listed.count);
+		stack_functions_list(&list, grid->profile, tally->stack);
 		array_for_each(id, &list.ids) {
+			if (*id >= functions->count)
+				array_extend(functions, (size_t)*id + 1);
+
 			struct function_series *function = &functions->items[*id];
 
 			function->weight += least ? 0 : tally->weight;
 			if (!least || function->weight < least)
 				continue;
 			if (!function->weights)
-				function->weights = must_calloc(activity->steps, sizeof(float));
-			function->weights[activity_step_at(activity, tally->slice)] +=
+				function->weights = must_calloc(grid->steps, sizeof(float));
+			function->weights[time_grid_step_at(grid, tally->slice)] +=
 				(float)tally->weight;
 		}
 	}
@@ -173,18 +175,18 @@ static void weigh_steps(const struct activity *activity, uint32_t track, enum th
 /* Running functions as a share of all that runs, or a track's waiting ones as a share of it. */
 static void find_functions(const struct span_search *search, uint32_t track, double rise)
 {
-	const struct activity *activity = search->activity;
+	const struct time_grid *grid = search->grid;
 	bool runs = track == ALL_TRACKS;
 	enum thread_state state = runs ? STATE_RUNNING : STATE_BLOCKED;
-	AUTO_FREE float *whole = sum_tracks(activity, track, runs ? STATE_BIT(state) : ANY_STATE);
+	AUTO_FREE float *whole = sum_tracks(grid, track, runs ? STATE_BIT(state) : ANY_STATE);
 	AUTO_ARRAY struct function_series_list functions = {0};
-	double least = total_of(whole, activity->steps) / LEAST_FUNCTION_PART;
+	double least = total_of(whole, grid->steps) / LEAST_FUNCTION_PART;
 
-	weigh_steps(activity, track, state, 0, &functions);
-	weigh_steps(activity, track, state, (uint64_t)least + 1, &functions);
+	weigh_steps(grid, track, state, 0, &functions);
+	weigh_steps(grid, track, state, (uint64_t)least + 1, &functions);
 	array_for_each(function, &functions) {
 		AUTO_FREE float *part = function->weights;
-		struct ratio_series series = {part, whole, activity->steps,
+		struct ratio_series series = {part, whole, grid->steps,
 					      runs ? search->grain : NS_PER_MS};
 		double usual = part ? series_usual_ratio(&series) : 1;
 		double bound = usual + fmax(rise, fmin(usual, 1 - usual) / 2);
@@ -198,11 +200,11 @@ static void find_functions(const struct span_search *search, uint32_t track, dou
 }
 
 /* The share of the work that a typical busy thread has. */
-static double share_of_one_thread(const struct activity *activity)
+static double share_of_one_thread(const struct time_grid *grid)
 {
 	double total = 0, squares = 0;
 
-	array_for_each(track, &activity->tracks) {
+	array_for_each(track, &grid->tracks) {
 		double running = (double)track->totals[STATE_RUNNING];
 
 		total += running;
@@ -211,12 +213,12 @@ static double share_of_one_thread(const struct activity *activity)
 	return total > 0 ? squares / (total * total) : 1;
 }
 
-static double find_grain(const struct activity *activity)
+static double find_grain(const struct time_grid *grid)
 {
 	double weight = 0, squares = 0;
 
-	array_for_each(tally, &activity->profile->tallies) {
-		if (tally->event == activity->event && tally_state(tally) == STATE_RUNNING) {
+	array_for_each(tally, &grid->profile->tallies) {
+		if (tally->event == grid->event && tally_state(tally) == STATE_RUNNING) {
 			weight += (double)tally->weight;
 			squares += tally->weight_squares;
 		}
@@ -224,20 +226,20 @@ static double find_grain(const struct activity *activity)
 	return weight > 0 ? squares / weight : NS_PER_MS;
 }
 
-void find_candidate_spans(const struct activity *activity, struct time_spans *found)
+void find_candidate_spans(const struct time_grid *grid, struct time_spans *found)
 {
-	AUTO_FREE float *lengths = must_calloc(activity->steps, sizeof(*lengths));
-	struct span_search search = {activity, found, lengths, find_grain(activity)};
+	AUTO_FREE float *lengths = must_calloc(grid->steps, sizeof(*lengths));
+	struct span_search search = {grid, found, lengths, find_grain(grid)};
 
-	for (size_t i = 0; i < activity->steps; i++)
-		lengths[i] = (float)(activity_step_start(activity, i + 1) -
-				     activity_step_start(activity, i));
+	for (size_t i = 0; i < grid->steps; i++)
+		lengths[i] =
+			(float)(time_grid_step_start(grid, i + 1) - time_grid_step_start(grid, i));
 	find_functions(&search, ALL_TRACKS,
-		       fmax(RUNNING_RISE * share_of_one_thread(activity), LEAST_RUNNING_RISE));
+		       fmax(RUNNING_RISE * share_of_one_thread(grid), LEAST_RUNNING_RISE));
 	find_bursts(&search);
 	find_stalls(&search, ALL_TRACKS);
-	for (uint32_t i = 0; i < activity->tracks.count; i++) {
-		const struct track *track = &activity->tracks.items[i];
+	for (uint32_t i = 0; i < grid->tracks.count; i++) {
+		const struct track *track = &grid->tracks.items[i];
 
 		if (track->threads > 1)
 			continue;

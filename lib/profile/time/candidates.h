@@ -4,4 +4,4 @@
 #include "profile/time_span.h"
 
 /* They have their times, track and strength, and are stalls or spikes. */
-void find_candidate_spans(const struct activity *activity, struct time_spans *found);
+void find_candidate_spans(const struct time_grid *grid, struct time_spans *found);

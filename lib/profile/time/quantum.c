@@ -2,7 +2,7 @@
 #include "lib/profile/intake.h"
 
 /* Past this many tallies, time is given up for memory, down to that many slices. */
-#define MOST_TALLIES (1U << 20)
+#define MOST_TALLIES (1U << 18)
 #define FEWEST_SLICES 64
 
 static void merge_slices(struct intern_table *tallies, uint64_t quantum)

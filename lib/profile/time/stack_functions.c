@@ -9,6 +9,10 @@ void stack_functions_list(struct stack_functions *list, const struct profile *pr
 	while (!stack_is_empty(stack)) {
 		const struct stack_node *node = recording_stack(profile->recording, stack);
 		const uint32_t *ids;
+
+		if (node->caller == STACK_UNSEEN)
+			return;
+
 		size_t count = source_functions_at(profile->functions, node->location, &ids);
 
 		for (size_t i = 0; i < count; i++) {

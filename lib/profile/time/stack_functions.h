@@ -1,4 +1,4 @@
-/* The distinct functions of a stack, innermost first. */
+/* The distinct functions of a stack, innermost first. Time whose stack is unseen has none. */
 #pragma once
 
 #include "profile/profile.h"

@@ -7,11 +7,15 @@
 /* A stretch ends at a gap of this many steps, or of a quarter of its length. */
 #define SHORTEST_GAP 4
 
-#define STANDARD_ERRORS 5
+/* In standard errors. The second is only estimated, so it needs more. */
+#define SAMPLING_ERRORS 5
+#define WANDER_ERRORS 6
+
+#define QUARTILE_OF_DIFFERENCE 1.627 /* of two normal variables, in their standard errors */
 #define LONGEST_PART 0.75
 
 /* Peers have at least this part of a stretch's excess. So many, for so long, make a rhythm. */
-#define PEER_PART (1.0 / 3)
+#define PEER_PART 0.25
 #define RHYTHM_PEERS 4
 #define RHYTHM_PART 0.05
 
@@ -24,7 +28,7 @@ static double sum(const float *values, size_t first, size_t end)
 	return total;
 }
 
-static int compare_ratios(const void *left, const void *right)
+static int compare_numbers(const void *left, const void *right)
 {
 	return COMPARE(*(const double *)left, *(const double *)right);
 }
@@ -43,7 +47,7 @@ double series_usual_ratio(const struct ratio_series *series)
 			part = whole = 0;
 		}
 	}
-	array_sort_items(ratios, count, sizeof(*ratios), compare_ratios);
+	array_sort_items(ratios, count, sizeof(*ratios), compare_numbers);
 	return count ? ratios[(count - 1) / 2] : 0;
 }
 
@@ -66,6 +70,34 @@ static size_t best_end(const struct ratio_series *series, size_t first, double b
 	return end;
 }
 
+/*
+ * A program stays in a function for many samples, so its series wanders further than sampling alone
+ * would make it. This is the standard error of a sum of `length` steps, from the differences
+ * between neighbouring blocks. Their upper quartile is deaf to a few other spans and changes of
+ * phase.
+ */
+static double wander_of(const struct ratio_series *series, const struct stretch *stretch,
+			double ratio)
+{
+	size_t length = stretch->end - stretch->first;
+	size_t block = MAX(MIN(length, series->count / PIECES), 1);
+	AUTO_ARRAY ARRAY(double) differences = {0};
+
+	for (size_t first = 0, end = 2 * block; end <= series->count; first++, end++) {
+		size_t middle = first + block;
+		double part = sum(series->part, first, middle) - sum(series->part, middle, end);
+		double whole = sum(series->whole, first, middle) - sum(series->whole, middle, end);
+
+		if (end <= stretch->first || first >= stretch->end)
+			array_push(&differences, fabs(part - ratio * whole));
+	}
+	if (!differences.count)
+		return 0;
+	array_sort(&differences, compare_numbers);
+	return differences.items[differences.count * 3 / 4] / QUARTILE_OF_DIFFERENCE *
+	       sqrt((double)length / (double)block);
+}
+
 static bool is_beyond_noise(const struct ratio_series *series, const struct stretch *stretch,
 			    int sign)
 {
@@ -76,10 +108,11 @@ static bool is_beyond_noise(const struct ratio_series *series, const struct stre
 	if (other_whole < (1 - LONGEST_PART) * (whole + other_whole))
 		return false;
 
-	double expected = whole * (sum(series->part, 0, series->count) - part) / other_whole;
+	double ratio = (sum(series->part, 0, series->count) - part) / other_whole;
+	double excess = sign * (part - ratio * whole);
 
-	return sign * (part - expected) >
-	       STANDARD_ERRORS * sqrt(series->grain * (part + expected) / 2);
+	return excess > SAMPLING_ERRORS * sqrt(series->grain * (part + ratio * whole) / 2) &&
+	       excess > WANDER_ERRORS * wander_of(series, stretch, ratio);
 }
 
 void series_find_stretches(const struct ratio_series *series, double usual, double bound,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "lib/profile/tree/start_up.h"
 #include "model/module_role.h"
 #include "stack_functions.h"
 
@@ -15,10 +16,11 @@ struct function_weights {
 	double distance; /* from the leaf, summed by weight over `inside` */
 };
 
-/* A span against the rest of the run. */
+/* A span against the rest of the run, or of a span that holds it. */
 struct contrast {
-	const struct activity *activity;
+	const struct time_grid *grid;
 	struct time_span *span;
+	const struct time_span *frame;
 	ARRAY(struct function_weights) functions;
 	double inside, outside;
 };
@@ -41,20 +43,21 @@ struct short_text span_option(const struct time_span *span)
 	return option;
 }
 
-static bool is_of_track(const struct contrast *contrast, const struct tally *tally)
+static bool holds(const struct time_grid *grid, const struct time_span *span,
+		  const struct tally *tally)
 {
-	const struct activity *activity = contrast->activity;
+	uint64_t time = MAX(tally->slice, grid->from);
 
-	return tally->event == activity->event &&
-	       (contrast->span->track == ALL_TRACKS ||
-		contrast->span->track == activity->track_of_thread[tally->thread]);
+	return time >= span->from && time < span->to;
 }
 
-static bool is_inside(const struct contrast *contrast, const struct tally *tally)
+static bool is_compared(const struct contrast *contrast, const struct tally *tally)
 {
-	uint64_t time = MAX(tally->slice, contrast->activity->from);
+	const struct time_grid *grid = contrast->grid;
 
-	return time >= contrast->span->from && time < contrast->span->to;
+	return tally->event == grid->event && holds(grid, contrast->frame, tally) &&
+	       (contrast->span->track == ALL_TRACKS ||
+		contrast->span->track == grid->track_of_thread[tally->thread]);
 }
 
 /* A stall is explained by where the time was waited, and any other span by where it was run. */
@@ -65,23 +68,25 @@ static bool can_explain(const struct time_span *span, const struct tally *tally)
 
 static void weigh_functions(struct contrast *contrast)
 {
-	const struct profile *profile = contrast->activity->profile;
+	const struct profile *profile = contrast->grid->profile;
 	AUTO_STACK_FUNCTIONS struct stack_functions list = {0};
 
 	array_for_each(tally, &profile->tallies) {
-		bool inside = is_inside(contrast, tally);
+		bool inside = holds(contrast->grid, contrast->span, tally);
 		bool explains = can_explain(contrast->span, tally);
 		double weight = (double)tally->weight;
 
-		if (!is_of_track(contrast, tally))
+		if (!is_compared(contrast, tally))
 			continue;
 		if (explains || contrast->span->kind == SPAN_STALL)
 			*(inside ? &contrast->inside : &contrast->outside) += weight;
 		if (!explains)
 			continue;
 		stack_functions_list(&list, profile, tally->stack);
-		array_extend(&contrast->functions, list.is_listed.count);
 		for (size_t i = 0; i < list.ids.count; i++) {
+			if (list.ids.items[i] >= contrast->functions.count)
+				array_extend(&contrast->functions, (size_t)list.ids.items[i] + 1);
+
 			struct function_weights *sums =
 				&contrast->functions.items[list.ids.items[i]];
 
@@ -94,9 +99,8 @@ static void weigh_functions(struct contrast *contrast)
 /* More of the same work leaves the shares as they were, so the rest of the run counts for less. */
 static double rise_of(const struct contrast *contrast, const struct function_weights *sums)
 {
-	const struct activity *activity = contrast->activity;
 	double length = (double)(contrast->span->to - contrast->span->from);
-	double rest = (double)(activity->to - activity->from) - length;
+	double rest = (double)(contrast->frame->to - contrast->frame->from) - length;
 	double whole = MAX(contrast->outside, contrast->inside * rest / length);
 
 	return sums->inside / contrast->inside - (whole > 0 ? sums->outside / whole : 0);
@@ -107,19 +111,20 @@ static int rank_of(const struct profile *profile, uint32_t id)
 {
 	const struct source_function *function = source_function(profile->functions, id);
 	const struct module *module = recording_module(profile->recording, function->module);
+	bool is_own = module_is_program(module) || module->kind == MODULE_JIT;
 
+	if (start_up_role(profile->recording, function) != START_UP_NONE)
+		return 0;
 	if (!function->is_named || module_is_kernel(module))
-		return function->is_named;
-	if (!strcmp(function->bare_name, "_start") || !strcmp(function->bare_name, "main"))
-		return 2;
-	return module_is_program(module) || module->kind == MODULE_JIT ? 3 : 2;
+		return 1 + function->is_named;
+	return is_own && strcmp(function->bare_name, "main") != 0 ? 4 : 3;
 }
 
 /* The innermost of those that explain it best; UINT32_MAX if none rose. */
 static uint32_t choose_function(const struct contrast *contrast)
 {
 	const struct function_weights *all = contrast->functions.items;
-	const struct profile *profile = contrast->activity->profile;
+	const struct profile *profile = contrast->grid->profile;
 	uint32_t chosen = UINT32_MAX;
 	double greatest = 0;
 
@@ -153,36 +158,40 @@ static void contest_add(struct contest *contest, uint64_t key, uint64_t weight)
 	contest->total += weight;
 }
 
+/* Of the function, or with UINT32_MAX of the whole span. */
 static void find_track_and_wait(const struct contrast *contrast, uint32_t function)
 {
-	const struct activity *activity = contrast->activity;
+	const struct time_grid *grid = contrast->grid;
 	struct time_span *span = contrast->span;
 	AUTO_STACK_FUNCTIONS struct stack_functions list = {0};
 	struct contest tracks = {0}, waits = {0};
 
-	array_for_each(tally, &activity->profile->tallies) {
-		if (!is_of_track(contrast, tally) || !is_inside(contrast, tally) ||
+	array_for_each(tally, &grid->profile->tallies) {
+		if (!is_compared(contrast, tally) || !holds(grid, span, tally) ||
 		    !can_explain(span, tally))
 			continue;
-		stack_functions_list(&list, activity->profile, tally->stack);
-		if (function >= list.is_listed.count || !list.is_listed.items[function])
+		stack_functions_list(&list, grid->profile, tally->stack);
+		if (function != UINT32_MAX &&
+		    (function >= list.is_listed.count || !list.is_listed.items[function]))
 			continue;
-		contest_add(&tracks, activity->track_of_thread[tally->thread], tally->weight);
+		contest_add(&tracks, grid->track_of_thread[tally->thread], tally->weight);
 		contest_add(&waits, key_pair(tally->state, tally->wait), tally->weight);
 	}
-	if ((double)map_get(&tracks.weights, tracks.winner) >= NEARLY_ALL * (double)tracks.total)
+	if (tracks.total &&
+	    (double)map_get(&tracks.weights, tracks.winner) >= NEARLY_ALL * (double)tracks.total)
 		span->track = tracks.winner;
 	if (span->kind == SPAN_STALL) {
 		span->state = waits.winner >> 32;
-		span->wait = recording_wait_label(activity->profile->recording, waits.winner);
+		span->wait = recording_wait_label(grid->profile->recording, waits.winner);
 	}
 	map_free(&tracks.weights, NULL);
 	map_free(&waits.weights, NULL);
 }
 
-void span_explain(struct time_span *span, const struct activity *activity)
+void span_explain(struct time_span *span, const struct time_span *frame,
+		  const struct time_grid *grid)
 {
-	struct contrast contrast = {activity, .span = span};
+	struct contrast contrast = {grid, span, .frame = frame};
 
 	weigh_functions(&contrast);
 
@@ -191,11 +200,11 @@ void span_explain(struct time_span *span, const struct activity *activity)
 	if (id != UINT32_MAX) {
 		const struct function_weights *sums = &contrast.functions.items[id];
 
-		span->function = source_function(activity->profile->functions, id);
+		span->function = source_function(grid->profile->functions, id);
 		span->percent = 100 * sums->inside / contrast.inside;
 		span->percent_elsewhere =
 			contrast.outside > 0 ? 100 * sums->outside / contrast.outside : 0;
-		find_track_and_wait(&contrast, id);
 	}
+	find_track_and_wait(&contrast, id);
 	array_free(&contrast.functions);
 }

@@ -7,6 +7,7 @@
 #define SEARCH_STEP (20 * NS_PER_MS)
 
 #define MOST_SPANS 12
+#define LONGEST_SPIKE NS_PER_S
 
 /* In parts of the run, and of the span that holds it. */
 #define PHASE_PART 5
@@ -59,22 +60,34 @@ static void choose_spans(struct timeline *timeline, struct time_spans *candidate
 	timeline->spans.count -= timeline->spans_left_out;
 }
 
+/* What to compare it with: a stronger span of work that holds it, or else the run. */
+static struct time_span frame_of(const struct timeline *timeline, const struct time_span *span)
+{
+	for (const struct time_span *other = timeline->spans.items; other < span; other++)
+		if (span->kind != SPAN_STALL && other->kind != SPAN_STALL &&
+		    other->from <= span->from && other->to >= span->to)
+			return *other;
+	return (struct time_span){.from = timeline->grid->from, .to = timeline->grid->to};
+}
+
 struct timeline *timeline_create(struct profile *profile, uint32_t event, size_t most_tracks)
 {
 	struct timeline *timeline = NEW(struct timeline);
-	AUTO(activity) *coarse = activity_create(
-		profile, &(struct activity_options){event, most_tracks, SEARCH_STEP});
+	AUTO(time_grid) *coarse = time_grid_create(
+		profile, &(struct time_grid_options){event, most_tracks, SEARCH_STEP});
 	AUTO_ARRAY struct time_spans candidates = {0};
 
-	timeline->activity = activity_create(
-		profile, &(struct activity_options){event, .most_tracks = most_tracks});
+	timeline->grid = time_grid_create(
+		profile, &(struct time_grid_options){event, .most_tracks = most_tracks});
 	find_candidate_spans(coarse, &candidates);
 	choose_spans(timeline, &candidates);
 	array_for_each(span, &timeline->spans) {
+		struct time_span frame = frame_of(timeline, span);
+
 		if (span->kind == SPAN_SPIKE &&
-		    length_of(span) > (coarse->to - coarse->from) / PHASE_PART)
+		    length_of(span) > MIN((coarse->to - coarse->from) / PHASE_PART, LONGEST_SPIKE))
 			span->kind = SPAN_PHASE;
-		span_explain(span, coarse);
+		span_explain(span, &frame, coarse);
 	}
 	array_sort(&timeline->spans, compare_times);
 	return timeline;
@@ -84,7 +97,7 @@ void timeline_destroy(struct timeline *timeline)
 {
 	if (!timeline)
 		return;
-	activity_destroy(timeline->activity);
+	time_grid_destroy(timeline->grid);
 	array_free(&timeline->spans);
 	free(timeline);
 }

@@ -1,4 +1,4 @@
-#include "profile/activity.h"
+#include "profile/time_grid.h"
 
 #include <inttypes.h>
 
@@ -18,10 +18,10 @@ struct active_task {
 };
 
 /* A run that sleeps at its start or end has no samples there. */
-static void cover_run(struct activity *activity, const struct run *run, uint64_t run_start)
+static void cover_run(struct time_grid *grid, const struct run *run, uint64_t run_start)
 {
 	static const struct filter everything;
-	const struct filter *span = activity->profile->options->span ?: &everything;
+	const struct filter *span = grid->profile->options->span ?: &everything;
 	uint64_t kept = filter_kept_time(span, run_start, run->duration_ns);
 	uint64_t from = span->from.ns;
 
@@ -29,38 +29,37 @@ static void cover_run(struct activity *activity, const struct run *run, uint64_t
 		return;
 	if (span->from.kind == TIME_STAMP)
 		from -= MIN(from, run_start);
-	activity->from = MIN(activity->from, from);
-	activity->to = MAX(activity->to, from + kept);
+	grid->from = MIN(grid->from, from);
+	grid->to = MAX(grid->to, from + kept);
 }
 
-static void lay_out_steps(struct activity *activity, uint64_t least_step)
+static void lay_out_steps(struct time_grid *grid, uint64_t least_step)
 {
-	const struct profile *profile = activity->profile;
+	const struct profile *profile = grid->profile;
 	struct time_range range = profile_time_range(profile);
 
-	activity->from = range.first;
-	activity->to = range.last + (range.last < UINT64_MAX);
+	grid->from = range.first;
+	grid->to = range.last + (range.last < UINT64_MAX);
 	if (profile->tallies.count) {
 		uint32_t run = profile->tallies.items->run;
 
-		cover_run(activity, &profile->recording->runs.items[run],
+		cover_run(grid, &profile->recording->runs.items[run],
 			  profile_run_start(profile, run));
 	}
-	activity->step = range.quantum;
-	while (activity->step < least_step ||
-	       activity_step_at(activity, activity->to - 1) >= MOST_TIME_SLICES)
-		activity->step *= 2;
-	activity->steps = activity_step_at(activity, activity->to - 1) + 1;
+	grid->step = range.quantum;
+	while (grid->step < least_step || time_grid_step_at(grid, grid->to - 1) >= MOST_TIME_SLICES)
+		grid->step *= 2;
+	grid->steps = time_grid_step_at(grid, grid->to - 1) + 1;
 }
 
 /* Fills `track_of_thread` with the tasks' ids plus one. */
-static void find_tasks(struct activity *activity, struct intern_table *tasks)
+static void find_tasks(struct time_grid *grid, struct intern_table *tasks)
 {
-	const struct recording *recording = activity->profile->recording;
+	const struct recording *recording = grid->profile->recording;
 	AUTO_FREE uint64_t *weights = must_calloc(recording->threads.count, sizeof(*weights));
 
-	array_for_each(tally, &activity->profile->tallies) {
-		if (tally->event != activity->event)
+	array_for_each(tally, &grid->profile->tallies) {
+		if (tally->event != grid->event)
 			continue;
 
 		const struct thread *thread = recording_thread(recording, tally->thread);
@@ -75,7 +74,7 @@ static void find_tasks(struct activity *activity, struct intern_table *tasks)
 			task->name_weight = weights[tally->thread];
 			task->name = thread->comm ?: "[unknown]";
 		}
-		activity->track_of_thread[tally->thread] = id + 1;
+		grid->track_of_thread[tally->thread] = id + 1;
 	}
 }
 
@@ -86,18 +85,17 @@ static int compare_tasks(const void *left, const void *right)
 	return COMPARE(b->running, a->running) ?: COMPARE(a->tid, b->tid);
 }
 
-static uint32_t add_track(struct activity *activity, const struct active_task *task)
+static uint32_t add_track(struct time_grid *grid, const struct active_task *task)
 {
-	array_push(
-		&activity->tracks,
-		(struct track){task->name, task->pid, task->tid,
-			       .weights = must_calloc(activity->steps,
-						      sizeof(*activity->tracks.items->weights))});
-	return activity->tracks.count - 1;
+	array_push(&grid->tracks,
+		   (struct track){task->name, task->pid, task->tid,
+				  .weights = must_calloc(grid->steps,
+							 sizeof(*grid->tracks.items->weights))});
+	return grid->tracks.count - 1;
 }
 
 /* `tasks` has the busiest first. */
-static void assign_tracks(struct activity *activity, struct active_task *tasks, size_t count,
+static void assign_tracks(struct time_grid *grid, struct active_task *tasks, size_t count,
 			  size_t most)
 {
 	struct map by_name = {0};
@@ -106,78 +104,77 @@ static void assign_tracks(struct activity *activity, struct active_task *tasks, 
 	for (size_t i = 0; i < count; i++)
 		running += tasks[i].running;
 	for (struct active_task *task = tasks; task < tasks + count; task++) {
-		size_t used = activity->tracks.count;
+		size_t used = grid->tracks.count;
 		uint64_t namesakes = map_get(&by_name, (uintptr_t)task->name);
 
 		if (count <= most ||
 		    (used + 2 < most && task->running > running / LEAST_OWN_PART)) {
-			task->track = add_track(activity, task);
+			task->track = add_track(grid, task);
 		} else if (namesakes) {
 			task->track = namesakes - 1;
 		} else if (used < most) {
-			task->track = add_track(activity, task);
+			task->track = add_track(grid, task);
 			map_set(&by_name, (uintptr_t)task->name, task->track + 1);
 		} else {
 			task->track = used - 1;
-			array_last(&activity->tracks)->name = NULL;
+			array_last(&grid->tracks)->name = NULL;
 		}
-		activity->tracks.items[task->track].threads++;
+		grid->tracks.items[task->track].threads++;
 	}
 	map_free(&by_name, NULL);
 }
 
-static void find_tracks(struct activity *activity, size_t most)
+static void find_tracks(struct time_grid *grid, size_t most)
 {
-	size_t threads = activity->profile->recording->threads.count;
+	size_t threads = grid->profile->recording->threads.count;
 	struct intern_table table =
 		INTERN_TABLE(offsetof(struct active_task, name), sizeof(struct active_task));
 
-	activity->track_of_thread = must_calloc(threads, sizeof(*activity->track_of_thread));
-	find_tasks(activity, &table);
+	grid->track_of_thread = must_calloc(threads, sizeof(*grid->track_of_thread));
+	find_tasks(grid, &table);
 
 	struct active_task *tasks = table.items;
 	AUTO_FREE uint32_t *track_of_task = must_calloc(table.count + 1, sizeof(*track_of_task));
 
 	array_sort_items(tasks, table.count, sizeof(*tasks), compare_tasks);
-	assign_tracks(activity, tasks, table.count, most);
+	assign_tracks(grid, tasks, table.count, most);
 	for (size_t i = 0; i < table.count; i++)
 		track_of_task[tasks[i].id + 1] = tasks[i].track;
 	for (size_t i = 0; i < threads; i++)
-		activity->track_of_thread[i] = track_of_task[activity->track_of_thread[i]];
+		grid->track_of_thread[i] = track_of_task[grid->track_of_thread[i]];
 	intern_free(&table);
 }
 
-struct activity *activity_create(struct profile *profile, const struct activity_options *options)
+struct time_grid *time_grid_create(struct profile *profile, const struct time_grid_options *options)
 {
-	struct activity *activity = NEW(struct activity);
+	struct time_grid *grid = NEW(struct time_grid);
 
-	activity->profile = profile;
-	activity->event = options->event;
-	lay_out_steps(activity, options->least_step);
-	find_tracks(activity, options->most_tracks);
+	grid->profile = profile;
+	grid->event = options->event;
+	lay_out_steps(grid, options->least_step);
+	find_tracks(grid, options->most_tracks);
 	array_for_each(tally, &profile->tallies) {
-		if (tally->event != activity->event)
+		if (tally->event != grid->event)
 			continue;
 
-		struct track *track =
-			&activity->tracks.items[activity->track_of_thread[tally->thread]];
+		struct track *track = &grid->tracks.items[grid->track_of_thread[tally->thread]];
 
 		track->totals[tally_state(tally)] += tally->weight;
-		track->weights[activity_step_at(activity, tally->slice)][tally_state(tally)] +=
+		track->weights[time_grid_step_at(grid, tally->slice)][tally_state(tally)] +=
 			tally->weight;
 	}
-	return activity;
+	return grid;
 }
 
-void activity_destroy(struct activity *activity)
+void time_grid_destroy(struct time_grid *grid)
 {
-	if (!activity)
+	if (!grid)
 		return;
-	array_for_each(track, &activity->tracks)
+	array_for_each(track, &grid->tracks)
 		free(track->weights);
-	array_free(&activity->tracks);
-	free(activity->track_of_thread);
-	free(activity);
+	array_free(&grid->tracks);
+	free(grid->track_of_thread);
+	free(grid);
 }
 
 char *track_label(const struct track *track)

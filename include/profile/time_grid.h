@@ -12,7 +12,7 @@ struct track {
 	uint64_t (*weights)[STATE_COUNT]; /* for each step */
 };
 
-struct activity {
+struct time_grid {
 	struct profile *profile;
 	uint32_t event;
 	uint64_t from, to;
@@ -22,16 +22,17 @@ struct activity {
 	uint32_t *track_of_thread;
 };
 
-struct activity_options {
+struct time_grid_options {
 	uint32_t event;
 	size_t most_tracks;
 	uint64_t least_step;
 };
 
 /* `profile` was made with `fits_time_quantum`. */
-struct activity *activity_create(struct profile *profile, const struct activity_options *options);
-void activity_destroy(struct activity *activity);
-DEFINE_AUTO(activity)
+struct time_grid *time_grid_create(struct profile *profile,
+				   const struct time_grid_options *options);
+void time_grid_destroy(struct time_grid *grid);
+DEFINE_AUTO(time_grid)
 
 /* A sample of an event that has no states is of a running thread. */
 static inline enum thread_state tally_state(const struct tally *tally)
@@ -39,17 +40,17 @@ static inline enum thread_state tally_state(const struct tally *tally)
 	return tally->state ?: STATE_RUNNING;
 }
 
-static inline size_t activity_step_at(const struct activity *activity, uint64_t time)
+static inline size_t time_grid_step_at(const struct time_grid *grid, uint64_t time)
 {
-	return time / activity->step - activity->from / activity->step;
+	return time / grid->step - grid->from / grid->step;
 }
 
 /* Of the step after the last, it is the end. */
-static inline uint64_t activity_step_start(const struct activity *activity, size_t step)
+static inline uint64_t time_grid_step_start(const struct time_grid *grid, size_t step)
 {
-	if (step >= activity->steps)
-		return activity->to;
-	return MAX(activity->from, (activity->from / activity->step + step) * activity->step);
+	if (step >= grid->steps)
+		return grid->to;
+	return MAX(grid->from, (grid->from / grid->step + step) * grid->step);
 }
 
 /* "worker (12)", "cc1 (40 threads)" or "7 other threads". The caller frees it. */
