@@ -10,14 +10,15 @@ _armprof_options() {
 # The choices of a command's option that has few.
 _armprof_choices() {
 	case $1,$2 in
+	top,--call-graph) echo auto fp none ;;
 	record,--call-graph) echo auto fp dwarf none ;;
-	report,-s | report,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time trace ;;
+	report,-s | report,--sort | top,-s | top,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time trace ;;
 	diff,-s | diff,--sort) echo function symbol ;;
 	*,-M | *,--metrics) echo topdown cache tlb branch mix ipc faults ;;
-	report,--tree) echo caller callee ;;
+	report,--tree | top,--tree) echo caller callee ;;
 	export,--format) echo folded pprof perf firefox ;;
 	export,--weight) echo period samples ;;
-	list,--format) echo text json ;;
+	list,--format | top,--format) echo text json ;;
 	*,--format) echo text csv json ;;
 	*,--percentage) echo absolute relative ;;
 	esac
@@ -32,7 +33,7 @@ _armprof_offer() {
 _armprof_value() {
 	local command=$1 option=${2%%=*} argument=${2#*=}
 	case $command,$option,$argument in
-	record,-e,* | record,--event,* | stat,-e,* | stat,--event,*)
+	record,-e,* | record,--event,* | stat,-e,* | stat,--event,* | top,-e,* | top,--event,*)
 		_armprof_offer "$("${words[0]}" list --format json 2>/dev/null |
 			grep -oE '"name": *"[[:alnum:]_./-]+", *"code"' | cut -d '"' -f 4)"
 		;;
@@ -78,7 +79,7 @@ _armprof() {
 	fi
 
 	options=$'\n'$(_armprof_options "${words[0]}" "${words[1]}")
-	[[ ${words[1]} == @(record|stat) ]] && workload=$(_armprof_workload_index "$options")
+	[[ ${words[1]} == @(record|stat|top) ]] && workload=$(_armprof_workload_index "$options")
 	if [[ ${workload-} ]]; then
 		_command_offset "$workload"
 	elif option=$(awk -F = -v name="$prev" '$1 == name && NF > 1' <<<"$options") && [[ $option ]]; then

@@ -7,7 +7,7 @@
 #define MOST_PAGES 64
 
 struct browser {
-	struct scene scene;
+	struct excerpt excerpt;
 	ARRAY(struct page *) pages; /* the first is a list, and stays */
 	char *ending, *message;
 	unsigned keys_before_zoom;
@@ -43,7 +43,7 @@ static struct page *open_page(struct browser *browser, const struct page_kind *k
 	struct page *page = page_create(kind);
 
 	if (function)
-		page->subject = subject_of(&browser->scene, function);
+		page->subject = subject_of(&browser->excerpt, function);
 	if (browser->pages.count)
 		page->report = browser->pages.items[0]->report;
 	if (browser->pages.count == MOST_PAGES)
@@ -60,12 +60,12 @@ static void open_list(struct browser *browser, unsigned keys,
 	page->report = (struct report_options){.keys = keys, .inclusive = function};
 }
 
-static void change_scene(struct browser *browser, bool with_snapshots)
+static void change_excerpt(struct browser *browser, bool with_snapshots)
 {
 	array_for_each(page, &browser->pages)
 		if (with_snapshots || !(*page)->kind->is_snapshot)
 			page_drop(*page);
-	scene_drop(&browser->scene);
+	excerpt_drop(&browser->excerpt);
 	browser->is_shown = false;
 }
 
@@ -76,8 +76,8 @@ struct browser *browser_create(const struct browser_options *options, struct pro
 	enum report_view view = options->report.view;
 	struct page *list = open_page(browser, &list_page, NULL);
 
-	browser->scene =
-		(struct scene){options, recording, history, .event = options->report.first_event};
+	browser->excerpt =
+		(struct excerpt){options, recording, history, .event = options->report.first_event};
 	list->report = options->report;
 	if (view == VIEW_HEAT || view == VIEW_CALLERS || view == VIEW_CALLEES)
 		open_page(browser, view == VIEW_HEAT ? &heat_page : &tree_page, NULL);
@@ -90,14 +90,14 @@ struct browser *browser_create(const struct browser_options *options, struct pro
 
 void browser_update(struct browser *browser)
 {
-	if (!browser->scene.frozen)
-		change_scene(browser, false);
+	if (!browser->excerpt.frozen)
+		change_excerpt(browser, false);
 }
 
 void browser_note_end(struct browser *browser, const char *reason)
 {
 	browser->ending = must_strdup(reason);
-	browser->scene.shows_totals |= !browser->scene.frozen;
+	browser->excerpt.shows_totals |= !browser->excerpt.frozen;
 	browser_update(browser);
 	browser->is_shown = false;
 }
@@ -112,10 +112,10 @@ void browser_say(struct browser *browser, const char *format, ...)
 /* Returns whether there is a view, and so the uppermost page is built. */
 static bool prepare(struct browser *browser)
 {
-	scene_prepare(&browser->scene);
-	if (browser->scene.view)
-		page_build(top_page(browser), &browser->scene);
-	return browser->scene.view;
+	excerpt_prepare(&browser->excerpt);
+	if (browser->excerpt.view)
+		page_build(top_page(browser), &browser->excerpt);
+	return browser->excerpt.view;
 }
 
 static void search(struct browser *browser, bool next)
@@ -123,7 +123,7 @@ static void search(struct browser *browser, bool next)
 	struct page *page = top_page(browser);
 
 	if (page->kind->find)
-		page->kind->find(page, &browser->scene, next);
+		page->kind->find(page, &browser->excerpt, next);
 	else
 		page_drop(page);
 }
@@ -157,10 +157,10 @@ static void go_back(struct browser *browser)
 		search(browser, false);
 	} else if (browser->pages.count > 1) {
 		close_page(browser);
-	} else if (browser->scene.narrowed_to.size) {
-		scene_widen(&browser->scene);
+	} else if (browser->excerpt.narrowed_to.size) {
+		excerpt_widen(&browser->excerpt);
 		return_to_list(browser, browser->keys_before_zoom);
-		change_scene(browser, true);
+		change_excerpt(browser, true);
 	}
 }
 
@@ -169,13 +169,13 @@ static bool zoom(struct browser *browser, const enum field *fields, size_t count
 {
 	struct page *page = top_page(browser);
 	unsigned keys = browser->pages.items[0]->report.keys;
-	bool is_first = !browser->scene.narrowed_to.size;
+	bool is_first = !browser->excerpt.narrowed_to.size;
 
 	for (size_t i = 0; page->kind == &list_page && page->count && i < count; i++) {
 		struct value comm = list_page_value(page, FIELD_COMM);
 
-		if (!scene_narrow(&browser->scene, fields[i], list_page_value(page, fields[i]),
-				  comm.kind == VALUE_TEXT ? comm.text : NULL))
+		if (!excerpt_narrow(&browser->excerpt, fields[i], list_page_value(page, fields[i]),
+				    comm.kind == VALUE_TEXT ? comm.text : NULL))
 			continue;
 		if (is_first)
 			browser->keys_before_zoom = keys;
@@ -183,7 +183,7 @@ static bool zoom(struct browser *browser, const enum field *fields, size_t count
 			       sort_keys_fields(keys) & (BIT(FIELD_FUNCTION) | BIT(FIELD_SYMBOL))
 				       ? keys
 				       : BIT(KEY_FUNCTION));
-		change_scene(browser, true);
+		change_excerpt(browser, true);
 		return true;
 	}
 	return false;
@@ -193,24 +193,25 @@ static bool zoom(struct browser *browser, const enum field *fields, size_t count
 static const struct source_function *selected_function(struct browser *browser)
 {
 	struct page *page = top_page(browser);
-	struct scene *scene = &browser->scene;
+	struct excerpt *excerpt = &browser->excerpt;
 
 	if (page->kind->function && (page->count || !page->subject.name))
-		return page->kind->function(page, scene);
+		return page->kind->function(page, excerpt);
 	if (!page->subject.name)
 		return NULL;
-	scene_tree(scene);
+	excerpt_tree(excerpt);
 
-	uint32_t id = subject_find(scene, &page->subject);
+	uint32_t id = subject_find(excerpt, &page->subject);
 
-	return id == UINT32_MAX ? NULL : source_function(scene->view->functions, id);
+	return id == UINT32_MAX ? NULL : source_function(excerpt->view->functions, id);
 }
 
-static bool has_own_samples(const struct scene *scene, const struct source_function *function)
+static bool has_own_samples(const struct excerpt *excerpt, const struct source_function *function)
 {
-	array_for_each(tally, &scene->view->tallies)
-		if (tally->event == scene->event &&
-		    profile_function(scene->view, profile_pc(scene->view, tally), 0) == function)
+	array_for_each(tally, &excerpt->view->tallies)
+		if (tally->event == excerpt->event &&
+		    profile_function(excerpt->view, profile_pc(excerpt->view, tally), 0) ==
+			    function)
 			return true;
 	return false;
 }
@@ -223,7 +224,7 @@ static void follow_function(struct browser *browser, int key)
 		browser_say(browser, "That key is for a function, and none is selected.");
 	else if (key == 'c' || key == 'e')
 		open_page(browser, key == 'c' ? &callers_page : &callees_page, function);
-	else if (key == 'a' && has_own_samples(&browser->scene, function))
+	else if (key == 'a' && has_own_samples(&browser->excerpt, function))
 		open_page(browser, &annotation_page, function);
 	else
 		open_list(browser, BIT(KEY_FUNCTION) | BIT(KEY_LINE), function);
@@ -245,15 +246,15 @@ static void enter(struct browser *browser)
 
 static void press_in_live_run(struct browser *browser, int key)
 {
-	struct scene *scene = &browser->scene;
+	struct excerpt *excerpt = &browser->excerpt;
 
-	change_scene(browser, key == 'z');
+	change_excerpt(browser, key == 'z');
 	if (key == 'z')
-		scene->shows_totals = !scene->shows_totals;
-	else if (scene->frozen)
-		history_destroy(TAKE(scene->frozen));
+		excerpt->shows_totals = !excerpt->shows_totals;
+	else if (excerpt->frozen)
+		history_destroy(TAKE(excerpt->frozen));
 	else
-		scene->frozen = history_freeze(scene->history);
+		excerpt->frozen = history_freeze(excerpt->history);
 }
 
 static void open_by_key(struct browser *browser, int key)
@@ -293,9 +294,9 @@ static int usual_key(int key)
 static void press(struct browser *browser, int key)
 {
 	struct page *page = top_page(browser);
-	struct scene *scene = &browser->scene;
+	struct excerpt *excerpt = &browser->excerpt;
 
-	if ((page->kind->press && page->kind->press(page, scene, key)) || page_move(page, key))
+	if ((page->kind->press && page->kind->press(page, excerpt, key)) || page_move(page, key))
 		return;
 	if (key == PRESS_ESCAPE || key == PRESS_LEFT) {
 		go_back(browser);
@@ -316,9 +317,9 @@ static void press(struct browser *browser, int key)
 		zoom(browser, (const enum field[]){FIELD_MODULE}, 1);
 	} else if (key == '+' && page->kind == &sort_page) {
 		return_to_list(browser, page->report.keys | sort_page_keys(page));
-	} else if (key == PRESS_TAB && scene_next_event(scene)) {
-		change_scene(browser, true);
-	} else if ((key == 'f' || key == 'z') && scene->history) {
+	} else if (key == PRESS_TAB && excerpt_next_event(excerpt)) {
+		change_excerpt(browser, true);
+	} else if ((key == 'f' || key == 'z') && excerpt->history) {
 		press_in_live_run(browser, key);
 	} else {
 		open_by_key(browser, key);
@@ -339,7 +340,7 @@ static enum browser_request take_key(struct browser *browser, int key)
 		return BROWSER_QUIT;
 	if (browser->is_typing && prepare(browser) && type(browser, key))
 		return BROWSER_GO_ON;
-	if (key == 'q' || (key == 'w' && browser->scene.history))
+	if (key == 'q' || (key == 'w' && browser->excerpt.history))
 		return key == 'q' ? BROWSER_QUIT : BROWSER_SAVE;
 	if (prepare(browser))
 		press(browser, usual_key(key));
@@ -357,14 +358,14 @@ enum browser_request browser_serve(struct browser *browser)
 	if (browser->is_shown)
 		return BROWSER_GO_ON;
 	prepare(browser);
-	frame_show(&browser->scene, top_page(browser),
+	frame_show(&browser->excerpt, top_page(browser),
 		   &(struct frame_status){browser->ending, browser->message, browser->is_typing,
 					  browser->pages.count > 1 ||
-						  browser->scene.narrowed_to.size});
+						  browser->excerpt.narrowed_to.size});
 	browser->is_shown = true;
 	/* While the user reads the screen. A live run would have to pay for it each interval. */
-	if (browser->scene.recording && browser->scene.view)
-		scene_tree(&browser->scene);
+	if (browser->excerpt.recording && browser->excerpt.view)
+		excerpt_tree(&browser->excerpt);
 	return BROWSER_GO_ON;
 }
 
@@ -373,10 +374,10 @@ void browser_destroy(struct browser *browser)
 	while (browser->pages.count)
 		close_page(browser);
 	array_free(&browser->pages);
-	scene_drop(&browser->scene);
-	scene_widen(&browser->scene);
-	if (browser->scene.frozen)
-		history_destroy(browser->scene.frozen);
+	excerpt_drop(&browser->excerpt);
+	excerpt_widen(&browser->excerpt);
+	if (browser->excerpt.frozen)
+		history_destroy(browser->excerpt.frozen);
 	free(browser->ending);
 	free(browser->message);
 	free(browser);

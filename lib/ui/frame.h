@@ -10,5 +10,5 @@ struct frame_status {
 	bool can_go_back;
 };
 
-/* Shows the page, which is built if the scene has a view. */
-void frame_show(struct scene *scene, struct page *page, const struct frame_status *status);
+/* Shows the page, which is built if the excerpt has a view. */
+void frame_show(struct excerpt *excerpt, struct page *page, const struct frame_status *status);

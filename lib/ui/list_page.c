@@ -38,11 +38,11 @@ static bool row_matches(const struct page *page, const struct histogram *histogr
 	return false;
 }
 
-static void choose_rows(struct page *page, struct scene *scene, bool next)
+static void choose_rows(struct page *page, struct excerpt *excerpt, bool next)
 {
 	struct list *list = page->state;
 	const struct histogram *histogram = list->histogram;
-	uint32_t only = page->subject.name ? subject_find(scene, &page->subject) : UINT32_MAX;
+	uint32_t only = page->subject.name ? subject_find(excerpt, &page->subject) : UINT32_MAX;
 
 	(void)next;
 	list->rows.count = page->cursor = 0;
@@ -51,13 +51,13 @@ static void choose_rows(struct page *page, struct scene *scene, bool next)
 			histogram->options.by_self ? row->weight : MAX(row->weight, row->inclusive);
 
 		if ((page->report.top && list->rows.count == page->report.top) ||
-		    profile_percent(scene->view, scene->event, weight) <
+		    profile_percent(excerpt->view, excerpt->event, weight) <
 			    page->report.percent_limit ||
 		    (*page->search && !row_matches(page, histogram, row)))
 			continue;
 		if (!page->subject.name ||
-		    (only != UINT32_MAX &&
-		     row_function(histogram, row) == source_function(scene->view->functions, only)))
+		    (only != UINT32_MAX && row_function(histogram, row) ==
+						   source_function(excerpt->view->functions, only)))
 			array_push(&list->rows, row);
 	}
 	page->count = list->rows.count;
@@ -66,29 +66,32 @@ static void choose_rows(struct page *page, struct scene *scene, bool next)
 			page->cursor = i;
 }
 
-static void build(struct page *page, struct scene *scene)
+static void build(struct page *page, struct excerpt *excerpt)
 {
 	struct list *list = page->state;
 	const struct report_options *report = &page->report;
 	struct histogram_options options = {
-		.event = scene->event,
-		.keys = report->keys | sampled_metrics_keys(scene->metrics),
+		.event = excerpt->event,
+		.keys = report->keys | sampled_metrics_keys(excerpt->metrics),
 		.card_size = report->card_size,
-		.inclusive = report_has_callers(scene->view, report->keys) &&
-			     (report->inclusive || !scene->metrics),
+		.inclusive = report_has_callers(excerpt->view, report->keys) &&
+			     (report->inclusive || !excerpt->metrics),
 		.by_self = !report->inclusive,
 		.for_people = true,
-		.all_events = scene->metrics || report->side_by_side,
-		.metrics = scene->metrics,
+		.all_events = excerpt->metrics || report->side_by_side,
+		.metrics = excerpt->metrics,
 		.side_by_side = report->side_by_side,
 	};
 
-	list->histogram = histogram_create(scene->view, &options);
+	/* Else a wait would look like work. */
+	if (excerpt->view->recording->events.items[excerpt->event].has_states)
+		options.keys |= BIT(KEY_STATE);
+	list->histogram = histogram_create(excerpt->view, &options);
 	if (sort_keys_lead(options.keys))
 		histogram_sort_by_leading_key(list->histogram);
-	if (scene->history)
-		trend_update(&list->trend, scene, &options);
-	choose_rows(page, scene, false);
+	if (excerpt->history)
+		trend_update(&list->trend, excerpt, &options);
+	choose_rows(page, excerpt, false);
 }
 
 static void drop(struct page *page, bool is_closing)
@@ -102,7 +105,7 @@ static void drop(struct page *page, bool is_closing)
 		trend_free(&list->trend);
 }
 
-static void draw(struct page *page, struct scene *scene, const struct terminal *terminal)
+static void draw(struct page *page, struct excerpt *excerpt, const struct terminal *terminal)
 {
 	struct list *list = page->state;
 	struct histogram in_sight = *list->histogram;
@@ -121,10 +124,10 @@ static void draw(struct page *page, struct scene *scene, const struct terminal *
 		const struct row *row = list->rows.items[page->top + i];
 
 		array_push(&rows, *row);
-		if (scene->history)
+		if (excerpt->history)
 			array_push(&margins,
 				   arena_printf(&arena, "\033[36m%s\033[0m ",
-						trend_draw(&list->trend, scene,
+						trend_draw(&list->trend, excerpt,
 							   row_identity(list->histogram, row),
 							   screen_traits().has_unicode)
 							.text));
@@ -132,16 +135,17 @@ static void draw(struct page *page, struct scene *scene, const struct terminal *
 	page->selected = row_identity(list->histogram, list->rows.items[page->cursor]);
 	in_sight.rows.items = rows.items;
 	in_sight.rows.count = rows.count;
-	sheet_open(&sheet, terminal->width - (scene->history ? TREND_WIDTH : 0), terminal->height);
+	sheet_open(&sheet, terminal->width - (excerpt->history ? TREND_WIDTH : 0),
+		   terminal->height);
 	print_histogram(&sheet.terminal, &in_sight, rows.count);
 
 	AUTO_FREE char *table = sheet_close(&sheet);
 
-	page_print_rows(page, terminal, table, scene->history ? &margins : NULL);
+	page_print_rows(page, terminal, table, excerpt->history ? &margins : NULL);
 	arena_free(&arena);
 }
 
-static const struct source_function *selected_function(struct page *page, struct scene *scene)
+static const struct source_function *selected_function(struct page *page, struct excerpt *excerpt)
 {
 	const struct list *list = page->state;
 	const struct histogram *histogram = list->histogram;
@@ -151,16 +155,16 @@ static const struct source_function *selected_function(struct page *page, struct
 		return NULL;
 
 	const struct row *row = list->rows.items[page->cursor];
-	size_t count = source_functions_at(scene->view->functions, row->location, &ids);
+	size_t count = source_functions_at(excerpt->view->functions, row->location, &ids);
 
 	if (histogram->options.keys & (BIT(KEY_FUNCTION) | BIT(KEY_LINE) | BIT(KEY_PC)))
 		return row_function(histogram, row);
-	return source_function(scene->view->functions, ids[count - 1]);
+	return source_function(excerpt->view->functions, ids[count - 1]);
 }
 
-static bool press(struct page *page, struct scene *scene, int key)
+static bool press(struct page *page, struct excerpt *excerpt, int key)
 {
-	(void)scene;
+	(void)excerpt;
 	if (key != 'i')
 		return false;
 	page->report.inclusive = !page->report.inclusive;

@@ -11,10 +11,10 @@ struct page *page_create(const struct page_kind *kind)
 	return page;
 }
 
-void page_build(struct page *page, struct scene *scene)
+void page_build(struct page *page, struct excerpt *excerpt)
 {
 	if (!page->is_built && page->kind->build)
-		page->kind->build(page, scene);
+		page->kind->build(page, excerpt);
 	page->is_built = true;
 	page->cursor = MIN(page->cursor, page->count ? page->count - 1 : 0);
 }

@@ -1,36 +1,36 @@
 /* One of the browser's pages. They lie on a stack, and the uppermost is shown. */
 #pragma once
 
-#include "scene.h"
+#include "excerpt.h"
 #include "ui/screen.h"
 
 struct page;
 
-/* All but the first and `draw` may be NULL. Each call but `drop` has a scene with a view. */
+/* All but the first and `draw` may be NULL. Each call but `drop` has an excerpt with a view. */
 struct page_kind {
 	const char *hints; /* its keys, as the screen's foot shows them */
 	size_t state_size;
 	bool is_snapshot; /* it is too costly to make anew for each interval */
 
-	/* Makes the state from the scene, and sets `count`. */
-	void (*build)(struct page *page, struct scene *scene);
+	/* Makes the state from the excerpt, and sets `count`. */
+	void (*build)(struct page *page, struct excerpt *excerpt);
 	/* Undoes that. With `is_closing`, it also frees what it keeps from one view to the next. */
 	void (*drop)(struct page *page, bool is_closing);
 
 	/* Prints at most as many lines as the terminal has. */
-	void (*draw)(struct page *page, struct scene *scene, const struct terminal *terminal);
+	void (*draw)(struct page *page, struct excerpt *excerpt, const struct terminal *terminal);
 
 	/* The one that the cursor is on, or NULL. */
-	const struct source_function *(*function)(struct page *page, struct scene *scene);
+	const struct source_function *(*function)(struct page *page, struct excerpt *excerpt);
 
 	/* Returns whether the key is the page's own. */
-	bool (*press)(struct page *page, struct scene *scene, int key);
+	bool (*press)(struct page *page, struct excerpt *excerpt, int key);
 
 	/* The search has changed, or its next match is wanted. Without this it is built anew. */
-	void (*find)(struct page *page, struct scene *scene, bool next);
+	void (*find)(struct page *page, struct excerpt *excerpt, bool next);
 
 	/* For a page of text. */
-	void (*write)(struct page *page, struct scene *scene, const struct terminal *terminal);
+	void (*write)(struct page *page, struct excerpt *excerpt, const struct terminal *terminal);
 };
 
 struct page {
@@ -56,7 +56,7 @@ struct value list_page_value(const struct page *page, enum field field);
 unsigned sort_page_keys(const struct page *page);
 
 struct page *page_create(const struct page_kind *kind);
-void page_build(struct page *page, struct scene *scene);
+void page_build(struct page *page, struct excerpt *excerpt);
 void page_drop(struct page *page);
 void page_destroy(struct page *page);
 

@@ -6,14 +6,14 @@ struct choices {
 };
 
 /* Time and a tracepoint's fields must be asked for before the samples are read. */
-static bool is_of_use(const struct scene *scene, enum sort_key_id key)
+static bool is_of_use(const struct excerpt *excerpt, enum sort_key_id key)
 {
-	const struct profile *view = scene->view;
+	const struct profile *view = excerpt->view;
 
-	if (scene->options->report.keys & BIT(key))
+	if (excerpt->options->report.keys & BIT(key))
 		return true;
 	if (key == KEY_STATE || key == KEY_WAIT || key == KEY_WAKER)
-		return view->recording->events.items[scene->event].has_states;
+		return view->recording->events.items[excerpt->event].has_states;
 	array_for_each(tally, &view->tallies) {
 		if (key == KEY_DATA_CARD && tally->data)
 			return true;
@@ -23,12 +23,12 @@ static bool is_of_use(const struct scene *scene, enum sort_key_id key)
 	return key != KEY_DATA_CARD && key != KEY_CORE_TYPE && key != KEY_TIME && key != KEY_TRACE;
 }
 
-static void build(struct page *page, struct scene *scene)
+static void build(struct page *page, struct excerpt *excerpt)
 {
 	struct choices *choices = page->state;
 
 	for (enum sort_key_id key = 0; key < KEY_COUNT; key++) {
-		if (!is_of_use(scene, key) || !page_matches(page, sort_key(key)->name))
+		if (!is_of_use(excerpt, key) || !page_matches(page, sort_key(key)->name))
 			continue;
 		if (!page->has_moved && page->report.keys & BIT(key))
 			page->cursor = page->count;
@@ -36,12 +36,12 @@ static void build(struct page *page, struct scene *scene)
 	}
 }
 
-static void draw(struct page *page, struct scene *scene, const struct terminal *terminal)
+static void draw(struct page *page, struct excerpt *excerpt, const struct terminal *terminal)
 {
 	const struct choices *choices = page->state;
 	size_t count = page_scroll(page, terminal->height - 1);
 
-	(void)scene;
+	(void)excerpt;
 	terminal_paragraph(terminal, STYLE_HEADING, "A row for each");
 	for (size_t i = page->top; i < page->top + count; i++)
 		fprintf(terminal->out, "%s  %s\n", i == page->cursor ? SCREEN_SELECTED : "",

@@ -11,14 +11,14 @@ struct text {
 	struct string_list lines;
 };
 
-static void build(struct page *page, struct scene *scene)
+static void build(struct page *page, struct excerpt *excerpt)
 {
 	struct text *text = page->state;
 	struct sheet sheet;
 
 	sheet_open(&sheet, screen_traits().width, screen_traits().height);
 	sheet.terminal.verbose = true;
-	page->kind->write(page, scene, &sheet.terminal);
+	page->kind->write(page, excerpt, &sheet.terminal);
 	text->whole = sheet_close(&sheet);
 	for (char *rest = text->whole, *line; (line = strsep(&rest, "\n")) && rest;)
 		array_push(&text->lines, line);
@@ -34,12 +34,12 @@ static void drop(struct page *page, bool is_closing)
 	array_free(&text->lines);
 }
 
-static void draw(struct page *page, struct scene *scene, const struct terminal *terminal)
+static void draw(struct page *page, struct excerpt *excerpt, const struct terminal *terminal)
 {
 	const struct text *text = page->state;
 	size_t count = page_scroll(page, terminal->height);
 
-	(void)scene;
+	(void)excerpt;
 	for (size_t i = page->top; i < page->top + count; i++)
 		fprintf(terminal->out, "%s%s\n",
 			i == page->cursor && page->has_moved ? SCREEN_SELECTED : "",
@@ -85,29 +85,29 @@ static void go_to(struct page *page, bool (*is_wanted)(const struct page *, cons
 	}
 }
 
-static void find(struct page *page, struct scene *scene, bool next)
+static void find(struct page *page, struct excerpt *excerpt, bool next)
 {
-	(void)scene;
+	(void)excerpt;
 	go_to(page, line_matches, next);
 }
 
 /* Until the cursor shows, the text itself moves. */
-static bool press(struct page *page, struct scene *scene, int key)
+static bool press(struct page *page, struct excerpt *excerpt, int key)
 {
-	(void)scene;
+	(void)excerpt;
 	if (key == PRESS_DOWN && !page->has_moved && page->count > page->rows_in_sight)
 		page->cursor = page->top + page->rows_in_sight - 1;
 	return false;
 }
 
-static bool press_in_annotation(struct page *page, struct scene *scene, int key)
+static bool press_in_annotation(struct page *page, struct excerpt *excerpt, int key)
 {
 	if (key == PRESS_TAB)
 		go_to(page, is_hot, true);
 	else if (key == 'E' || key == 'r')
 		page_drop(page);
 	else
-		return press(page, scene, key);
+		return press(page, excerpt, key);
 	page->is_expanded ^= key == 'E';
 	return true;
 }
@@ -130,73 +130,74 @@ static void print_in_full(const struct terminal *terminal, const struct warnings
 	}
 }
 
-static void write_annotation(struct page *page, struct scene *scene,
+static void write_annotation(struct page *page, struct excerpt *excerpt,
 			     const struct terminal *terminal)
 {
-	struct annotate_options options = scene->options->annotate;
+	struct annotate_options options = excerpt->options->annotate;
 	struct warnings notes = {0};
 
-	options.event = scene->event;
-	options.metrics = scene->metrics;
+	options.event = excerpt->event;
+	options.metrics = excerpt->metrics;
 	options.symbol = page->subject.label;
 	options.full = page->is_expanded;
-	print_error(terminal, annotate(scene->view, &options, terminal, &notes));
+	print_error(terminal, annotate(excerpt->view, &options, terminal, &notes));
 	fputs(notes.count ? "\n" : "", terminal->out);
 	print_in_full(terminal, &notes);
 	warnings_free(&notes);
 }
 
-static void write_heat(struct page *page, struct scene *scene, const struct terminal *terminal)
+static void write_heat(struct page *page, struct excerpt *excerpt, const struct terminal *terminal)
 {
-	struct histogram_options options = {.event = scene->event,
+	struct histogram_options options = {.event = excerpt->event,
 					    .keys = page->report.keys & BIT(KEY_DATA_CARD)
 							    ?: BIT(KEY_CARD),
 					    .card_size = page->report.card_size,
 					    .for_people = true};
-	AUTO(histogram) *histogram = histogram_create(scene->view, &options);
+	AUTO(histogram) *histogram = histogram_create(excerpt->view, &options);
 
 	histogram_sort_by_address(histogram);
 	print_heat(terminal, histogram);
 }
 
-static void write_tree(struct page *page, struct scene *scene, const struct terminal *terminal)
+static void write_tree(struct page *page, struct excerpt *excerpt, const struct terminal *terminal)
 {
 	bool was_asked = page->report.view == VIEW_CALLERS || page->report.view == VIEW_CALLEES;
 	struct report_options usual = {.view = VIEW_CALLERS,
 				       .keys = BIT(KEY_FUNCTION),
 				       .folds = true,
 				       .percent_limit = TREE_PERCENT_LIMIT};
-	AUTO(report) *report = report_create(scene->view, was_asked ? &page->report : &usual);
+	AUTO(report) *report = report_create(excerpt->view, was_asked ? &page->report : &usual);
 
 	array_for_each(section, &report->sections)
-		if (section->event == scene->event)
+		if (section->event == excerpt->event)
 			print_tree(terminal, report, section);
 }
 
-static void write_warnings(struct page *page, struct scene *scene, const struct terminal *terminal)
+static void write_warnings(struct page *page, struct excerpt *excerpt,
+			   const struct terminal *terminal)
 {
 	(void)page;
-	quality_explain_modules(scene->view);
+	quality_explain_modules(excerpt->view);
 
 	struct warnings all = {0};
 
-	warnings_add_all(&all, &scene->warnings);
-	array_for_each(warning, &scene->view->recording->warnings)
-		if (!warnings_find(&scene->warnings, warning->kind))
+	warnings_add_all(&all, &excerpt->warnings);
+	array_for_each(warning, &excerpt->view->recording->warnings)
+		if (!warnings_find(&excerpt->warnings, warning->kind))
 			warnings_add_copy(&all, warning, NULL);
 	print_in_full(terminal, &all);
-	if (scene->metrics)
-		array_for_each(note, &scene->metrics->notes)
+	if (excerpt->metrics)
+		array_for_each(note, &excerpt->metrics->notes)
 			terminal_paragraph(terminal, STYLE_WARNING, "%s", *note);
 	if (!all.count)
 		terminal_paragraph(terminal, STYLE_FAINT, "There are no warnings.");
 	warnings_free(&all);
 }
 
-static void write_help(struct page *page, struct scene *scene, const struct terminal *terminal)
+static void write_help(struct page *page, struct excerpt *excerpt, const struct terminal *terminal)
 {
 	(void)page;
-	(void)scene;
+	(void)excerpt;
 	fputs("Arrows, j k, PgUp PgDn Space, Home End   move\n"
 	      "Enter, Right    a function's callers; zoom in on a thread, module or box\n"
 	      "Esc, Left       back, or zoom out\n"

@@ -48,19 +48,19 @@ static void measure(struct trend_step *step, struct profile *view,
 	}
 }
 
-void trend_update(struct trend *trend, const struct scene *scene,
+void trend_update(struct trend *trend, const struct excerpt *excerpt,
 		  const struct histogram_options *options)
 {
 	struct histogram_options plain = {.event = options->event,
 					  .keys = options->keys,
 					  .card_size = options->card_size,
 					  .inclusive = options->inclusive && !options->by_self};
-	uint64_t newest = history_count(scene_history(scene));
+	uint64_t newest = history_count(excerpt_history(excerpt));
 
-	if (trend->question != scene->question || trend->keys != plain.keys ||
+	if (trend->question != excerpt->question || trend->keys != plain.keys ||
 	    trend->is_inclusive != plain.inclusive) {
 		trend_free(trend);
-		*trend = (struct trend){.question = scene->question,
+		*trend = (struct trend){.question = excerpt->question,
 					.keys = plain.keys,
 					.is_inclusive = plain.inclusive};
 	}
@@ -70,7 +70,7 @@ void trend_update(struct trend *trend, const struct scene *scene,
 		if (step->interval == newest - age)
 			continue;
 
-		AUTO(profile) *view = scene_interval(scene, age);
+		AUTO(profile) *view = excerpt_interval(excerpt, age);
 
 		map_free(&step->shares, NULL);
 		*step = (struct trend_step){.interval = newest - age};
@@ -79,12 +79,12 @@ void trend_update(struct trend *trend, const struct scene *scene,
 	}
 }
 
-struct short_text trend_draw(const struct trend *trend, const struct scene *scene,
+struct short_text trend_draw(const struct trend *trend, const struct excerpt *excerpt,
 			     uint64_t identity, bool has_unicode)
 {
 	static const char *const glyphs[2][8] = {{"_", "_", ".", "-", "=", "+", "*", "#"},
 						 {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "▇"}};
-	uint64_t newest = history_count(scene_history(scene));
+	uint64_t newest = history_count(excerpt_history(excerpt));
 	uint64_t shares[HISTORY_INTERVALS], peak = LEAST_FULL_SHARE;
 	struct short_text result;
 	char *end = result.text;

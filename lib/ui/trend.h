@@ -1,7 +1,7 @@
 /* How the share of each row of a live list has gone over the last intervals. */
 #pragma once
 
-#include "scene.h"
+#include "excerpt.h"
 
 /* Zeroed, it knows nothing. */
 struct trend {
@@ -17,11 +17,11 @@ struct trend {
 uint64_t row_identity(const struct histogram *histogram, const struct row *row);
 
 /* Works out the intervals that it has not seen, for the rows and the order of such a histogram. */
-void trend_update(struct trend *trend, const struct scene *scene,
+void trend_update(struct trend *trend, const struct excerpt *excerpt,
 		  const struct histogram_options *options);
 
 /* HISTORY_INTERVALS columns, the oldest first. */
-struct short_text trend_draw(const struct trend *trend, const struct scene *scene,
+struct short_text trend_draw(const struct trend *trend, const struct excerpt *excerpt,
 			     uint64_t identity, bool has_unicode);
 
 void trend_free(struct trend *trend);

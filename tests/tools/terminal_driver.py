@@ -27,6 +27,7 @@ class Terminal:
         self.screen = pyte.Screen(width, height)
         self.stream = pyte.ByteStream(self.screen)
         self.received = b""
+        self.last_arrival = 0.0
         if reports_size:
             self.resize(width, height)
         self.modes = termios.tcgetattr(self.slave)
@@ -42,6 +43,7 @@ class Terminal:
         if not select.select([self.master], [], [], seconds)[0]:
             return False
         data = os.read(self.master, 65536)
+        self.last_arrival = time.monotonic()
         self.received += data
         self.stream.feed(data)
         return True

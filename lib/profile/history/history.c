@@ -82,10 +82,13 @@ static size_t table_bytes(const struct intern_table *table)
 static size_t count_bytes(const struct history *history)
 {
 	const struct recording *recording = history->profile->recording;
+	size_t modules = 0;
 
+	array_for_each(module, &recording->modules)
+		modules += MODULE_BYTES + (*module)->image_size;
 	return table_bytes(&history->totals) + table_bytes(&recording->stacks) +
 	       table_bytes(&recording->locations) + table_bytes(&recording->threads) +
-	       table_bytes(&recording->waits) + recording->modules.count * MODULE_BYTES;
+	       table_bytes(&recording->waits) + modules;
 }
 
 /* Moves to a new recording, which has only what is still referred to. No interval is open. */

@@ -123,15 +123,16 @@ static uint32_t find_heaviest(const struct page *page, uint32_t function, uint32
 	return best;
 }
 
-static void build(struct page *page, struct scene *scene)
+static void build(struct page *page, struct excerpt *excerpt)
 {
 	struct flame_state *flame = page->state;
 
-	flame->tree = scene_tree(scene);
+	flame->tree = excerpt_tree(excerpt);
 	flame->selected = follow_path(flame);
 	if (!flame->has_begun && page->subject.name)
-		select_node(flame, find_heaviest(page, subject_find(scene, &page->subject), 0));
+		select_node(flame, find_heaviest(page, subject_find(excerpt, &page->subject), 0));
 	flame->has_begun = true;
+	page->count = 1; /* until it is laid out */
 }
 
 static void drop(struct page *page, bool is_closing)
@@ -143,13 +144,13 @@ static void drop(struct page *page, bool is_closing)
 		forget_path(flame);
 }
 
-static void find(struct page *page, struct scene *scene, bool next)
+static void find(struct page *page, struct excerpt *excerpt, bool next)
 {
 	struct flame_state *flame = page->state;
 	uint32_t found = find_heaviest(page, UINT32_MAX, next ? flame->selected : 0)
 				 ?: find_heaviest(page, UINT32_MAX, 0);
 
-	(void)scene;
+	(void)excerpt;
 	if (!found)
 		return;
 	select_node(flame, found);
@@ -157,7 +158,7 @@ static void find(struct page *page, struct scene *scene, bool next)
 }
 
 /* As in the page that `flame` writes: warm for user code, and others for the rest. */
-static const char *look_of(const struct page *page, const struct scene *scene, uint32_t index)
+static const char *look_of(const struct page *page, const struct excerpt *excerpt, uint32_t index)
 {
 	const struct flame_state *flame = page->state;
 	const struct call_node *node = node_of(flame, index);
@@ -172,14 +173,14 @@ static const char *look_of(const struct page *page, const struct scene *scene, u
 	if (!call_node_is_code(node))
 		return "\033[34m" SCREEN_REVERSE;
 
-	uint32_t module = source_function(scene->view->functions, node->scope)->module;
+	uint32_t module = source_function(excerpt->view->functions, node->scope)->module;
 
-	return module_is_kernel(recording_module(scene->view->recording, module))
+	return module_is_kernel(recording_module(excerpt->view->recording, module))
 		       ? "\033[36m" SCREEN_REVERSE
 		       : "\033[33m" SCREEN_REVERSE;
 }
 
-static void print_box(const struct page *page, const struct scene *scene,
+static void print_box(const struct page *page, const struct excerpt *excerpt,
 		      const struct flame_box *box, FILE *out)
 {
 	struct screen_traits traits = screen_traits();
@@ -189,39 +190,39 @@ static void print_box(const struct page *page, const struct scene *scene,
 		text_escape(box->node ? node_of(page->state, box->node)->name : "all");
 	AUTO_FREE char *label = room > 3 ? shorten(name, room, SHORTEN_END) : must_strdup("");
 
-	fprintf(out, "%s%s%s%*s%s\033[0m", look_of(page, scene, box->node),
+	fprintf(out, "%s%s%s%*s%s\033[0m", look_of(page, excerpt, box->node),
 		has_end					  ? "["
 		: traits.has_colour && traits.has_unicode ? "▏"
 							  : "|",
 		label, (int)(room - MIN(room, text_width(label))), "", has_end ? "]" : "");
 }
 
-static void print_selected(const struct flame_state *flame, const struct scene *scene,
+static void print_selected(const struct flame_state *flame, const struct excerpt *excerpt,
 			   const struct terminal *terminal)
 {
 	const struct call_node *node = node_of(flame, flame->selected);
 
 	fprintf(terminal->out, "%.2f%% inclusive, %.2f%% self: ",
-		profile_percent(scene->view, scene->event, node->weight),
-		profile_percent(scene->view, scene->event, node->self_weight));
+		profile_percent(excerpt->view, excerpt->event, node->weight),
+		profile_percent(excerpt->view, excerpt->event, node->self_weight));
 	terminal_style(terminal, STYLE_HEADING);
 	text_print(terminal->out, flame->selected ? node->name : "all");
 	terminal_style(terminal, STYLE_PLAIN);
 	if (call_node_is_code(node)) {
-		uint32_t module = source_function(scene->view->functions, node->scope)->module;
+		uint32_t module = source_function(excerpt->view->functions, node->scope)->module;
 
 		fputs(" in ", terminal->out);
-		text_print(terminal->out, recording_module(scene->view->recording, module)->name);
+		text_print(terminal->out, recording_module(excerpt->view->recording, module)->name);
 	}
 	fputc('\n', terminal->out);
 }
 
-static void draw(struct page *page, struct scene *scene, const struct terminal *terminal)
+static void draw(struct page *page, struct excerpt *excerpt, const struct terminal *terminal)
 {
 	struct flame_state *flame = page->state;
 
 	lay_out(flame, terminal->width);
-	print_selected(flame, scene, terminal);
+	print_selected(flame, excerpt, terminal);
 	page->cursor = node_of(flame, flame->selected)->depth;
 	page->count = node_of(flame, array_last(&flame->boxes)->node)->depth + 1;
 
@@ -235,7 +236,7 @@ static void draw(struct page *page, struct scene *scene, const struct terminal *
 				continue;
 			fprintf(terminal->out, "%*s", (int)(box->from - MIN(column, box->from)),
 				"");
-			print_box(page, scene, box, terminal->out);
+			print_box(page, excerpt, box, terminal->out);
 			column = box->to;
 		}
 		fputc('\n', terminal->out);
@@ -255,12 +256,12 @@ static uint32_t beside(struct flame_state *flame, bool is_right)
 	return (is_right ? node_of(flame, flame->selected)->next_sibling : 0) ?: flame->selected;
 }
 
-static bool press(struct page *page, struct scene *scene, int key)
+static bool press(struct page *page, struct excerpt *excerpt, int key)
 {
 	struct flame_state *flame = page->state;
 	const struct call_node *node = node_of(flame, flame->selected);
 
-	(void)scene;
+	(void)excerpt;
 	if (key == PRESS_UP || key == PRESS_HOME)
 		select_node(flame, key == PRESS_UP ? node->parent : 0);
 	else if (key == PRESS_DOWN)
@@ -284,12 +285,12 @@ static bool press(struct page *page, struct scene *scene, int key)
 	return true;
 }
 
-static const struct source_function *selected_function(struct page *page, struct scene *scene)
+static const struct source_function *selected_function(struct page *page, struct excerpt *excerpt)
 {
 	const struct flame_state *flame = page->state;
 	const struct call_node *node = node_of(flame, flame->selected);
 
-	return call_node_is_code(node) ? source_function(scene->view->functions, node->scope)
+	return call_node_is_code(node) ? source_function(excerpt->view->functions, node->scope)
 				       : NULL;
 }
 
