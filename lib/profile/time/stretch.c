@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define PIECES 32
+#define FEWEST_BLOCKS 16
 
 /* A stretch ends at a gap of this many steps, or of a quarter of its length. */
 #define SHORTEST_GAP 4
@@ -80,7 +81,7 @@ static double wander_of(const struct ratio_series *series, const struct stretch 
 			double ratio)
 {
 	size_t length = stretch->end - stretch->first;
-	size_t block = MAX(MIN(length, series->count / PIECES), 1);
+	size_t block = MAX(MIN(length, series->count / FEWEST_BLOCKS), 1);
 	AUTO_ARRAY ARRAY(double) differences = {0};
 
 	for (size_t first = 0, end = 2 * block; end <= series->count; first++, end++) {
