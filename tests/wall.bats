@@ -47,6 +47,14 @@ start_idlers() {
 	assert_known_waits "$D/framed.data" "$D/framed.json"
 }
 
+@test "a frame whose size varies is given no false caller" {
+	build_workload varying varying_frame.c gcc -O0 -g
+	record "$D/varying"
+	run -0 --separate-stderr armprof export --format folded --state blocked
+	assert_line --regexp ';(main|\[truncated\]);sleep_in_grown_frame;usleep'
+	refute_output --partial decoy
+}
+
 @test "running time is the thread's CPU time, and has its function" {
 	wall_report "$D/waits.data" -s state --focus compute
 	assert_json --slurpfile truth "$D/waits.json" '.events[0].rows[0] | .state == "running" and

@@ -58,8 +58,9 @@ static void check_coverage(const struct account *account, const struct event *ev
 	double seen = (double)tally->weight + (double)event->totals.lost * period;
 	double missing = (double)expected - seen;
 
-	if (account->was_cut_short || seen >= LEAST_COVERAGE * (double)expected ||
-	    missing < LEAST_MISSING_SAMPLES * period ||
+	/* `wall-clock` shows the time that its samples miss as unknown. */
+	if (account->was_cut_short || event->has_states ||
+	    seen >= LEAST_COVERAGE * (double)expected || missing < LEAST_MISSING_SAMPLES * period ||
 	    (event->counts_ns && missing < LEAST_MISSING_NS))
 		return;
 	warnings_raise(&account->recording->warnings, explain_gap(account, event, missing / period),

@@ -1,5 +1,5 @@
 /* switches ROUNDS: two threads on one CPU take turns, each with 100 us of work a turn. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>

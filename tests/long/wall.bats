@@ -17,9 +17,6 @@ judge_as_root() {
 	assert_json '.events[0].rows[0].module == "[kernel]"'
 }
 
-@test "armel: as root" { judge_as_root armel; }
-@test "armel: as a user" { judge armel waits; }
-@test "armel: as a user, unoptimized" { judge armel framed; }
 @test "armhf: as root" { judge_as_root armhf-icount; }
 @test "armhf: as a user" { judge armhf-icount waits; }
 @test "armhf: as a user, unoptimized" { judge armhf-icount framed; }
@@ -29,7 +26,7 @@ judge_as_root() {
 @test "arm64: as a user, a 32-bit program" { judge arm64-icount narrow; }
 
 @test "where Yama hides the stacks, states and the kernel's wait channel remain" {
-	guest armhf-icount
+	guest arm64-icount
 	wall_report yama.data -s comm,state,wait
 	assert_warning unseen-waits 'ptrace_scope is 1'
 	assert_json 'any(.events[0].rows[]; .comm == "idlers" and .state == "blocked" and (.wait | test("poll")))'

@@ -3,7 +3,7 @@
  * thread that waits for its input to end. It prints its port once they are started, and fails if a
  * wait is interrupted.
  */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <netinet/in.h>
 #include <pthread.h>
 #include <semaphore.h>

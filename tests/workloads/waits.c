@@ -2,7 +2,7 @@
  * waits MS: waits in known ways, each for some multiple of MS, and prints what it measured itself:
  * a line of JSON for each function, and two for the helper thread: from inside and from outside.
  */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>

@@ -45,9 +45,12 @@ static const struct source_function *host_function(const struct profile *profile
 	return source_function(profile->functions, ids[count - 1]);
 }
 
-static bool is_start_up(const char *label)
+/* A stripped C library has no name for it. */
+static bool is_start_up(const struct source_function *function)
 {
-	return strcmp(label, "start_thread") == 0 || text_starts_with(label, "__libc_start_");
+	return strcmp(function->label, "start_thread") == 0 ||
+	       text_starts_with(function->label, "__libc_start_") ||
+	       (!function->is_named && text_starts_with(function->label, "libc."));
 }
 
 /* A futex says less than the function that waits on it, as pthread_cond_wait does. */
@@ -93,7 +96,7 @@ static char *describe_place(const struct profile *profile, uint32_t stack, size_
 			if (!used && text_width(label) > width)
 				return shorten(label, width, SHORTEN_LABEL);
 			if (used && (used + strlen(ARROW) + text_width(label) > width ||
-				     is_start_up(label)))
+				     is_start_up(function)))
 				return must_strdup(buffer_text(&text));
 			buffer_printf(&text, "%s%s", used ? ARROW : "", label);
 			if (strcmp(label, "main") == 0)

@@ -16,6 +16,8 @@ done
 # Yama lets a user read only descendants.
 ip link set lo up
 echo 1 >/proc/sys/kernel/yama/ptrace_scope
-step yama as_user sh -c 'sleep 5 | ./idlers 2 & sleep 1; armprof record --wall -o yama.data -p idlers sleep 1'
+mkfifo -m 666 input port
+step yama as_user sh -c './idlers 2 <input >port & exec 7>input; read -r _ <port
+	armprof record --wall -o yama.data -p idlers --duration 1'
 echo 0 >/proc/sys/kernel/yama/ptrace_scope
 cp ./*.data "$JOB/"

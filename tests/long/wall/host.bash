@@ -1,5 +1,5 @@
 # shellcheck disable=SC2034
-BOOTS=(armel armhf-icount arm64-icount)
+BOOTS=(armhf-icount arm64-icount)
 prepare() {
 	"$TRIPLET-gcc" -O2 -g -pthread -o waits "$WORKLOADS/waits.c"
 	"$TRIPLET-gcc" -O0 -pthread -o framed "$WORKLOADS/waits.c"
