@@ -12,7 +12,7 @@ _armprof_choices() {
 	case $1,$2 in
 	top,--call-graph) echo auto fp none ;;
 	record,--call-graph) echo auto fp dwarf none ;;
-	report,-s | report,--sort | top,-s | top,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time trace ;;
+	report,-s | report,--sort | top,-s | top,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time ;;
 	diff,-s | diff,--sort) echo function symbol ;;
 	*,-M | *,--metrics) echo topdown cache tlb branch mix ipc faults ;;
 	report,--tree | top,--tree) echo caller callee ;;

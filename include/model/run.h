@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "model/arch_id.h"
+#include "model/event.h"
 
 /* Recordings store these numbers. */
 enum call_graph {
@@ -28,7 +29,8 @@ struct core_type {
 };
 
 struct event_losses {
-	uint64_t kept, lost, throttles;
+	uint64_t kept;
+	struct event_totals totals;
 };
 
 #define NO_EXIT_STATUS (-1)

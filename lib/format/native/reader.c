@@ -91,8 +91,7 @@ static struct error *read_chunks(struct data_reader *reader)
 static void word_losses(const char *name, const struct event_losses *losses,
 			struct warnings *warnings)
 {
-	struct event event = {.name = name,
-			      .totals = {.lost = losses->lost, .throttles = losses->throttles}};
+	struct event event = {.name = name, .totals = losses->totals};
 
 	event_warn_of_losses(&event, losses->kept, warnings);
 }
@@ -115,8 +114,7 @@ static void add_losses(struct section_reader *sections, size_t event, struct eve
 	warnings_withdraw(&recording->warnings, &outdated);
 	warnings_free(&outdated);
 	losses->kept += added.kept;
-	losses->lost += added.lost;
-	losses->throttles += added.throttles;
+	event_totals_add(&losses->totals, &added.totals);
 	word_losses(name, losses, &recording->warnings);
 }
 
@@ -132,7 +130,7 @@ static uint64_t add_totals(struct section_reader *sections, uint64_t *samples_re
 		struct event_totals own = sections->sum.events[i].totals;
 		uint64_t written = MAX(sections->sum.events[i].samples, stored->samples_read[i]);
 
-		add_losses(sections, i, (struct event_losses){written, own.lost, own.throttles});
+		add_losses(sections, i, (struct event_losses){written, own});
 		own.lost += written - stored->samples_read[i];
 		event_totals_add(&known->totals, &own);
 		unreadable += written - stored->samples_read[i];
