@@ -123,10 +123,14 @@ static bool is_entry(const struct walk *walk, size_t index, const struct frame *
  * The entry after those of the frames found so far; 0 if they disagree. It needs no frame pointer,
  * which Go on AArch64 saves below sp, outside the copy.
  */
-static size_t entry_after_frames(struct walk *walk)
+static size_t entry_after_frames(struct walk *walk, const struct registers *sampled)
 {
 	const struct arch *arch = walk->arch;
-	size_t index = 1;
+	/* Around a call of duffzero, Go on x86-64 has a record below sp that stands for no frame.
+	 */
+	bool has_spare_record = arch->lr == NO_REGISTER &&
+				sampled->value[arch->fp] + 16 == sampled->value[arch->sp];
+	size_t index = 1 + has_spare_record;
 
 	for (size_t i = 0; i + 1 < walk->frames->count; i++) {
 		const struct frame *frame = &walk->frames->items[i];
@@ -155,7 +159,7 @@ static size_t entry_at_outermost(struct walk *walk, const struct registers *samp
 	unsigned fp = walk->arch->fp;
 
 	if (walk->place.step->is_go)
-		return walk->arch->word_size == 8 ? entry_after_frames(walk) : 0;
+		return walk->arch->word_size == 8 ? entry_after_frames(walk, sampled) : 0;
 	if (!register_is_known(sampled, fp) || !register_is_known(registers, fp) ||
 	    registers->value[fp] < registers->value[walk->arch->sp])
 		return 0;
