@@ -12,7 +12,7 @@ _armprof_choices() {
 	case $1,$2 in
 	top,--call-graph) echo auto fp none ;;
 	record,--call-graph) echo auto fp dwarf none ;;
-	report,-s | report,--sort | top,-s | top,--sort) echo pc function symbol line file module comm pid tid cpu card data-card time ;;
+	report,-s | report,--sort | top,-s | top,--sort) echo pc function symbol line file module comm pid tid cpu card data-card state wait waker time ;;
 	diff,-s | diff,--sort) echo function symbol ;;
 	*,-M | *,--metrics) echo topdown cache tlb branch mix ipc faults ;;
 	report,--tree | top,--tree) echo caller callee ;;
@@ -20,6 +20,7 @@ _armprof_choices() {
 	export,--weight) echo period samples ;;
 	list,--format | top,--format) echo text json ;;
 	*,--format) echo text csv json ;;
+	*,--state) echo running runnable blocked ;;
 	*,--percentage) echo absolute relative ;;
 	esac
 }
