@@ -29,7 +29,10 @@ cpu_id() {
 cpu_ids() {
 	local text='' cpu=0 midr
 	(($# == 1)) || [[ $(</sys/devices/system/cpu/online) == 0-* ]] || skip "needs two CPUs"
-	for midr; do
+	local ids=("$@")
+	# One ID is that of every CPU, wherever the command runs.
+	while (($# == 1 && ${#ids[@]} < $(nproc --all))); do ids+=("$1"); done
+	for midr in "${ids[@]}"; do
 		text+=$(printf 'processor\t: %d\nCPU implementer\t: %#x\nCPU architecture: 8\n' $cpu $((midr >> 24)))'\n'
 		text+=$(printf 'CPU variant\t: %#x\nCPU part\t: %#x\nCPU revision\t: %d' \
 			$((midr >> 20 & 15)) $((midr >> 4 & 0xfff)) $((midr & 15)))'\n\n'
