@@ -110,6 +110,8 @@ static struct error *add_table(struct survey *survey, const struct core_table *t
 {
 	struct core_event_position position = {0};
 
+	if (!table)
+		return NULL;
 	for (const struct core_event *event; (event = core_table_next(table, &position));) {
 		struct listed_event entry = {
 			.name = event->name,

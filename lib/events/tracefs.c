@@ -87,14 +87,14 @@ static const char *find_system(const char *name, struct arena *arena, const char
 
 bool tracepoints_exist(const char *system, struct arena *arena)
 {
-	const char *folder;
+	const char *folder = "";
 
 	return find_system(system, arena, &folder);
 }
 
 bool tracepoint_find(const char *name, struct arena *arena, struct tracepoint *tracepoint)
 {
-	const char *colon = strchr(name, ':'), *folder;
+	const char *colon = strchr(name, ':'), *folder = "";
 	const char *system = colon ? find_system(arena_string(arena, name, (size_t)(colon - name)),
 						 arena, &folder)
 				   : NULL;
@@ -121,7 +121,7 @@ bool tracepoint_find(const char *name, struct arena *arena, struct tracepoint *t
 struct error *tracepoints_list(struct arena *arena, struct string_list *names)
 {
 	AUTO_ARRAY struct string_list systems = {0};
-	const char *folder;
+	const char *folder = "";
 
 	TRY(tracefs_find(arena, &folder));
 	read_entries(folder, arena, &systems);
