@@ -73,7 +73,8 @@ static void describe_stacks(const struct profile *profile, uint32_t event, const
 
 	if (quality.complete || quality.truncated)
 		buffer_printf(text, ", %g%% %s", quality_complete_percent(&quality), adjective);
-	else if (profile->totals.items[event].kept_samples && !quality.without_user_part)
+	else if (profile->totals.items[event].kept_samples && !quality.without_user_part &&
+		 !profile->recording->events.items[event].has_states)
 		buffer_printf(text, ", recorded without call chains");
 	if (quality.module &&
 	    !warnings_have(&profile->recording->warnings, WARNING_TRUNCATED_STACKS))

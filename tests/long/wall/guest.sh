@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016 # the inner shell expands its own
 
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 mount -t tracefs none /sys/kernel/tracing
@@ -18,6 +18,6 @@ ip link set lo up
 echo 1 >/proc/sys/kernel/yama/ptrace_scope
 mkfifo -m 666 input port
 step yama as_user sh -c './idlers 2 <input >port & exec 7>input; read -r _ <port
-	armprof record --wall -o yama.data -p idlers --duration 1'
+	armprof record --wall -o yama.data -p $! --duration 1'
 echo 0 >/proc/sys/kernel/yama/ptrace_scope
 cp ./*.data "$JOB/"
