@@ -12,7 +12,7 @@
 
 #define POLL_MS 100
 
-struct watch {
+struct live_view {
 	struct top_options *options;
 	struct warnings warnings;
 	struct capture *capture;
@@ -29,13 +29,13 @@ struct watch {
 	bool is_ending, has_ended, is_saving, was_saved_last;
 };
 
-static void end(struct watch *watch)
+static void end(struct live_view *watch)
 {
 	watch->is_ending = true;
 	capture_end_early(watch->capture);
 }
 
-static struct error *show_interval(struct watch *watch)
+static struct error *show_interval(struct live_view *watch)
 {
 	const struct top_options *options = watch->options;
 	uint64_t count = history_count(watch->history);
@@ -58,7 +58,7 @@ static struct error *show_interval(struct watch *watch)
 	return NULL;
 }
 
-static struct error *take_parcels(struct watch *watch)
+static struct error *take_parcels(struct live_view *watch)
 {
 	for (;;) {
 		AUTO(parcel) *parcel = tap_take(watch->tap);
@@ -73,7 +73,7 @@ static struct error *take_parcels(struct watch *watch)
 	}
 }
 
-static struct error *save(struct watch *watch)
+static struct error *save(struct live_view *watch)
 {
 	if (watch->unsavable) {
 		browser_say(watch->browser, "Cannot save, so start with -o FILE: %s",
@@ -89,7 +89,7 @@ static struct error *save(struct watch *watch)
 	return watch->has_ended ? tap_save_finished(watch->tap) : recorder_save(watch->recorder);
 }
 
-static void take_saved_files(struct watch *watch)
+static void take_saved_files(struct live_view *watch)
 {
 	struct finished_file file;
 
@@ -113,7 +113,7 @@ static void take_saved_files(struct watch *watch)
 	}
 }
 
-static struct error *serve_screen(struct watch *watch)
+static struct error *serve_screen(struct live_view *watch)
 {
 	enum browser_request request = browser_serve(watch->browser);
 
@@ -127,7 +127,7 @@ static struct error *serve_screen(struct watch *watch)
 	return NULL;
 }
 
-static struct error *supervise(struct watch *watch)
+static struct error *supervise(struct live_view *watch)
 {
 	bool ended = false;
 
@@ -158,7 +158,7 @@ static struct error *supervise(struct watch *watch)
 }
 
 /* What a program did is still worth a look once it has ended. */
-static struct error *linger(struct watch *watch)
+static struct error *linger(struct live_view *watch)
 {
 	struct capture_outcome outcome = capture_outcome(watch->capture);
 
@@ -176,7 +176,7 @@ static struct error *linger(struct watch *watch)
 	return NULL;
 }
 
-static struct error *open_capture(struct watch *watch)
+static struct error *open_capture(struct live_view *watch)
 {
 	struct capture_options *options = &watch->options->record.capture;
 	struct error *error = capture_open(options, &watch->warnings, &watch->capture);
@@ -190,7 +190,7 @@ static struct error *open_capture(struct watch *watch)
 	return capture_open(options, &watch->warnings, &watch->capture);
 }
 
-static struct error *prepare(struct watch *watch)
+static struct error *prepare(struct live_view *watch)
 {
 	struct top_options *options = watch->options;
 	struct target_options *target = &options->record.capture.target;
@@ -220,7 +220,7 @@ static struct error *prepare(struct watch *watch)
 			       &watch->warnings, &watch->recorder);
 }
 
-static int run(struct watch *watch)
+static int run(struct live_view *watch)
 {
 	const struct top_options *options = watch->options;
 	struct browser_options browsing = top_browser_options(options);
@@ -255,7 +255,7 @@ static int run(struct watch *watch)
 int top_watch(struct top_options *options)
 {
 	AUTO(history) *history = history_create(&options->reading->session.options);
-	struct watch watch = {.options = options, .history = history};
+	struct live_view watch = {.options = options, .history = history};
 	int status = run(&watch);
 
 	if (watch.recorder)

@@ -8,7 +8,7 @@
 #include "base/content.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "perf/perf_stat.h"
+#include "lib/format/perf/stat/perf_stat.h"
 
 #define SCHEMA 1
 #define UNGROUPED LIMIT_EVENTS /* and above */

@@ -4,8 +4,8 @@
 #include "build_ids.h"
 #include "file.h"
 #include "format/perf_record.h"
+#include "lib/format/perf/android/simpleperf.h"
 #include "model/recording.h"
-#include "simpleperf.h"
 
 /* Limits on input, well above real use. docs/perf.md lists them. */
 #define LIMIT_PERF_SECTION (16U << 20)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "description.h"
-#include "stored_names.h"
+#include "lib/format/perf/android/stored_names.h"
 
 struct perf_dialect {
 	const struct perf_description *description;

@@ -133,20 +133,20 @@ static void find_stalls(const struct span_search *search, uint32_t track)
 			      usual, STALL_FACTOR * usual);
 }
 
-struct function_series {
+struct function_over_time {
 	uint64_t weight;
 	float *weights;
 };
 
-struct function_series_list {
-	struct function_series *items;
+struct function_over_time_list {
+	struct function_over_time *items;
 	size_t count, capacity;
 };
 
 /* With a `least` weight, it fills the series of the functions that an earlier call found so heavy.
  */
 static void weigh_steps(const struct time_grid *grid, uint32_t track, enum thread_state state,
-			uint64_t least, struct function_series_list *functions)
+			uint64_t least, struct function_over_time_list *functions)
 {
 	AUTO_STACK_FUNCTIONS struct stack_functions list = {0};
 
@@ -159,7 +159,7 @@ static void weigh_steps(const struct time_grid *grid, uint32_t track, enum threa
 			if (*id >= functions->count)
 				array_extend(functions, (size_t)*id + 1);
 
-			struct function_series *function = &functions->items[*id];
+			struct function_over_time *function = &functions->items[*id];
 
 			function->weight += least ? 0 : tally->weight;
 			if (!least || function->weight < least)
@@ -179,7 +179,7 @@ static void find_functions(const struct span_search *search, uint32_t track, dou
 	bool runs = track == ALL_TRACKS;
 	enum thread_state state = runs ? STATE_RUNNING : STATE_BLOCKED;
 	AUTO_FREE float *whole = sum_tracks(grid, track, runs ? STATE_BIT(state) : ANY_STATE);
-	AUTO_ARRAY struct function_series_list functions = {0};
+	AUTO_ARRAY struct function_over_time_list functions = {0};
 	double least = total_of(whole, grid->steps) / LEAST_FUNCTION_PART;
 
 	weigh_steps(grid, track, state, 0, &functions);

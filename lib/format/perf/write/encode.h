@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "file.h"
 #include "format/perf_writer.h"
+#include "lib/format/perf/file.h"
 
 #define PERF_WRITTEN_ATTR_SIZE 112 /* as of Linux 4.1 */
 
