@@ -17,7 +17,7 @@ ON_A_TERMINAL = ["env", "TERM=linux", ARMPROF, "top"]
 # Each walk starts on the list. A key is answered when the screen has that text.
 WALKS = {
     "moving, searching and going back": [
-        ("End", r"\A(?!.*\n.*\n.*\n.*_PyEval_EvalFrameDefault)"), ("/", "Search: "),
+        ("End", r"\A(?!.*\n.*\n.*\n.*_PyEval_EvalFrameDefault)"), ("/", "Search:"),
         ("z", "Search: z"), ("Left", r"\A(?![\s\S]*Search)")],
     "callers, callees and the flame graph": [
         ("c", "Callers of"), ("e", "Callees of"), ("g", "Enter zoom"), ("g", "Callees of")],
