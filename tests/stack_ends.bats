@@ -20,7 +20,7 @@ assert_hint() {
 
 @test "a stack deeper than the copy is marked, with what to raise" {
 	require_x86_64
-	record "$BATS_FILE_TMPDIR/plain" deep
+	record --call-graph auto,32768 "$BATS_FILE_TMPDIR/plain" deep
 	assert_stacks '^plain;\[truncated\](;descend){7,33};spin$' 'spin$'
 	assert_hint "--call-graph auto,"
 	record --call-graph auto,65528 "$BATS_FILE_TMPDIR/plain" deep
@@ -33,7 +33,7 @@ assert_hint() {
 }
 
 @test "past the end of the kernel's chain it is marked again" {
-	record "$BATS_FILE_TMPDIR/framed" deeper
+	record --call-graph auto,32768 "$BATS_FILE_TMPDIR/framed" deeper
 	assert_stacks '^framed;\[truncated\](;descend){100,199};spin$' 'spin$'
 }
 
@@ -45,7 +45,7 @@ assert_hint() {
 
 @test "a page that was never used ends the copy, and frame pointers lead past it" {
 	require_x86_64
-	record "$BATS_FILE_TMPDIR/plain" sparse
+	record --call-graph auto,32768 "$BATS_FILE_TMPDIR/plain" sparse
 	assert_stacks '^plain;\[truncated\];untouched;spin$' 'spin$'
 	assert_hint "not in memory"
 	record "$BATS_FILE_TMPDIR/framed" sparse
@@ -54,7 +54,7 @@ assert_hint() {
 
 @test "a handler on an alternate stack leads to what it interrupted" {
 	require_x86_64
-	record "$BATS_FILE_TMPDIR/plain" signal
+	record --call-graph auto,32768 "$BATS_FILE_TMPDIR/plain" signal
 	assert_stacks '^plain;\[truncated\];interrupted;[^;]+;handler;spin$' 'spin$'
 	assert_hint "another stack"
 	record "$BATS_FILE_TMPDIR/framed" signal

@@ -26,6 +26,13 @@ struct stack_copy {
 	size_t requested; /* above `size` where the copy stopped at an absent page */
 };
 
+/* A part of the thread's own stack, for a sample on another. */
+struct far_stack {
+	uint64_t start;
+	const uint8_t *bytes;
+	size_t size;
+};
+
 /* Run-time addresses, innermost first, without the kernel's context markers. */
 struct chain {
 	const uint64_t *addresses;
@@ -59,6 +66,10 @@ struct raw_sample {
 	struct sampled_registers registers;
 	struct stack_copy stack;
 	struct payload payload;
+
+	/* From a later read that was proved, and only while the sample is unwound. */
+	struct far_stack far_stack;
+	struct payload runtime_notes; /* see runtime_reader.h */
 };
 
 /* What the kernel puts after the path of a file that is gone. */

@@ -13,6 +13,7 @@ struct frame {
 struct frames {
 	struct frame *items; /* innermost first */
 	size_t count, capacity;
+	uint64_t outermost_sp; /* as far as a stack copy was walked; else 0 */
 };
 
 /*

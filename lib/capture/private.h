@@ -115,6 +115,12 @@ struct error *rings_create(struct capture *capture);
 /* rings.c: once the counters are open. */
 struct error *rings_prepare_reading(struct capture *capture);
 struct error *rings_expect_counters(struct capture *capture, size_t first);
+struct error *rings_describe_counter(const struct capture *capture, const struct counter *counter,
+				     struct perf_decoder *decoder);
+
+/* rings.c: in nanoseconds, on a busy CPU. */
+uint64_t rings_sample_interval(const struct capture *capture);
+uint64_t rings_time_to_fill(const struct capture *capture);
 
 /* waiting.c: the part of that which capture_poll() needs. */
 struct error *rings_prepare_waiting(struct capture *capture);

@@ -153,7 +153,8 @@ struct feed *feed_create(struct recording *recording, struct object_store *store
 		&(struct stages_options){.host = feed->host,
 					 .defers_unwinding = recording->runs.items[0].call_graph ==
 							     CALL_GRAPH_DWARF,
-					 .sink = {take_sample, feed, take_task}});
+					 .sink = {take_sample, feed, take_task},
+					 .reads = options->reads});
 	feed->forgetter = (struct forgetter){recording, feed->stages, .budget = options->budget};
 	return feed;
 }

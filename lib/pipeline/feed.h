@@ -10,6 +10,7 @@ struct feed_options {
 	bool reads_arguments;
 	struct recorder_sink sink;
 	struct budget *budget;
+	struct live_reads *reads; /* or NULL */
 };
 
 struct feed;

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "drainer.h"
 #include "feed.h"
+#include "live_reads.h"
 #include "wall/wall_clock.h"
 
 /* Reading a counter interrupts the CPU that it is on. */
@@ -45,6 +46,7 @@ struct recorder {
 	struct search_paths search_paths;
 	struct object_store *store;
 	struct feed *feed;
+	struct live_reads *reads; /* or NULL */
 	struct stages *stages;
 	struct wall_clock *wall; /* or NULL */
 	uint64_t next_repair_time;
@@ -216,6 +218,7 @@ struct error *recorder_create(struct capture *capture, struct recorder_sink sink
 		     options->sampling->ring_bytes || options->sampling->ring_pages);
 	if (info->monotonic_clock)
 		feeding.clock_offset = clock_ns(CLOCK_REALTIME) - clock_ns(CLOCK_MONOTONIC);
+	created->reads = feeding.reads = live_reads_create(capture, options->sampling);
 	created->feed = feed_create(created->recording, created->store, &feeding);
 	created->stages = feed_stages(created->feed);
 	if (info->wall.is_on)
@@ -329,6 +332,8 @@ struct error *recorder_finish(struct recorder *recorder, struct recorder_progres
 					  .was_cut_short = recorder->progress.is_full});
 	if (recorder->wall)
 		wall_clock_account(recorder->wall);
+	if (recorder->reads)
+		live_reads_account(recorder->reads, &recording->warnings);
 	TRY(feed_finish(recorder->feed));
 	warnings_add_all(recorder->warnings, &recording->warnings);
 	exchange_status(recorder);
@@ -341,6 +346,8 @@ void recorder_destroy(struct recorder *recorder)
 	stop_threads(recorder);
 	if (recorder->drainer)
 		drainer_destroy(recorder->drainer);
+	if (recorder->reads)
+		live_reads_destroy(recorder->reads);
 	feed_destroy(recorder->feed);
 	budget_end(&recorder->budget);
 	object_store_destroy(recorder->store);

@@ -79,6 +79,11 @@ uint32_t stack_builder_build(struct stack_builder *builder, const struct address
 	return stack_is_empty(stack) ? recording_add_stack(builder->recording, stack, 0) : stack;
 }
 
+struct walk_outcome stack_builder_outcome(const struct stack_builder *builder)
+{
+	return (struct walk_outcome){builder->last_end, builder->frames.outermost_sp};
+}
+
 void stack_builder_forget(struct stack_builder *builder)
 {
 	builder->last.count = 0;

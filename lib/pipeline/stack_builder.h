@@ -14,6 +14,14 @@ struct stack_builder *stack_builder_create(struct recording *recording, struct o
 uint32_t stack_builder_build(struct stack_builder *builder, const struct address_space *space,
 			     const struct raw_sample *sample, const struct id_list *kernel);
 
+/* Where the last sample's chain ended, and why. */
+struct walk_outcome {
+	enum stack_end end;
+	uint64_t outermost_sp; /* as in struct frames */
+};
+
+struct walk_outcome stack_builder_outcome(const struct stack_builder *builder);
+
 /* After recording_forget_stacks(). */
 void stack_builder_forget(struct stack_builder *builder);
 

@@ -1,6 +1,7 @@
 #include "stages.h"
 
 #include "jit_returns.h"
+#include "live_reads.h"
 #include "pipeline/order.h"
 #include "stack_builder.h"
 #include "wall/wall_clock.h"
@@ -109,7 +110,9 @@ struct wall_clock *stages_add_wall_clock(struct stages *stages, const struct cap
 
 static struct error *pass_sample(struct stages *stages, const struct record *record)
 {
-	const struct raw_sample *raw = &record->sample;
+	struct live_reads *reads = stages->options.reads;
+	const struct raw_sample *raw =
+		reads ? live_reads_begin_sample(reads, record) : &record->sample;
 	struct task_state task = machine_task(stages->machine, record->pid, record->tid);
 	struct event_tally *tally = tally_of(stages, record->event);
 	struct deferred_stack deferred = {task.space, raw};
@@ -124,13 +127,16 @@ static struct error *pass_sample(struct stages *stages, const struct record *rec
 				.deferred = stages->options.defers_unwinding ? &deferred : NULL};
 
 	sample.stack = build_stack(stages, &task, record->pid, raw);
+	if (reads && !live_reads_end_sample(reads, record, stack_builder_outcome(stages->builder),
+					    &sample.period))
+		return NULL;
 	if (sample.deferred && task.jit_module)
 		jit_returns_add(stages->recording, task.space, task.jit_module, raw);
 	if (raw->data_address)
 		sample.data = machine_locate_data(stages->machine, task.space, raw->data_address);
 
 	tally->samples++;
-	tally->weight += raw->period;
+	tally->weight += sample.period;
 	tally->with_data_address += raw->data_address != 0;
 	tally->stacks_dropped += raw->stack_dropped;
 	if (stages->wall && !record->event)
@@ -193,6 +199,8 @@ static struct error *pass(struct stages *stages, const struct record *record)
 	stages->gaps.are_possible |= record->type == RECORD_GAP && !record->gap_is_new_cpu;
 	stages->gaps.are_certain |= record->type == RECORD_GAP && record->gap_is_certain;
 	stages->exits += record->type == RECORD_EXIT;
+	if (stages->options.reads)
+		live_reads_note(stages->options.reads, record);
 	machine_apply(stages->machine, record);
 	return pass_task_event(stages, record);
 }

@@ -5,11 +5,14 @@
 #include "base/parse.h"
 #include "machine/machine.h"
 
+struct live_reads;
+
 struct stages_options {
 	uint32_t run;
 	struct host *host;
 	bool defers_unwinding; /* samples stop at the user pc, and come with their stack copy */
 	struct sample_sink sink;
+	struct live_reads *reads; /* or NULL */
 };
 
 struct stages;

@@ -25,13 +25,17 @@ static enum stack_end why_not_in_copy(const struct walk *walk, uint64_t offset)
 bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *value)
 {
 	const struct stack_copy *copy = &walk->sample->stack;
-	struct cursor cursor = cursor_over(copy->bytes, copy->size, walk->cache->big_endian);
+	const struct far_stack *far = &walk->sample->far_stack;
+	bool is_far = address - far->start < far->size;
+	struct cursor cursor =
+		cursor_over(is_far ? far->bytes : copy->bytes, is_far ? far->size : copy->size,
+			    walk->cache->big_endian);
 
 	if (!size || (size & (size - 1)) || (address & (size - 1))) {
 		walk->read_failure = STACK_BAD_FRAME;
 		return false;
 	}
-	cursor_take(&cursor, address - walk->copy_start);
+	cursor_take(&cursor, address - (is_far ? far->start : walk->copy_start));
 	*value = size >= 4   ? cursor_word(&cursor, size)
 		 : size == 2 ? cursor_u16(&cursor)
 			     : cursor_u8(&cursor);

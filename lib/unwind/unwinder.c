@@ -123,7 +123,7 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 	bool has_copy = walk.arch && (sample->stack.size || sample->stack.requested);
 	enum stack_end end = why_pc_alone(unwinder, sample, has_copy);
 
-	frames->count = 0;
+	frames->count = frames->outermost_sp = 0;
 	step_cache_trim(&unwinder->cache);
 	if (sample->in_kernel && end == STACK_NOT_RECORDED)
 		return end;
@@ -136,6 +136,8 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 		frames->count = 0;
 		return STACK_NO_USER_PART;
 	}
+	if (has_copy)
+		frames->outermost_sp = walk.registers.value[walk.arch->sp];
 	if (sample->in_kernel || !sample->ip || sample->ip == pc)
 		return end;
 	return walk_move_to_exact_pc(&walk, end);

@@ -11,6 +11,7 @@ struct cpu_context {
 	int fd; /* readable when the ring is a quarter full */
 	struct ring ring;
 	unsigned references;
+	_Atomic bool wakes_at_each_sample;  /* for a sample reader */
 	uint64_t latest_time, lost_reports; /* as far as it has been drained */
 	uint64_t online_time;		    /* if not 0, its CPU ran unseen until then */
 };

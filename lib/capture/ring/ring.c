@@ -56,3 +56,29 @@ struct error *ring_drain(const struct ring *ring, const struct ring_reader *read
 	}
 	return NULL;
 }
+
+uint32_t ring_position(const struct ring *ring)
+{
+	volatile struct perf_event_mmap_page *shared = ring->header;
+	uint32_t head = (uint32_t)shared->data_head;
+
+	atomic_thread_fence(memory_order_acquire);
+	return head;
+}
+
+void ring_peek(const struct ring *ring, uint32_t *position, const struct ring_reader *reader)
+{
+	uint32_t end = ring_position(ring), next = *position;
+
+	*position = end;
+	while (next != end && ring_position(ring) - next <= ring->size / 2) {
+		size_t offset = next & (ring->size - 1);
+		struct perf_event_header header;
+
+		copy_out(ring, offset, &header, sizeof(header));
+		if (header.size < sizeof(header) || header.size > end - next)
+			return;
+		error_free(take_record(ring, offset, header.size, reader));
+		next += header.size;
+	}
+}

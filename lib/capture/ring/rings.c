@@ -35,14 +35,20 @@ static uint64_t samples_per_second(const struct selector *selector)
 		   MOST_SAMPLES_PER_S);
 }
 
-/* Bytes that one busy CPU writes in that time. */
-static uint64_t bytes_to_hold(const struct capture *capture, uint64_t stack_copy_size, unsigned ms)
+static uint64_t samples_of_all(const struct capture *capture)
 {
 	uint64_t rate = 0;
 
 	array_for_each(selector, &capture->selectors)
 		rate += selector_is_helper(selector) ? 0 : samples_per_second(selector);
-	return MAX(rate * ms / 1000, 4) * (stack_copy_size + SAMPLE_WITHOUT_STACK);
+	return rate;
+}
+
+/* Bytes that one busy CPU writes in that time. */
+static uint64_t bytes_to_hold(const struct capture *capture, uint64_t stack_copy_size, unsigned ms)
+{
+	return MAX(samples_of_all(capture) * ms / 1000, 4) *
+	       (stack_copy_size + SAMPLE_WITHOUT_STACK);
 }
 
 static size_t round_up_to_ring(uint64_t bytes)
@@ -125,7 +131,19 @@ struct error *rings_create(struct capture *capture)
 	return NULL;
 }
 
-static struct error *describe_counter(struct capture *capture, const struct counter *counter)
+uint64_t rings_sample_interval(const struct capture *capture)
+{
+	return NS_PER_S / MAX(samples_of_all(capture), 1);
+}
+
+uint64_t rings_time_to_fill(const struct capture *capture)
+{
+	return capture->info.ring_bytes * NS_PER_S /
+	       bytes_to_hold(capture, capture->settled.stack_copy_size, 1000);
+}
+
+struct error *rings_describe_counter(const struct capture *capture, const struct counter *counter,
+				     struct perf_decoder *decoder)
 {
 	const struct kernel *kernel = &capture->kernel;
 	bool is_tracker = counter->selector == TRACKER;
@@ -136,14 +154,13 @@ static struct error *describe_counter(struct capture *capture, const struct coun
 	struct readout reading;
 
 	TRY(kernel_read(counter->fd, &reading));
-	return perf_decoder_add(capture->decoder, &attr, reading.id,
-				is_tracker ? 0 : counter->selector);
+	return perf_decoder_add(decoder, &attr, reading.id, is_tracker ? 0 : counter->selector);
 }
 
 struct error *rings_expect_counters(struct capture *capture, size_t first)
 {
 	for (size_t i = first; i < capture->counters.count; i++)
-		TRY(describe_counter(capture, &capture->counters.items[i]));
+		TRY(rings_describe_counter(capture, &capture->counters.items[i], capture->decoder));
 	return NULL;
 }
 

@@ -55,8 +55,24 @@ struct error *rings_prepare_waiting(struct capture *capture)
 	return open_alarms(capture);
 }
 
+/* A ring that wakes at each sample is read by the clock instead. Returns whether there is one. */
+static bool pass_over_busy_rings(struct capture *capture)
+{
+	struct pollfd *polled = &capture->polled.items[1];
+	bool has_one = false;
+
+	array_for_each(context, &capture->contexts) {
+		polled->fd = (*context)->wakes_at_each_sample ? -1 : (*context)->fd;
+		has_one |= polled++->fd < 0;
+	}
+	return has_one;
+}
+
 bool capture_poll(struct capture *capture, uint64_t timeout_ns)
 {
+	if (pass_over_busy_rings(capture))
+		timeout_ns = MIN(timeout_ns, rings_time_to_fill(capture) / 6);
+
 	struct pollfd *polled = capture->polled.items;
 	size_t first_alarm = capture->polled.count - capture->alarms.count;
 	size_t count = capture->alarms_rest ? first_alarm : capture->polled.count;

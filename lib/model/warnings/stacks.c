@@ -16,6 +16,19 @@ WARNING_KIND(stacks_dropped, WARNING_TRUNCATED_STACKS, SERIOUS,
 	     "the recorder fell behind, and {dropped:count} of {samples:count} samples kept their "
 	     "pc but lost their stack; use a lower rate (-F, -c) or --call-graph fp");
 
+WARNING_KIND(
+	reads_thinned, WARNING_RATE_LIMITED, ROUTINE, "fewer samples of deep or scripted stacks",
+	"reading past the stack copy for all of {needed:count} samples would have slowed the "
+	"target, so {kept:count} were kept, and carry the weight of the rest; shares are right, "
+	"and a longer run makes them finer");
+
+WARNING_KIND(
+	reads_unproved, WARNING_TRUNCATED_STACKS, SERIOUS,
+	"{missed:count} reads past the stack copy failed",
+	"{missed:count} of {tried:count} samples needed a read past the stack copy and got none "
+	"that could be proved, so their stacks are marked; record on an idler machine or as "
+	"root, with the target at ordinary priority, or give --call-graph auto,65528");
+
 /* One kind for each reason in `enum stack_end`. */
 #define CUT(name, cause)                                                                           \
 	WARNING_KIND(                                                                              \

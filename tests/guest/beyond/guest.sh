@@ -1,7 +1,8 @@
 # shellcheck shell=sh
 for run in "plain deep" "framed deep" "plain signal" "framed sparse"; do
 	program=${run% *} case=${run#* }
-	step "$program-$case" armprof record -e cpu-clock:u -o "$program-$case.data" "./$program" "$case" 500
+	step "$program-$case" armprof record -e cpu-clock:u --call-graph auto,32768 \
+		-o "$program-$case.data" "./$program" "$case" 500
 done
 for program in chain other; do
 	[ ! -e $program ] ||

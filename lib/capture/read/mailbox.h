@@ -1,0 +1,50 @@
+/* Where reads wait for their samples, which come through the drainer. Its memory is bounded. */
+#pragma once
+
+#include <pthread.h>
+
+#include "capture/sample_readers.h"
+
+/* About one sample, or with a `tid` of 0 about a rest of its reader. */
+struct letter {
+	struct letter *next;
+	uint64_t from, until;
+	uint32_t tid;
+	unsigned stands_for;
+	bool is_proved;
+	struct sample_read read;
+
+	/* Letters are used again, since new pages cost more than filling them. */
+	uint8_t *room;
+	size_t room_size;
+	bool was_used;
+	struct buffer notes;
+	size_t counted_bytes;
+};
+
+/* One CPU's, oldest first. */
+struct letters {
+	struct letter *first, *last;
+};
+
+struct mailbox {
+	pthread_mutex_t lock;
+	size_t bytes, limit;
+	struct letter *spare;
+};
+
+/* NULL if that much room is not free. Then post it or discard it. */
+struct letter *mailbox_begin(struct mailbox *mailbox, size_t room_size);
+void mailbox_post(struct mailbox *mailbox, struct letters *letters, struct letter *letter);
+void mailbox_discard(struct mailbox *mailbox, struct letter *letter);
+
+void mailbox_post_rest(struct mailbox *mailbox, struct letters *letters, uint64_t from,
+		       uint64_t until);
+/* Brings the end of the rest that was posted last forward. */
+void mailbox_end_rest(struct mailbox *mailbox, struct letters *letters, uint64_t time);
+
+/* Discards those that end before `time`. Returns the next if it has begun by then, else NULL. */
+const struct letter *mailbox_advance(struct mailbox *mailbox, struct letters *letters,
+				     uint64_t time);
+
+void mailbox_free_spares(struct mailbox *mailbox);
