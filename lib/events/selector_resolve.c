@@ -79,7 +79,7 @@ static bool resolve_raw(struct selector *selector, struct pmus *pmus, const stru
 /* Whether an event of the table is missing from the PMU's list because the core withholds it. */
 static bool is_withheld(struct pmus *pmus, struct pmu *pmu, const struct core_event *event)
 {
-	if (!pmu_lists_truly(pmus, pmu))
+	if (!pmu || !pmu_lists_truly(pmus, pmu))
 		return false;
 	if (!pmu->table->id || event->code <= LAST_EVENT_ALWAYS_LISTED)
 		return true;

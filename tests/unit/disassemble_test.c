@@ -29,7 +29,7 @@ static void assert_mixed_code(const char *bytes, bool big_data, bool big_instruc
 	struct mode_change modes[] = {{0, MODE_ARM}, {4, MODE_THUMB}, {8, MODE_DATA}};
 	struct code_stretch stretch = {
 		.arch = ARCH_ARM,
-		.code = {(const uint8_t *)bytes, 0xc0008000, 12, big_data, big_instructions},
+		.code = {(const uint8_t *)bytes, 0xc0008000, 12, big_data, big_instructions, NULL},
 		.modes = {.items = modes, .count = COUNT_OF(modes)},
 	};
 

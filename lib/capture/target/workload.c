@@ -156,7 +156,7 @@ static uint64_t timeval_ns(struct timeval time)
 
 static void reap(struct workload *workload, int flags)
 {
-	struct rusage usage;
+	struct rusage usage = {0};
 	int status = 0;
 
 	if (workload->has_exited)
