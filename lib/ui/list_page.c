@@ -164,12 +164,20 @@ static const struct source_function *selected_function(struct page *page, struct
 
 static bool press(struct page *page, struct excerpt *excerpt, int key)
 {
-	(void)excerpt;
+	struct histogram *histogram = ((struct list *)page->state)->histogram;
+
 	if (key != 'i')
 		return false;
 	page->report.inclusive = !page->report.inclusive;
 	page->has_moved = false;
-	page_drop(page);
+	/* A large recording's rows are worth keeping. A trend or metrics depend on the order. */
+	if (excerpt->history || excerpt->metrics || sort_keys_lead(histogram->options.keys)) {
+		page_drop(page);
+		return true;
+	}
+	histogram->options.by_self = !page->report.inclusive;
+	histogram_sort_by_weight(histogram);
+	choose_rows(page, excerpt, false);
 	return true;
 }
 
