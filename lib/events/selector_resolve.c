@@ -79,7 +79,7 @@ static bool resolve_raw(struct selector *selector, struct pmus *pmus, const stru
 /* Whether an event of the table is missing from the PMU's list because the core withholds it. */
 static bool is_withheld(struct pmus *pmus, struct pmu *pmu, const struct core_event *event)
 {
-	if (!pmu || !pmu_lists_truly(pmus, pmu))
+	if (!pmu_lists_truly(pmus, pmu))
 		return false;
 	if (!pmu->table->id || event->code <= LAST_EVENT_ALWAYS_LISTED)
 		return true;
@@ -118,7 +118,7 @@ static void resolve_by_table(struct selector *selector, struct pmus *pmus, struc
 		selector->reason = arena_printf(
 			&pmus->arena,
 			"%s cannot take an event number this large; use a newer kernel", pmu->name);
-	else if (is_withheld(pmus, pmu, event))
+	else if (pmu && is_withheld(pmus, pmu, event))
 		selector->reason = arena_printf(&pmus->arena,
 						"%s does not implement this event; "
 						"`armprof list` shows those that it does",

@@ -143,7 +143,8 @@ static struct error *read_core_types(struct stat_file *file, size_t whole,
 		part.count.scope = sum->scope;
 		part.count.group = sum->group;
 		array_for_each(other, &file->parts)
-			if (other->whole == whole && !strcmp(other->count.pmu, part.count.pmu))
+			if (other->whole == whole &&
+			    !text_compare(other->count.pmu, part.count.pmu))
 				known = other;
 		if (known)
 			add_part(&known->count, &part.count);

@@ -41,9 +41,8 @@ static void select_node(struct flame_state *flame, uint32_t index)
 	forget_path(flame);
 	flame->selected = index;
 	array_extend(&flame->path, node_of(flame, index)->depth);
-	for (const struct call_node *node; (node = node_of(flame, index))->depth;
-	     index = node->parent)
-		flame->path.items[node->depth - 1] = must_strdup(node->name);
+	for (size_t depth = flame->path.count; depth--; index = node_of(flame, index)->parent)
+		flame->path.items[depth] = must_strdup(node_of(flame, index)->name);
 }
 
 /* As far as this view has it. */

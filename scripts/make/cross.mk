@@ -4,10 +4,13 @@ ARCHES := armel armhf arm64
 armel.triplet := arm-linux-gnueabi
 armhf.triplet := arm-linux-gnueabihf
 arm64.triplet := aarch64-linux-gnu
+# These two targets' files would be above 3.5 MB. Thumb code is smaller to begin with.
+COMPACT := -fno-pie -fno-inline-functions -freorder-blocks-algorithm=simple -fno-align-functions \
+	-fno-align-jumps -fno-align-loops
 # Named because not every distribution's arm-linux-gnueabi compiler defaults to it.
-armel.cflags := -march=armv5te
+armel.cflags := -march=armv5te $(COMPACT)
 # As on 32-bit ARM, unwind tables then go into the debug information, which strip removes.
-arm64.cflags := -fno-asynchronous-unwind-tables -fno-unwind-tables
+arm64.cflags := -fno-asynchronous-unwind-tables -fno-unwind-tables $(COMPACT)
 TARGET_PACKAGES := libdw-dev libelf-dev libzstd-dev zlib1g-dev liblzma-dev libbz2-dev \
 	libiberty-dev libjson-c-dev libtraceevent-dev libncurses-dev libcmocka-dev
 TARGET_LIBRARIES := libdw.a libelf.a libzstd.a libz.a liblzma.a libbz2.a libiberty.a libjson-c.a \
@@ -19,7 +22,7 @@ build/$1.cc = $($1.triplet)-gcc
 build/$1.ar = $($1.triplet)-ar
 build/$1.cflags = $($1.cflags) -ffunction-sections -fdata-sections \
 	-idirafter build/$1/target/include $$(CPPFLAGS) $$(CFLAGS)
-build/$1.ldflags = -Wl,--gc-sections -Lbuild/$1/target/lib $$(LDFLAGS)
+build/$1.ldflags = -no-pie -Wl,--gc-sections -Lbuild/$1/target/lib $$(LDFLAGS)
 build/$1.libraries = $$(LIBRARIES) $$(STATIC_LIBRARIES) $$(LDLIBS)
 build/$1.standalone = -static
 

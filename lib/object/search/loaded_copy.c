@@ -71,7 +71,7 @@ static bool undo_relocation(const struct copying *copying, const GElf_Phdr *dyna
 	     at += 2 * word) {
 		struct cursor fields = cursor_over(entry, sizeof(entry), HOST_IS_BIG_ENDIAN);
 
-		if (pread(copying->fd, entry, 2 * word, (off_t)at) != (ssize_t)(2 * word))
+		if (pread(copying->fd, entry, 2 * word, (off_t)at) != 2 * (ssize_t)word)
 			return false;
 
 		uint64_t tag = cursor_word(&fields, word), value = cursor_word(&fields, word);

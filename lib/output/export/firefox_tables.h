@@ -35,7 +35,7 @@ DEFINE_AUTO(firefox_tables)
 	do {                                                                                       \
 		json_begin_array(json, key);                                                       \
 		for (uint32_t i = 0; i < (count); i++)                                             \
-			put;                                                                       \
+			(put);                                                                     \
 		json_end_array(json);                                                              \
 	} while (0)
 

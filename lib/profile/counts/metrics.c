@@ -169,7 +169,7 @@ static struct event_supply supply_of(struct row_range *range)
 
 	if (core)
 		supply.core = core->kind;
-	else if (counts->cores.count)
+	else if (counts->cores.items && counts->cores.count)
 		supply.core.table = counts->cores.items[0].kind.table;
 	return supply;
 }

@@ -132,7 +132,7 @@ static void find_groups(const struct perf_stat_parser *parser)
 {
 	struct stat_count *rows = parser->file->counts.items;
 
-	for (uint32_t i = 0, first = 0; i < parser->file->counts.count; i++) {
+	for (uint32_t i = 0, first = 0; i < parser->percents.count; i++) {
 		for (uint32_t other = first; other < i; other++)
 			if (!strcmp(rows[other].name, rows[i].name) ||
 			    parser->percents.items[other] != parser->percents.items[i])
