@@ -1,4 +1,4 @@
-/* Registers and a stack copy in, user frames and a stop reason out. Reads nothing of the target. */
+/* Registers and a stack copy in, user frames and a stop reason out. Reads no stack itself. */
 #pragma once
 
 #include "machine/address_space.h"
