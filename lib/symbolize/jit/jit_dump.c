@@ -6,12 +6,15 @@
 
 #include "base/cursor.h"
 #include "base/limits.h"
+#include "base/text.h"
 
 #define MAGIC 0x4a695444
 #define HEADER_SIZE 40
 #define FLAG_CPU_COUNTER 1
 #define RECORD_HEAD 16
 #define LOAD_HEAD (RECORD_HEAD + 40)
+#define LINE_HEAD 16 /* address, line and column */
+#define RECORD_ALIGNMENT 8
 #define USUAL_RECORD_START 512
 
 /* V8 signs its header so, and adds the size of the ELF header that `perf inject` would write. */
@@ -126,6 +129,44 @@ bool jit_dump_read_code(int fd, const struct code_entry *entry, struct buffer *c
 	return read_at(fd, entry->code_offset, entry->size, code);
 }
 
+/*
+ * node writes file names from memory that it has freed, so they may be garbage of the right length.
+ * The code's name ends in " SCRIPT:LINE:COLUMN": this gives SCRIPT if `size` is that of `count`
+ * lines in it, else NULL. The caller frees it.
+ */
+static char *only_script(const char *name, uint64_t count, size_t size)
+{
+	const char *column = name ? strrchr(name, ':') : NULL;
+	const char *end = column ? memrchr(name, ':', (size_t)(column - name)) : NULL;
+
+	for (const char *start = name; end && count && start < end; start++) {
+		size_t length = (size_t)(end - start) - 1, each = LINE_HEAD + length + 1;
+
+		if (*start == ' ' && size / each == count && size % each < RECORD_ALIGNMENT)
+			return must_strndup(start + 1, length);
+	}
+	return NULL;
+}
+
+/* NULL where the name cannot be trusted, nor the place of the next line. */
+static const char *read_v8_file(struct cursor *in, const char *script)
+{
+	if (!script) {
+		const char *name = cursor_string(in);
+
+		return name && (name[0] == '/' || text_starts_with(name, "node:") ||
+				text_starts_with(name, "file:"))
+			       ? name
+			       : NULL;
+	}
+
+	size_t size = strlen(script) + 1;
+	const char *name = (const char *)cursor_take(in, size);
+
+	/* An inlined function's script can be as long. */
+	return !name || (name[0] == '/' && strnlen(name, size) == size - 1) ? name : script;
+}
+
 void jit_dump_read_lines(int fd, const struct jit_dump_header *header,
 			 const struct code_entry *entry, struct line_visitor visitor)
 {
@@ -140,13 +181,18 @@ void jit_dump_read_lines(int fd, const struct jit_dump_header *header,
 	struct cursor in = cursor_over(record.bytes, record.size, HOST_IS_BIG_ENDIAN);
 
 	cursor_take(&in, RECORD_HEAD + sizeof(uint64_t));
-	for (uint64_t count = cursor_u64(&in); count; count--) {
+
+	uint64_t count = cursor_u64(&in);
+	bool is_v8 = header->line_shift;
+	AUTO_FREE char *script = is_v8 ? only_script(entry->name, count, in.left) : NULL;
+
+	for (; count; count--) {
 		uint64_t offset = cursor_u64(&in) - header->line_shift - entry->first_address;
 		uint32_t line = cursor_u32(&in);
 
 		cursor_u32(&in); /* the column */
 
-		const char *name = cursor_string(&in);
+		const char *name = is_v8 ? read_v8_file(&in, script) : cursor_string(&in);
 
 		if (!name)
 			return;
