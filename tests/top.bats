@@ -108,6 +108,8 @@ percent() {
 		selected ^(?!.* leaf)
 		print
 		sent
+		key Up
+		selected leaf
 		key g
 		expect ^\[main +\]$
 		key q

@@ -11,12 +11,11 @@ static void must_succeed(const struct error *error)
 		abort();
 }
 
-struct made_profile *made_profile_create(void)
+struct made_profile *made_profile_with(struct profile_options options)
 {
-
 	struct made_profile *made = NEW(struct made_profile);
 
-	made->options.keep_samples = true;
+	made->options = options;
 	made->profile = profile_create(&made->options);
 	made->next_address = 0x1000;
 	made->sample = (struct sample){.period = MADE_PERIOD, .time = NS_PER_S};
@@ -30,6 +29,11 @@ struct made_profile *made_profile_create(void)
 	made_thread(made, 100, 100, "app");
 	made_module(made, "/none/app", 1);
 	return made;
+}
+
+struct made_profile *made_profile_create(void)
+{
+	return made_profile_with((struct profile_options){.keep_samples = true});
 }
 
 void made_module(struct made_profile *made, const char *path, uint8_t build)

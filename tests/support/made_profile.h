@@ -18,6 +18,7 @@ struct made_profile {
 
 /* One run with the event "cycles", the thread "app" and the module /none/app of build 1. */
 struct made_profile *made_profile_create(void);
+struct made_profile *made_profile_with(struct profile_options options);
 
 /* Each of these applies to the samples that follow. */
 void made_module(struct made_profile *made, const char *path, uint8_t build);

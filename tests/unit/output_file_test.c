@@ -5,12 +5,14 @@
 #include "base/output_file.h"
 #include "support/unit.h"
 
-static void write_until_terminated(const char *path)
+/* The path is relative, since qemu-user gives another folder for "/". */
+static void write_until_terminated(const char *folder)
 {
 	struct output_file *file;
 
 	signal(SIGTERM, SIG_DFL);
-	if (output_file_open(path, &(struct output_options){0}, &file) || output_file_create(file))
+	if (chdir(folder) || output_file_open("graph.svg", &(struct output_options){0}, &file) ||
+	    output_file_create(file))
 		_exit(1);
 	fputs("half a result", output_file_stream(file));
 	fflush(output_file_stream(file));
@@ -26,11 +28,10 @@ static void a_signal_leaves_no_file(void **state)
 	(void)state;
 	assert_non_null(mkdtemp(folder));
 
-	AUTO_FREE char *path = must_asprintf("%s/graph.svg", folder);
 	pid_t child = fork();
 
 	if (!child)
-		write_until_terminated(path);
+		write_until_terminated(folder);
 	assert_int_equal(waitpid(child, &status, 0), child);
 	assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
 	assert_int_equal(rmdir(folder), 0);

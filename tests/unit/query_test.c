@@ -38,10 +38,10 @@ static void a_view_stays_as_it_was_while_the_profile_grows(void **state)
 
 static void a_span_of_time_is_whole_quanta_without_samples(void **state)
 {
-	AUTO(made_profile) *made = made_profile_create();
+	AUTO(made_profile) *made =
+		made_profile_with((struct profile_options){.time_quantum = 10 * NS_PER_MS});
 
 	(void)state;
-	made->options = (struct profile_options){.time_quantum = 10 * NS_PER_MS};
 	made_samples(made, "main>a", 15); /* one each millisecond */
 	made_samples(made, "main>b", 12);
 	assert_no_error(filter_set_time(&made->filter, "+12ms,"));

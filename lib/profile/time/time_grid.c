@@ -103,7 +103,8 @@ static void assign_tracks(struct time_grid *grid, struct active_task *tasks, siz
 
 	for (size_t i = 0; i < count; i++)
 		running += tasks[i].running;
-	for (struct active_task *task = tasks; task < tasks + count; task++) {
+	for (size_t i = 0; i < count; i++) {
+		struct active_task *task = &tasks[i];
 		size_t used = grid->tracks.count;
 		uint64_t namesakes = map_get(&by_name, (uintptr_t)task->name);
 
