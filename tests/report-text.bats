@@ -13,7 +13,7 @@ setup_file() {
 	objcopy --redefine-sym "take_faults=$ODD" touch "$ODD"
 	armprof record -q -e page-faults:u -c 1 -o long.data ./long 0 3000
 	armprof record -q -e page-faults:u -c 1 -o odd.data "./$ODD" -n "$ODD" 0 3000
-	armprof record -q -o python.data /usr/bin/python3 "$WORKLOADS/interpret.py" 3
+	armprof record -q --native-only -o python.data /usr/bin/python3 "$WORKLOADS/interpret.py" 3
 }
 
 # on_terminal COLUMNS ROWS NAME [OPTION...]

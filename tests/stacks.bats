@@ -84,7 +84,7 @@ FP=-fno-omit-frame-pointer
 }
 
 @test "the distribution's python3 reaches the first frame" {
-	record /usr/bin/python3 "$WORKLOADS/interpret.py" 6
+	record --native-only /usr/bin/python3 "$WORKLOADS/interpret.py" 6
 	assert_stacks '^python3;_start(;|$)' '^(?!.*(_dl_|ld-linux))'
 }
 

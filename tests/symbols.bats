@@ -161,7 +161,7 @@ setup_file() {
 }
 
 @test "the vDSO is named from the image in the recording" {
-	record /usr/bin/python3 -c 'import time
+	record --native-only /usr/bin/python3 -c 'import time
 while time.process_time() < 0.15: [time.monotonic() for _ in range(9999)]'
 	report_module '[vdso]'
 	assert_share 90 '.module == "[vdso]" and .symbol_address != null'

@@ -25,6 +25,7 @@ enum {
 	OPTION_SOURCE_MAP,
 	OPTION_DEBUGINFOD,
 	OPTION_NO_INLINE,
+	OPTION_NATIVE_ONLY,
 	OPTION_NO_DEMANGLE,
 	OPTION_FULL_NAMES,
 };
@@ -69,6 +70,7 @@ static const struct argp_option options[] = {
 	{"vmlinux", 'k', "FILE", 0, "The kernel's image", 0},
 	{"debuginfod", OPTION_DEBUGINFOD, NULL, 0, "Fetch debug files from $DEBUGINFOD_URLS", 0},
 	{"no-inline", OPTION_NO_INLINE, NULL, 0, "Leave out inlined frames", 0},
+	{"native-only", OPTION_NATIVE_ONLY, NULL, 0, "Leave out Python's frames", 0},
 	{"full-names", OPTION_FULL_NAMES, NULL, 0, "Show parameters and template arguments", 0},
 	{"no-demangle", OPTION_NO_DEMANGLE, NULL, 0, "Show C++ and Rust names mangled", 0},
 	{0},
@@ -188,6 +190,9 @@ static error_t parse_option(int key, char *arg, struct argp_state *state)
 		return 0;
 	case OPTION_NO_INLINE:
 		reading->session.options.naming.no_inline = true;
+		return 0;
+	case OPTION_NATIVE_ONLY:
+		reading->session.options.native_only = true;
 		return 0;
 	case OPTION_FULL_NAMES:
 		reading->session.options.naming.full_names = true;

@@ -7,6 +7,7 @@
 enum {
 	OPTION_CALL_GRAPH = 0x100,
 	OPTION_MAX_STACK,
+	OPTION_NATIVE_ONLY,
 	OPTION_WALL,
 	OPTION_NO_BPF_EVENT,
 };
@@ -29,6 +30,7 @@ static const struct argp_option option_list[] = {
 	 0},
 	{NULL, 'g', NULL, 0, "The same as --call-graph auto", 0},
 	{"max-stack", OPTION_MAX_STACK, "N", 0, "Frames kept per sample (default 1024)", 0},
+	{"native-only", OPTION_NATIVE_ONLY, NULL, 0, "Leave out Python's frames", 0},
 	{"data", 'd', NULL, 0, "Record data addresses where the event has them", 0},
 	{"mmap-pages", 'm', "N", 0, "Ring size in pages, or in bytes with a suffix", 0},
 	/* perf's, which armprof has no need of. */
@@ -109,6 +111,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		break;
 	case OPTION_WALL:
 		sampling->wall = true;
+		break;
+	case OPTION_NATIVE_ONLY:
+		options->recorder.native_only = true;
 		break;
 	case 'd':
 		sampling->data_addresses = true;

@@ -10,7 +10,7 @@
 
 #include "base/buffer.h"
 #include "model/arch_id.h"
-#include "model/record.h"
+#include "model/runtime_reader.h"
 
 #define NO_SYSTEM_CALL (-1)
 
@@ -35,6 +35,11 @@ static inline bool look_is_proved(const struct raw_look *look, uint64_t off_cpu_
 {
 	return off_cpu_since <= look->began;
 }
+
+struct watch;
+
+/* From any thread: looks at the process's threads get `runtime_notes`, and are made anew. */
+void watch_follow(struct watch *watch, uint32_t pid, struct runtime_reader reader);
 
 /* For the unwinder. The sample borrows the look's stack, and `registers`. */
 struct raw_sample look_as_sample(const struct raw_look *look, enum arch_id kernel,

@@ -15,6 +15,7 @@ enum module_kind {
 	MODULE_SIGPAGE,	      /* offset in the page */
 	MODULE_JIT,	      /* run-time address; one module for each process image */
 	MODULE_MEMORY,	      /* run-time address in data: "[heap]", "[stack]", "[anon]" */
+	MODULE_SCRIPT,	      /* a function and a line of a source file: see script_code.h */
 	MODULE_KIND_COUNT
 };
 

@@ -102,6 +102,7 @@ struct raw_look {
 	unsigned word_size;
 	uint64_t sp, pc;
 	struct stack_copy stack;
+	struct payload runtime_notes;
 	uint32_t holder_tid; /* 0 if unknown */
 };
 

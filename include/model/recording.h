@@ -32,7 +32,8 @@ enum location_kind {
 struct location {
 	uint64_t address; /* see enum module_kind; without the Thumb bit */
 	uint32_t module;
-	uint32_t kind; /* enum location_kind */
+	uint32_t kind;	 /* enum location_kind */
+	uint32_t script; /* only in views: the location that an evaluator was running, or 0 */
 	/* The key ends here. */
 	uint32_t function; /* 0 until it is named */
 };
@@ -60,6 +61,7 @@ struct recording {
 	ARRAY(uint32_t) free_module_ids;
 	uint32_t current_run; /* the one that modules are added for */
 	uint64_t jit_serials;
+	bool has_scripts;	  /* a MODULE_SCRIPT has been added */
 	struct map segments_read; /* of runs that come in parts, which can overlap */
 };
 

@@ -79,6 +79,12 @@ enum code_mode object_code_mode(struct object *object, uint64_t elf_vaddr);
 /* The variable there; NULL in a gap. */
 const struct symbol *object_find_variable(struct object *object, uint64_t elf_vaddr);
 
+/* Whether the file defines that symbol for others. It is quick where the answer is no. */
+bool object_exports(const struct object *object, const char *name, uint64_t *elf_vaddr);
+
+/* The word that the file has at an address. */
+bool object_read_word(const struct object *object, uint64_t elf_vaddr, uint64_t *value);
+
 /* Whether a full symbol table is at hand, and not only the exported names. */
 bool object_has_symbol_table(const struct object *object);
 

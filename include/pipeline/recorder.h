@@ -12,6 +12,7 @@
 struct recorder_options {
 	const struct sampling_options *sampling;
 	uint32_t max_stack;
+	bool native_only;     /* no interpreter's frames are read */
 	bool is_in_parts;     /* the totals are read often, so that each part has its own */
 	bool reads_arguments; /* only if the target is a started command */
 };

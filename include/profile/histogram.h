@@ -69,6 +69,26 @@ void histogram_keep_first(struct histogram *histogram, size_t count);
 /* How many of the heaviest rows hold `percent` of the weight, samples without a data card aside. */
 size_t histogram_rows_holding(const struct histogram *histogram, unsigned percent);
 
+/* Whether its rows are places in the source, and not in the machine code. */
+static inline bool histogram_is_by_source(const struct histogram *histogram)
+{
+	unsigned keys = histogram->options.keys;
+
+	return (keys & (BIT(KEY_FUNCTION) | BIT(KEY_LINE) | BIT(KEY_FILE))) &&
+	       !(keys & (BIT(KEY_SYMBOL) | BIT(KEY_MODULE) | BIT(KEY_PC) | BIT(KEY_CARD)));
+}
+
+/* By source, an interpreted function is in its own file, and not in its evaluator's. */
+static inline uint32_t row_module(const struct histogram *histogram, const struct row *row)
+{
+	const struct recording *recording = histogram->profile->recording;
+	const struct location *code = recording_location(recording, row->location);
+
+	if (code->script && histogram_is_by_source(histogram))
+		code = recording_location(recording, code->script);
+	return code->module;
+}
+
 void histogram_destroy(struct histogram *histogram);
 DEFINE_AUTO(histogram)
 

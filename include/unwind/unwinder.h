@@ -6,6 +6,7 @@
 
 struct frame {
 	uint64_t address; /* the location's: the run-time address less the mapping's bias */
+	uint64_t sp;	  /* 0 unless the frame was found in a stack copy */
 	uint32_t module;  /* 0 for a pc outside every mapping, and for a caller that was skipped */
 	bool is_return; /* false for the innermost, a signal trampoline and an interrupted frame */
 };

@@ -1,6 +1,7 @@
 #include "model/copier.h"
 
 #include "base/limits.h"
+#include "model/script_code.h"
 
 void copier_copy_run(struct copier *copier)
 {
@@ -48,7 +49,7 @@ static uint32_t copy_function(struct copier *copier, uint32_t id)
 	return recording_add_function(copier->to, &function);
 }
 
-static uint32_t copy_location(struct copier *copier, uint32_t id)
+static uint32_t copy_plain_location(struct copier *copier, uint32_t id)
 {
 	uint64_t known = id ? map_get(&copier->locations, id) : 1;
 
@@ -66,6 +67,15 @@ static uint32_t copy_location(struct copier *copier, uint32_t id)
 		copier->named_late |= copy < count;
 	}
 	return remember(&copier->locations, id, copy);
+}
+
+static uint32_t copy_location(struct copier *copier, uint32_t id)
+{
+	uint32_t script = recording_location(copier->from, id)->script;
+	uint32_t plain = copy_plain_location(copier, id);
+
+	return script ? location_with_script(copier->to, plain, copy_plain_location(copier, script))
+		      : plain;
 }
 
 static uint32_t copy_stack(struct copier *copier, uint32_t id)

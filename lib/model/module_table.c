@@ -98,6 +98,7 @@ uint32_t recording_add_module(struct recording *recording, const struct module *
 
 	uint32_t id = find_or_append(recording, &named);
 
+	recording->has_scripts |= module->kind == MODULE_SCRIPT;
 	if (run < recording->runs.count && recording->runs.items[run].source == RUN_PERF)
 		recording_module(recording, id)->unnamed_run = run + 1;
 	return id;

@@ -30,7 +30,8 @@ static size_t borrowed_bytes(const struct record *record)
 		       register_bytes(&sample->registers) + sample->stack.size +
 		       sample->payload.size;
 	case RECORD_LOOK:
-		return record->look.stack.size + text_bytes(record->look.what);
+		return record->look.stack.size + record->look.runtime_notes.size +
+		       text_bytes(record->look.what);
 	case RECORD_MAPPING:
 		return strlen(record->mapping.path) + 1;
 	case RECORD_COMM:
@@ -65,6 +66,8 @@ struct record *record_clone(const struct record *record)
 		struct raw_look *look = &copy->look;
 
 		look->stack.bytes = append(&tail, look->stack.bytes, look->stack.size);
+		look->runtime_notes.bytes =
+			append(&tail, look->runtime_notes.bytes, look->runtime_notes.size);
 		look->what = append(&tail, look->what, text_bytes(look->what));
 	} else if (record->type == RECORD_SAMPLE || record->type == RECORD_DEPARTURE) {
 		/* The arrays of words come first, which keeps them aligned. */

@@ -115,6 +115,19 @@ bool object_code(const struct object *object, uint64_t elf_vaddr, struct code *c
 	return true;
 }
 
+bool object_read_word(const struct object *object, uint64_t elf_vaddr, uint64_t *value)
+{
+	struct code window;
+
+	if (!object_window(object, elf_file_segment_at(object->file, elf_vaddr, PF_R), &window))
+		return false;
+
+	struct cursor in = code_cursor(&window, elf_vaddr, object->file->big_endian);
+
+	*value = cursor_word(&in, object->file->word_size);
+	return !in.failed;
+}
+
 bool object_find_segment(const struct object *object, uint64_t elf_vaddr,
 			 struct loaded_segment *segment)
 {

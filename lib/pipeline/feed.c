@@ -154,7 +154,8 @@ struct feed *feed_create(struct recording *recording, struct object_store *store
 					 .defers_unwinding = recording->runs.items[0].call_graph ==
 							     CALL_GRAPH_DWARF,
 					 .sink = {take_sample, feed, take_task},
-					 .reads = options->reads});
+					 .reads = options->reads,
+					 .native_only = options->native_only});
 	feed->forgetter = (struct forgetter){recording, feed->stages, .budget = options->budget};
 	return feed;
 }

@@ -7,6 +7,7 @@
 
 struct feed_options {
 	uint64_t clock_offset; /* these two as in struct live_host_options */
+	bool native_only;
 	bool reads_arguments;
 	struct recorder_sink sink;
 	struct budget *budget;

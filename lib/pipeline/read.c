@@ -34,7 +34,7 @@ static uint32_t unwind_deferred(struct input_reader *reader, const struct sample
 
 	if (!reader->builder)
 		reader->builder = stack_builder_create(recording, reader->store,
-						       &recording->runs.items[sample->run]);
+						       &recording->runs.items[sample->run], NULL);
 	reader->kernel_frames.count = 0;
 	for (uint32_t stack = sample->stack; deferred->raw->in_kernel && !stack_is_empty(stack);
 	     stack = recording_stack(recording, stack)->caller)

@@ -201,7 +201,8 @@ struct error *recorder_create(struct capture *capture, struct recorder_sink sink
 {
 	AUTO(recorder) *created = NEW(struct recorder);
 	const struct capture_info *info = capture_info(capture);
-	struct feed_options feeding = {.reads_arguments = options->reads_arguments,
+	struct feed_options feeding = {.native_only = options->native_only,
+				       .reads_arguments = options->reads_arguments,
 				       .sink = sink,
 				       .budget = &created->budget};
 

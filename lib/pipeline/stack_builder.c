@@ -10,6 +10,7 @@ struct known_frame {
 struct stack_builder {
 	struct recording *recording;
 	struct unwinder *unwinder;
+	struct runtimes *runtimes;
 	size_t max_depth;
 	struct frames frames;
 	/* The last user chain, outermost first. The next one mostly shares it, with no look-up. */
@@ -18,12 +19,13 @@ struct stack_builder {
 };
 
 struct stack_builder *stack_builder_create(struct recording *recording, struct object_store *store,
-					   const struct run *run)
+					   const struct run *run, struct runtimes *runtimes)
 {
 	struct stack_builder *builder = NEW(struct stack_builder);
 
 	builder->recording = recording;
 	builder->unwinder = unwinder_create(recording, store, run);
+	builder->runtimes = runtimes;
 	builder->max_depth = run->max_stack ? run->max_stack : LIMIT_STACK_DEPTH;
 	return builder;
 }
@@ -63,6 +65,10 @@ uint32_t stack_builder_build(struct stack_builder *builder, const struct address
 			     const struct raw_sample *sample, const struct id_list *kernel)
 {
 	enum stack_end end = unwinder_walk(builder->unwinder, space, sample, &builder->frames);
+
+	if (builder->runtimes)
+		runtimes_merge(builder->runtimes, sample->runtime_notes, &builder->frames);
+
 	size_t kernel_count = MIN(kernel->count, builder->max_depth);
 	size_t user_count = MIN(builder->frames.count, builder->max_depth - kernel_count);
 

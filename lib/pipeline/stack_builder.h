@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/parse.h"
-#include "unwind/unwinder.h"
+#include "runtime/runtimes.h"
 
 struct stack_builder;
 
-/* `run` says how to unwind. */
+/* `run` says how to unwind. `runtimes`, unless NULL, adds the frames of interpreted code. */
 struct stack_builder *stack_builder_create(struct recording *recording, struct object_store *store,
-					   const struct run *run);
+					   const struct run *run, struct runtimes *runtimes);
 
 /* `kernel` holds the locations of the sample's kernel frames, innermost first. */
 uint32_t stack_builder_build(struct stack_builder *builder, const struct address_space *space,

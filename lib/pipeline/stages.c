@@ -1,5 +1,6 @@
 #include "stages.h"
 
+#include "capture/live_thread.h"
 #include "jit_returns.h"
 #include "live_reads.h"
 #include "pipeline/order.h"
@@ -13,6 +14,8 @@ struct stages {
 	struct order order;
 	struct machine *machine;
 	struct stack_builder *builder;
+	struct runtimes *runtimes; /* or NULL */
+	struct watch *watch;	   /* of waits; or NULL */
 	struct id_list kernel_frames;
 	ARRAY(struct event_tally) tallies;
 	uint64_t exits;
@@ -26,7 +29,7 @@ static struct stack_builder *create_builder(const struct stages *stages)
 
 	if (stages->options.defers_unwinding)
 		run.call_graph = CALL_GRAPH_NONE;
-	return stack_builder_create(stages->recording, stages->store, &run);
+	return stack_builder_create(stages->recording, stages->store, &run, stages->runtimes);
 }
 
 struct stages *stages_create(struct recording *recording, struct object_store *store,
@@ -39,6 +42,9 @@ struct stages *stages_create(struct recording *recording, struct object_store *s
 	stages->options = *options;
 	stages->machine = machine_create(recording, store, options->host,
 					 recording->runs.items[options->run].arch);
+	if (options->reads && !options->native_only &&
+	    recording->runs.items[options->run].call_graph == CALL_GRAPH_AUTO)
+		stages->runtimes = runtimes_create(recording, store);
 	stages->builder = create_builder(stages);
 	return stages;
 }
@@ -83,13 +89,33 @@ static void locate_kernel_frames(struct stages *stages, const struct raw_sample 
 		mark_cut_kernel_chain(host, &stages->kernel_frames);
 }
 
+/* From the first chain that goes through one. */
+static void follow_interpreter(struct stages *stages, const struct address_space *space,
+			       uint32_t pid)
+{
+	struct live_reads *reads = stages->options.reads;
+	uint32_t module = runtimes_last_interpreter(stages->runtimes);
+
+	if (!module || live_reads_is_following(reads, pid))
+		return;
+	live_reads_follow(reads, pid, runtimes_open(stages->runtimes, module, space));
+	if (stages->watch)
+		watch_follow(stages->watch, pid, runtimes_open(stages->runtimes, module, space));
+}
+
 static uint32_t build_stack(struct stages *stages, const struct task_state *task, uint32_t pid,
 			    const struct raw_sample *raw)
 {
 	if (task->is_in_doubt)
 		array_push(&stages->gaps.doubted_pids, pid);
 	locate_kernel_frames(stages, raw);
-	return stack_builder_build(stages->builder, task->space, raw, &stages->kernel_frames);
+
+	uint32_t stack =
+		stack_builder_build(stages->builder, task->space, raw, &stages->kernel_frames);
+
+	if (stages->runtimes)
+		follow_interpreter(stages, task->space, pid);
+	return stack;
 }
 
 static uint32_t build_stack_of_wait(void *context, const struct record *record,
@@ -103,6 +129,7 @@ static uint32_t build_stack_of_wait(void *context, const struct record *record,
 
 struct wall_clock *stages_add_wall_clock(struct stages *stages, const struct capture_info *info)
 {
+	stages->watch = info->wall.watch;
 	return stages->wall = wall_clock_create(stages->recording, stages->machine, info,
 						(struct stack_source){build_stack_of_wait, stages},
 						stages->options.sink);
@@ -272,6 +299,8 @@ void stages_forget(struct stages *stages, const bool *keep)
 	machine_forget_modules(stages->machine, keep);
 	if (stages->wall)
 		wall_clock_forget_stacks(stages->wall);
+	if (stages->runtimes)
+		runtimes_forget(stages->runtimes);
 	/* The unwinder's caches go by module. */
 	stack_builder_destroy(stages->builder);
 	stages->builder = create_builder(stages);
@@ -283,6 +312,7 @@ void stages_destroy(struct stages *stages)
 		wall_clock_destroy(stages->wall);
 	order_free(&stages->order);
 	stack_builder_destroy(stages->builder);
+	runtimes_destroy(stages->runtimes);
 	machine_destroy(stages->machine);
 	array_free(&stages->kernel_frames);
 	array_free(&stages->tallies);

@@ -13,6 +13,7 @@ struct stages_options {
 	bool defers_unwinding; /* samples stop at the user pc, and come with their stack copy */
 	struct sample_sink sink;
 	struct live_reads *reads; /* or NULL */
+	bool native_only;	  /* `reads` are not for interpreters' frames */
 };
 
 struct stages;

@@ -8,6 +8,7 @@ struct intake {
 	size_t users;		       /* it and its views */
 	struct intern_table tallies;   /* holds the growing profile's */
 	ARRAY(uint64_t) run_starts;
+	struct map shown_stacks; /* for stack_for_views() */
 	struct time_range range;
 };
 

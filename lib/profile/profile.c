@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "intake.h"
+#include "model/script_code.h"
 #include "profile/filter.h"
 
 /* A wait is timed, not sampled, so one of a second is as certain as a second's usual samples. */
@@ -122,6 +123,8 @@ static struct error *take_sample(void *context, const struct sample *sample)
 	struct sample kept = *sample;
 	uint64_t quantum = profile->options->time_quantum;
 
+	kept.stack = stack_for_views(profile->recording, &profile->intake->shown_stacks, kept.stack,
+				     profile->options->native_only);
 	if (span && !filter_cut_sample(span, &kept, profile_run_start(profile, sample->run)))
 		return NULL;
 	if (quantum && kept.state &&
@@ -202,6 +205,7 @@ void profile_destroy(struct profile *profile)
 		object_store_destroy(profile->store);
 		recording_destroy(profile->recording);
 		array_free(&intake->run_starts);
+		map_free(&intake->shown_stacks, NULL);
 		free(intake);
 	}
 	free(profile);

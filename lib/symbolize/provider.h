@@ -34,7 +34,7 @@ struct name_tally {
 
 #define KIND_BIT(module_kind) (1U << (module_kind))
 
-/* Any function but `find` may be NULL. */
+/* Any function may be NULL. */
 struct name_provider {
 	uint32_t module_kinds; /* a KIND_BIT() for each that it is asked about */
 	size_t state_size;

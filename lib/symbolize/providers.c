@@ -4,13 +4,11 @@
 #include "jit/jit_names.h"
 #include "kernel/kernel_names.h"
 #include "kernel/vectors_names.h"
+#include "script_names.h"
 
 /* The first that knows an answer gives it. */
 static const struct name_provider *const providers[] = {
-	&elf_names,
-	&kernel_names,
-	&vectors_names,
-	&jit_names,
+	&elf_names, &kernel_names, &vectors_names, &jit_names, &script_names,
 };
 
 static bool serves(const struct name_provider *provider, const struct naming *naming,
@@ -22,7 +20,7 @@ static bool serves(const struct name_provider *provider, const struct naming *na
 bool providers_find(struct naming *naming, const struct name_request *request, struct symbol *found)
 {
 	for (size_t i = 0; i < COUNT_OF(providers); i++)
-		if (serves(providers[i], naming, request->module) &&
+		if (providers[i]->find && serves(providers[i], naming, request->module) &&
 		    providers[i]->find(naming, request, found))
 			return true;
 	return false;

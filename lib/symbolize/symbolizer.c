@@ -6,6 +6,7 @@
 #include "demangle.h"
 #include "jit/compilation.h"
 #include "kernel/kernel_names.h"
+#include "model/script_code.h"
 #include "providers.h"
 
 #define UNKNOWN "[unknown]"
@@ -181,6 +182,10 @@ uint32_t symbolizer_whole_module(struct symbolizer *symbolizer, uint32_t id)
 
 uint32_t symbolizer_code_id(struct symbolizer *symbolizer, uint32_t location)
 {
+	/* A name that comes after the samples is given to the plain location. */
+	if (recording_location(symbolizer->recording, location)->script)
+		location = location_with_script(symbolizer->recording, location, 0);
+
 	struct known *known = known_of(symbolizer, location);
 
 	if (!known->code) {
@@ -274,6 +279,8 @@ static const struct frame_list *read_frames(struct symbolizer *symbolizer, uint3
 size_t symbolizer_frames(struct symbolizer *symbolizer, uint32_t location, bool lines,
 			 const struct source_frame **frames)
 {
+	location = location_as_source(symbolizer->recording, location);
+
 	struct known *known = known_of(symbolizer, location);
 
 	if (!known->frames || (lines && !known->frames->has_lines)) {

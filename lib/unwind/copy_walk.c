@@ -74,6 +74,12 @@ static enum stack_end find_caller_in_either_mode(struct walk *walk, struct calle
 	return walk_choose_mode(arm, caller, thumb, &as_thumb);
 }
 
+static void note_sp(struct walk *walk)
+{
+	if (!walk->sp_is_bound)
+		array_last(walk->frames)->sp = walk->registers.value[walk->arch->sp];
+}
+
 static enum stack_end walk_copy(struct walk *walk)
 {
 	for (;;) {
@@ -92,6 +98,7 @@ static enum stack_end walk_copy(struct walk *walk)
 		walk_restore_registers(walk, &caller);
 		if (!walk_add_frame(walk, &caller.place))
 			return STACK_DEPTH_LIMIT;
+		note_sp(walk);
 	}
 }
 
@@ -99,7 +106,8 @@ enum stack_end walk_from_site(struct walk *walk, const struct frame_site *first)
 {
 	struct registers sampled = walk->registers;
 
-	walk_add_frame(walk, first);
+	if (walk_add_frame(walk, first))
+		note_sp(walk);
 
 	enum stack_end end = walk_copy(walk);
 

@@ -97,6 +97,7 @@ void walk_plain_frames(struct walk *walk)
 		if (cfa > size || !locate_return(walk, word_at(walk, slot), &caller, &pc) ||
 		    !walk_add_frame(walk, &caller))
 			break;
+		array_last(walk->frames)->sp = walk->copy_start + cfa;
 		passed[count++] = (struct passed_frame){step, cfa};
 		walk->registers.pc = pc;
 		offset = cfa;

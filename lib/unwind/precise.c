@@ -36,6 +36,7 @@ enum stack_end walk_move_to_exact_pc(struct walk *walk, enum stack_end end)
 		if (in_one_function(walk->cache->store, &exact, &frames->items[i])) {
 			frames->count -= i;
 			memmove(frames->items, frames->items + i, frames->count * sizeof(exact));
+			exact.sp = frames->items[0].sp;
 			frames->items[0] = exact;
 			return end;
 		}

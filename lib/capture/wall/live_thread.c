@@ -114,7 +114,8 @@ struct raw_sample look_as_sample(const struct raw_look *look, enum arch_id kerne
 	return (struct raw_sample){
 		.ip = look->pc,
 		.registers = {look->word_size, UINT64_C(1) << sp | UINT64_C(1) << pc, registers},
-		.stack = look->stack};
+		.stack = look->stack,
+		.runtime_notes = look->runtime_notes};
 }
 
 char *live_thread_channel(uint32_t pid, uint32_t tid)

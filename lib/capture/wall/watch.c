@@ -1,6 +1,7 @@
 #include "watch.h"
 
 #include "base/clock.h"
+#include "wait_readers.h"
 #include "wait_words.h"
 
 /* A wait of this age is read at the next pass, so none outlasts the sum of the two unread. */
@@ -38,6 +39,7 @@ struct watch {
 	uint64_t last_loss_end;
 	uint64_t paid_until; /* for the looking so far */
 	struct wait_words words;
+	struct wait_readers *readers;
 	struct buffer stack;
 };
 
@@ -58,6 +60,7 @@ struct watch *watch_create(const struct capture_info *info, uint64_t period_ns)
 	struct watch *watch = NEW(struct watch);
 
 	watch->info = info;
+	watch->readers = wait_readers_create();
 	watch->period_ns = MIN(MAX(period_ns, SHORTEST_INTERVAL), LONGEST_INTERVAL);
 	watch->words = (struct wait_words){is_thread_of, .context = watch};
 	return watch;
@@ -139,6 +142,9 @@ void watch_note(struct watch *watch, const struct record *record)
 	struct watched_thread *thread = NULL;
 
 	watch->latest_time = MAX(watch->latest_time, record->time);
+	if (record->tid == record->pid &&
+	    (is_exit || (record->type == RECORD_COMM && record->comm.is_exec)))
+		wait_readers_leave(watch->readers, record->pid);
 	if (blocks || is_born)
 		thread = get_thread(watch, record->pid, record->tid);
 	else if (is_switch || is_exit)
@@ -189,6 +195,8 @@ static struct error *look_at(struct watch *watch, struct watched_thread *thread,
 			 &call);
 	if (record.look.sighting == SIGHTED_BLOCKED || record.look.sighting == SIGHTING_REFUSED)
 		wait_words_add(&watch->words, &call, &record);
+	if (record.look.sighting == SIGHTED_BLOCKED)
+		wait_readers_add_notes(watch->readers, &record, watch->info->arch);
 	live_thread_end_look(&record);
 	thread->wants_look = false;
 	thread->has_ended = record.look.sighting == SIGHTED_GONE;
@@ -240,8 +248,34 @@ static void tidy_list(struct watch *watch)
 	watch->listed.count = kept;
 }
 
+void watch_follow(struct watch *watch, uint32_t pid, struct runtime_reader reader)
+{
+	wait_readers_offer(watch->readers, pid, reader);
+}
+
+/* Its threads that wait already were seen without the interpreter's frames. */
+static void look_again(struct watch *watch, uint32_t pid)
+{
+	bool is_alive = false;
+
+	for (size_t i = 0; i < watch->threads.capacity; i++) {
+		const struct map_slot *slot = &watch->threads.slots[i];
+		struct watched_thread *thread = slot->value ? find_thread(watch, slot->key) : NULL;
+
+		if (!thread || thread->pid != pid || thread->has_ended)
+			continue;
+		is_alive = true;
+		thread->wants_look = watch->info->wall.has_switches;
+		list(watch, thread);
+	}
+	if (!is_alive)
+		wait_readers_leave(watch->readers, pid);
+}
+
 struct error *watch_look(struct watch *watch, size_t room, const struct drain_sink *sink)
 {
+	for (uint32_t pid; (pid = wait_readers_accept(watch->readers));)
+		look_again(watch, pid);
 	TRY(tell_marks(watch, sink));
 	if (watch->is_on && !watch->is_losing)
 		TRY(look_at_listed(watch, room, sink));
@@ -269,6 +303,7 @@ void watch_destroy(struct watch *watch)
 	array_free(&watch->listed);
 	array_free(&watch->marks);
 	buffer_free(&watch->words.text);
+	wait_readers_destroy(watch->readers);
 	buffer_free(&watch->stack);
 	free(watch);
 }

@@ -303,6 +303,23 @@ bool symbols_find_value(const struct object *object, const char *name, uint64_t 
 	return find_value(object->file, name, value) || find_value(object->debug, name, value);
 }
 
+bool object_exports(const struct object *object, const char *name, uint64_t *elf_vaddr)
+{
+	struct elf_symbol_table table;
+	GElf_Sym symbol;
+
+	if (!open_table(object->file, SHT_DYNSYM, &table) || !table.strings.left ||
+	    !memmem(table.strings.at, table.strings.left, name, strlen(name) + 1))
+		return false;
+	for (int i = 1; gelf_getsym(table.symbols, i, &symbol); i++) {
+		if (symbol.st_shndx != SHN_UNDEF && !text_compare(name_of(&table, &symbol), name)) {
+			*elf_vaddr = symbol.st_value;
+			return true;
+		}
+	}
+	return false;
+}
+
 bool object_has_symbol_table(const struct object *object)
 {
 	return has_table(object->file) || has_table(object->debug) ||

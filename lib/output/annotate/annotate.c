@@ -3,6 +3,7 @@
 #include "listing.h"
 #include "profile/histogram.h"
 #include "profile/quality.h"
+#include "script_listing.h"
 
 /* Of a function that is inlined in several places. */
 #define MOST_COPIES 3
@@ -96,6 +97,11 @@ static void annotate_part(struct choice *choice, const struct listing_subject *p
 static void annotate_function(struct choice *choice, const struct row *whole)
 {
 	struct profile *profile = choice->functions->profile;
+
+	if (script_listing_print(profile, row_function(choice->functions, whole), NULL,
+				 choice->printer))
+		return;
+
 	AUTO(histogram) *parts = histogram_create(
 		profile, &(struct histogram_options){.event = choice->functions->options.event,
 						     .keys = BIT(KEY_FUNCTION) | BIT(KEY_SYMBOL)});
@@ -202,10 +208,10 @@ struct error *annotate(struct profile *profile, const struct annotate_options *o
 
 		return error_new("nothing to annotate: %s", why);
 	}
-	if (options->symbol)
-		error = annotate_named(&choice, options->symbol);
-	else
+	if (!options->symbol)
 		annotate_function(&choice, functions->rows.items);
+	else if (!script_listing_print(profile, NULL, options->symbol, &printer))
+		error = annotate_named(&choice, options->symbol);
 	source_files_free(&printer.sources);
 	return error;
 }

@@ -1,6 +1,7 @@
 #include "firefox_tables.h"
 
 #include "model/module_role.h"
+#include "model/script_code.h"
 
 #define NO_INDEX UINT32_MAX
 #define RESOURCE_LIBRARY 1
@@ -46,7 +47,7 @@ static enum firefox_category category_of(const struct module *module)
 {
 	if (module_is_kernel(module))
 		return CATEGORY_KERNEL;
-	if (module->kind == MODULE_JIT)
+	if (module->kind == MODULE_JIT || module->kind == MODULE_SCRIPT)
 		return CATEGORY_JIT;
 	if (module->kind == MODULE_UNKNOWN)
 		return CATEGORY_OTHER;
@@ -93,7 +94,10 @@ static uint32_t add_location(struct firefox_tables *tables, uint32_t prefix, uin
 {
 	const struct profile *profile = tables->profile;
 	const struct module *module = recording_module(
-		profile->recording, recording_location(profile->recording, location)->module);
+		profile->recording,
+		recording_location(profile->recording,
+				   location_as_source(profile->recording, location))
+			->module);
 	const struct source_frame *sources;
 	const uint32_t *ids;
 

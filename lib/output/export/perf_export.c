@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "machine/address_space.h"
+#include "model/script_code.h"
 #include "perf_placement.h"
 #include "perf_tasks.h"
 
@@ -133,6 +134,10 @@ static void fill_chains(struct exporter *exporter, struct record *record, uint32
 
 	exporter->kernel_chain.count = exporter->user_chain.count = 0;
 	for (; !stack_is_empty(stack); stack = recording_stack(recording, stack)->caller) {
+		/* perf knows a frame only as an address of machine code. */
+		if (location_is_script(recording, recording_stack(recording, stack)->location))
+			continue;
+
 		const struct location *location =
 			recording_location(recording, recording_stack(recording, stack)->location);
 		uint64_t address = perf_placement_address(exporter->placement, location);

@@ -34,7 +34,8 @@ static uint64_t page_start(uint64_t address)
 static bool is_pinned_by_page(const struct module *module)
 {
 	return module->kind == MODULE_UNKNOWN || module->kind == MODULE_JIT ||
-	       module->kind == MODULE_VECTORS || module->kind == MODULE_MEMORY;
+	       module->kind == MODULE_VECTORS || module->kind == MODULE_MEMORY ||
+	       module->kind == MODULE_SCRIPT;
 }
 
 static bool find_segment(const struct placed_module *placed, uint64_t address,

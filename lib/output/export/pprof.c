@@ -5,6 +5,7 @@
 #include "base/compress.h"
 #include "base/text.h"
 #include "model/module_role.h"
+#include "model/script_code.h"
 #include "object/file_offset.h"
 #include "pprof_fields.h"
 #include "profile/quality.h"
@@ -144,6 +145,8 @@ static void put_line(struct pprof *pprof, struct buffer *location, const struct 
 
 static void describe_location(struct pprof *pprof, uint32_t id, struct buffer *message)
 {
+	id = location_as_source(pprof->profile->recording, id);
+
 	struct symbolizer *symbolizer = pprof->profile->symbolizer;
 	const struct location location = *recording_location(pprof->profile->recording, id);
 	const struct symbol_info *symbol = profile_symbol(pprof->profile, id);

@@ -8,6 +8,7 @@
 #include "base/parse.h"
 #include "base/text.h"
 #include "format/trace_fields.h"
+#include "model/script_code.h"
 
 enum {
 	FIELD_COMM = 1 << 0,
@@ -99,7 +100,9 @@ static void put_module(struct buffer *text, const struct module *module)
 	else if (module->kind == MODULE_JIT)
 		buffer_printf(text, "/tmp/perf-%" PRIu32 ".map", module->pid);
 	else
-		put_escaped(text, module->kind == MODULE_FILE ? module->path : module->name);
+		put_escaped(text, module->kind == MODULE_FILE || module->kind == MODULE_SCRIPT
+					  ? module->path
+					  : module->name);
 	buffer_printf(text, ")");
 }
 
@@ -132,6 +135,8 @@ static void put_source_line(const struct source_frame *frame, struct buffer *tex
 
 static const char *chain_text(struct script *script, uint32_t id)
 {
+	id = location_as_source(script->profile->recording, id);
+
 	char *known = map_get_pointer(&script->chain_texts, id);
 
 	if (known)

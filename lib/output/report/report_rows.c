@@ -74,15 +74,16 @@ static void add_own_column(const struct row_printer *printer, const struct sort_
 static void add_module(const struct row_printer *printer, enum field field)
 {
 	const struct row *row = printer->row;
-	const struct location *location =
-		recording_location(printer->histogram->profile->recording,
-				   field == FIELD_MODULE ? row->location : row->tally->data);
+	const struct histogram *histogram = printer->histogram;
+	uint32_t module = field == FIELD_MODULE ? row_module(histogram, row)
+						: recording_location(histogram->profile->recording,
+								     row->tally->data)
+							  ->module;
 
 	if (row->mixed_fields & BIT(field))
 		table_add(printer->table, STYLE_FAINT, "(several)");
 	else
-		table_add(printer->table, STYLE_PLAIN, "%s",
-			  printer->labels->by_module[location->module]);
+		table_add(printer->table, STYLE_PLAIN, "%s", printer->labels->by_module[module]);
 }
 
 static void add_path(const struct row_printer *printer, enum field field)

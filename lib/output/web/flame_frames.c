@@ -31,7 +31,7 @@ static enum frame_kind kind_of_code(const struct module *module)
 {
 	if (module_is_kernel(module))
 		return FRAME_KERNEL;
-	if (module->kind == MODULE_JIT)
+	if (module->kind == MODULE_JIT || module->kind == MODULE_SCRIPT)
 		return FRAME_JIT;
 	if (module->kind == MODULE_UNKNOWN)
 		return FRAME_UNKNOWN;

@@ -1,5 +1,6 @@
 #include "flame_graph.h"
 
+#include "model/script_code.h"
 #include "profile/quality.h"
 
 #define MOST_TRACKS 48
@@ -98,7 +99,8 @@ static const char *thread_name(const struct profile *profile, const struct tally
 
 static uint32_t add_line(struct flame_graph *graph, const struct tally *tally, uint32_t node)
 {
-	uint32_t location = profile_pc(graph->profile, tally);
+	uint32_t location =
+		location_as_source(graph->profile->recording, profile_pc(graph->profile, tally));
 	const struct source_frame *frames;
 
 	symbolizer_frames(graph->profile->symbolizer, location, true, &frames);

@@ -31,7 +31,8 @@ void wait_take_look(struct lives *lives, struct life *life, const struct stack_s
 		look->what ? socket_names_resolve(&lives->sockets, life->tid, look->what) : NULL;
 	life->holder_tid = look->holder_tid;
 	if (look->sighting != SIGHTED_BLOCKED ||
-	    (held_stack_is_known(&life->stack) && !(life->departure && look->stack.size)))
+	    (held_stack_is_known(&life->stack) && !(life->departure && look->stack.size) &&
+	     !look->runtime_notes.size))
 		return;
 
 	uint64_t registers[2];
@@ -43,6 +44,7 @@ void wait_take_look(struct lives *lives, struct life *life, const struct stack_s
 	if (has_registers) {
 		sample = life->departure->sample;
 		sample.stack = look->stack;
+		sample.runtime_notes = look->runtime_notes;
 	}
 	held_stack_set(&life->stack, lives->recording,
 		       source->build(source->context, record, &sample));

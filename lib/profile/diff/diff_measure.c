@@ -1,6 +1,8 @@
 /* Copies what a diff needs out of one run's profile. */
 #include "diff_tables.h"
 
+#include "model/script_code.h"
+
 struct measurer {
 	struct diff *diff;
 	const struct profile *view;
@@ -55,6 +57,7 @@ static uint32_t function_at(struct measurer *measurer, uint32_t location, uint32
 {
 	const uint32_t *ids;
 
+	location = location_as_source(measurer->view->recording, location);
 	source_functions_at(measurer->view->functions, location, &ids);
 
 	uint64_t key = key_pair(*ids, host);

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "cards.h"
+#include "model/script_code.h"
 #include "places.h"
 #include "stack_forest.h"
 
@@ -142,12 +143,23 @@ static void add_self(struct builder *builder, struct card_contents *contents,
 	card_contents_add(contents, row, tally);
 }
 
+/* Symbols and addresses are the machine code's, so an interpreted frame has no row by those. */
+static size_t places_of_caller(struct builder *builder, uint32_t location, const uint32_t **places)
+{
+	const struct histogram *histogram = builder->histogram;
+
+	if (!histogram_is_by_source(histogram) &&
+	    location_is_script(histogram->profile->recording, location))
+		return 0;
+	return places_of(builder->places, location, places);
+}
+
 static void enter_caller(void *context, uint32_t location)
 {
 	struct builder *builder = context;
 	const uint32_t *places;
 
-	for (size_t i = places_of(builder->places, location, &places); i--;) {
+	for (size_t i = places_of_caller(builder, location, &places); i--;) {
 		array_extend(&builder->on_stack, (size_t)places[i] + 1);
 		builder->on_stack.items[places[i]]++;
 	}
@@ -158,7 +170,7 @@ static void leave_caller(void *context, uint32_t location, uint64_t weight)
 {
 	struct builder *builder = context;
 	const uint32_t *places;
-	size_t count = places_of(builder->places, location, &places);
+	size_t count = places_of_caller(builder, location, &places);
 
 	for (size_t i = 0; i < count; i++)
 		if (!--builder->on_stack.items[places[i]])

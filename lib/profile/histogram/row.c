@@ -59,7 +59,6 @@ static struct value symbol_value(const struct profile *profile, const struct row
 struct value row_value(const struct histogram *histogram, const struct row *row, enum field field)
 {
 	struct recording *recording = histogram->profile->recording;
-	const struct location *code = recording_location(recording, row->location);
 	const struct location *data = recording_location(recording, row->tally->data);
 	const struct thread *thread = recording_thread(recording, row->tally->thread);
 
@@ -94,7 +93,7 @@ struct value row_value(const struct histogram *histogram, const struct row *row,
 	case FIELD_MODULE:
 	case FIELD_PATH:
 	case FIELD_BUILD_ID:
-		return module_value(recording, code->module, field);
+		return module_value(recording, row_module(histogram, row), field);
 	case FIELD_DATA_CARD:
 		return address_value(key_card(&histogram->context, row->tally->data),
 				     row->tally->data);

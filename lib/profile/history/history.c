@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "lib/profile/intake.h"
 #include "model/copier.h"
+#include "model/script_code.h"
 #include "thinning.h"
 
 /* Shares in thinned totals are in steps of one part in this many, at worst. */
@@ -161,14 +162,17 @@ void history_add(struct history *history, const struct parcel *parcel)
 {
 	struct copier copier = {parcel->recording, history->profile->recording,
 				.named_late = false};
+	struct map shown_stacks = {0};
 
 	if (!copier.to->runs.count)
 		copier_copy_run(&copier);
 	array_for_each(sample, &parcel->samples) {
 		struct sample copy = copier_copy_sample(&copier, sample);
 
+		copy.stack = stack_for_views(copier.to, &shown_stacks, copy.stack, false);
 		tally_sample(history->profile, &history->open, &copy);
 	}
+	map_free(&shown_stacks, NULL);
 	history->named_late |= copier.named_late;
 	copier_clear(&copier);
 	history->elapsed_ns += parcel->duration_ns;

@@ -111,7 +111,8 @@ static int rank_of(const struct profile *profile, uint32_t id)
 {
 	const struct source_function *function = source_function(profile->functions, id);
 	const struct module *module = recording_module(profile->recording, function->module);
-	bool is_own = module_is_program(module) || module->kind == MODULE_JIT;
+	bool is_own = module_is_program(module) || module->kind == MODULE_JIT ||
+		      module->kind == MODULE_SCRIPT;
 
 	if (start_up_role(profile->recording, function) != START_UP_NONE)
 		return 0;

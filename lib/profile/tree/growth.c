@@ -1,6 +1,7 @@
 #include "growth.h"
 
 #include "lib/profile/histogram/stack_forest.h"
+#include "model/script_code.h"
 #include "start_up.h"
 
 /* Samples that have come as far as one frame of a stack. */
@@ -55,7 +56,9 @@ static uint32_t truncation_child(struct grower *grower, uint32_t parent)
 
 static uint32_t location_of(const struct grower *grower, uint32_t stack)
 {
-	return recording_stack(grower->profile->recording, stack)->location;
+	const struct recording *recording = grower->profile->recording;
+
+	return location_as_source(recording, recording_stack(recording, stack)->location);
 }
 
 static uint32_t frame_count(const struct grower *grower, uint32_t stack)

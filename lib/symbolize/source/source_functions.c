@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "labels.h"
+#include "model/script_code.h"
 #include "short_name.h"
 
 /* What the name does not settle stays 0. It has no padding. */
@@ -54,9 +55,11 @@ static void set_names(struct source_functions *functions, struct labelled *label
 		      const char *name, const char *bare_name, bool has_signature)
 {
 	struct source_function *function = &labelled->function;
-	const char *original = span(functions, name, length_without_clone_suffix(name));
+	bool is_compiled = !module_is_script(functions->recording, function->module);
+	const char *original =
+		is_compiled ? span(functions, name, length_without_clone_suffix(name)) : name;
 	const char *clone = strchr(name + strlen(original), '.');
-	bool keeps_clones = functions->grain == GRAIN_SYMBOL;
+	bool keeps_clones = functions->grain == GRAIN_SYMBOL || !is_compiled;
 
 	function->name = keeps_clones ? name : original;
 	function->bare_name =
@@ -234,6 +237,9 @@ static bool may_be_lambda(const struct symbol_info *symbol)
 
 static void add_location(struct source_functions *functions, uint32_t location)
 {
+	if (functions->grain == GRAIN_SOURCE)
+		location = location_as_source(functions->recording, location);
+
 	uint32_t symbol = symbolizer_symbol_id(functions->symbolizer, location);
 	const struct source_frame *frames = &(struct source_frame){0};
 	size_t first = 0, count = 1;
