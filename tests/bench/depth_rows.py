@@ -16,7 +16,8 @@ def whole_percent(name: str) -> float:
 
 
 def compare(setting: Setting, name: str, workload: Command, least_whole: int) -> Iterator[Row]:
-    recorders = {"bare": Command(), "reads": armprof_record("reads", *DEFAULT_RATE),
+    recorders = {"bare": Command(),
+                 "reads": armprof_record("reads", *DEFAULT_RATE, "--call-graph", "auto"),
                  "copy": armprof_record("copy", *DEFAULT_RATE, "--call-graph", "auto,32768"),
                  "perf": perf_record("deep-perf", *DEFAULT_RATE, "--call-graph", "dwarf,65528")}
     costs = interleave(setting.rounds,

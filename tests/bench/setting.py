@@ -15,8 +15,9 @@ WHOLE_STACKS = ["--call-graph", "dwarf,32768"]
 
 
 def armprof_record(name: str, *options: str) -> Command:
+    """With the stacks that perf gets, unless the options say otherwise."""
     return [ARMPROF, "record", "-q", "-e", "cpu-clock", "--no-backup", "-o", f"{name}.data",
-            *options, "--"]
+            "--native-only", "--call-graph", "auto,32768", *options, "--"]
 
 
 def perf_record(name: str, *options: str) -> Command:
