@@ -26,7 +26,8 @@ judge_package() {
 @test "3.14, free-threaded" { judge_package python-freethreading=3.14; }
 @test "3.15" { judge_package python=3.15; }
 
-# py-spy takes a thread that waits for the GIL or a CPU for a busy one, so only one has work.
+# py-spy takes a thread that waits for the GIL or a CPU for a busy one, so only one has work,
+# and the shares leave out the system call in `first`, where a thread is most often preempted.
 @test "shares agree with py-spy's" {
 	micromamba create -y -q -p "$PWD/spy" -c conda-forge py-spy >/dev/null
 	sed '/^    thread\.\(start\|join\)/d' "$WORKLOADS/python/tree.py" >tree.py
@@ -35,7 +36,7 @@ judge_package() {
 	record /usr/bin/python3 tree.py 10
 	armprof export --format folded >ours.txt
 	for branch in calls through_c; do
-		share() { awk -v name=";${branch}[; ]" '{ all += $NF } $0 ~ name { part += $NF } END { print 100 * part / all }' "$1"; }
+		share() { awk -v name=";${branch}[; ]" '/;first[; ].*(calls|through_c|__init__)/ { all += $NF } $0 ~ name { part += $NF } END { print 100 * part / all }' "$1"; }
 		echo "# $branch: $(share ours.txt), py-spy $(share spy.txt)" >&3
 		assert_between "$(jq -n "$(share ours.txt) - $(share spy.txt)")" -6 6
 	done
