@@ -54,6 +54,7 @@ struct code_site {
 	uint64_t pc;
 	bool is_return;			       /* the frame is in a call that returns to `pc` */
 	enum code_mode mode;		       /* from symbols, or from the return address */
+	bool mode_is_guess;		       /* though the function is known */
 	uint64_t function_start, function_end; /* equal if unknown */
 	struct code exidx, extab; /* .ARM.exidx and its segment; empty if absent or not wanted */
 };

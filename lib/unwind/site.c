@@ -83,6 +83,7 @@ static bool describe_generated(struct generated_code *generated, struct code_sit
 	if (!generated->read(generated, site->pc, site->is_return, &found))
 		return false;
 	site->code = found.code;
+	site->mode_is_guess = true;
 	site->function_start = found.start;
 	site->function_end = found.end;
 	return true;

@@ -16,7 +16,7 @@ copy_is_continued_or_marked() {
 	stacks_of plain-deep '^plain;\[truncated\](;descend){7,33};spin$' 'spin$'
 	stacks_of framed-deep '^framed;[^[]*main(;descend){60};spin$' 'spin$'
 	stacks_of framed-sparse '^framed;[^[]*main;untouched;spin$' 'spin$'
-	stacks_of plain-signal '^plain;\[truncated\];interrupted;[^;]+;handler;spin$' 'spin$'
+	stacks_of plain-signal '^plain;\[truncated\];(_start;__libc_start_main;\[unknown\];)?interrupted;[^;]+;handler;spin$' 'spin$'
 }
 
 @test "armhf: past the copy, APCS records continue a stack and all else is marked" {

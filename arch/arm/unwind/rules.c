@@ -3,10 +3,11 @@
 
 #include "landmarks.h"
 
-/* Outside any known function, only a return address says for sure whether code is Thumb. */
+/* In generated code and outside any known function, only a return address tells Thumb for sure. */
 static bool is_misread(const struct code_site *site, enum isa isa)
 {
-	return isa != ISA_A64 && !site->is_return && !site_knows_function(site) &&
+	return isa != ISA_A64 && !site->is_return &&
+	       (site->mode_is_guess || !site_knows_function(site)) &&
 	       !isa_fits_around(&site->code, site->pc, isa);
 }
 

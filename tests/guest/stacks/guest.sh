@@ -12,6 +12,8 @@ record() {
 	# Where time is instructions, the host cannot make a sample late.
 	case $BOOT in
 	armel | *-icount) set -- "$@" -e cpu-clock:u -c 499979 ;;
+	# A 32-bit kernel's own chains can end early, which is not these programs' doing.
+	*) set -- "$@" -e cycles:u ;;
 	esac
 	step "$program" armprof record -o "$program.data" -m 16M "$@" "./$program" "$rounds"
 }
