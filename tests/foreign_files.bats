@@ -47,6 +47,22 @@ folded() {
 	assert_warning unchecked-binaries buildid-mmap
 }
 
+@test "what a file cannot tell, and what is not read of it, is noted" {
+	make_data old-pipe
+	report
+	assert_warning foreign-format 'no end mark'
+	make_data simpleperf
+	report
+	assert_warning foreign-format no-callchain-joiner
+	make_data unread-fields
+	report
+	assert_warning foreign-format 'branch stacks'
+	assert_warning foreign-format 'fields are not read'
+	make_data hybrid
+	report
+	assert_json 'all(.warnings[]; .message | test("joiner|branch stacks|fields") | not)'
+}
+
 @test "deferred call chains join their samples, in whichever order they come" {
 	make_data deferred
 	folded

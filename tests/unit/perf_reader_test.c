@@ -279,7 +279,7 @@ static void a_hardware_trace_beside_samples_is_reported(void **state)
 	put_round(&fixture->bytes);
 	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->records.count, 2);
-	assert_int_equal(fixture->recording->warnings.count, 1);
+	assert_int_equal(fixture->recording->warnings.count, 2); /* and that a pipe has no end */
 
 	AUTO_FREE char *message = warning_text(fixture->recording->warnings.items);
 

@@ -27,6 +27,37 @@ static struct error *report_trace(const struct perf_stream *stream, const char *
 	return NULL;
 }
 
+static bool may_have_joined_chains(const struct perf_description *description,
+				   const struct run *run)
+{
+	array_for_each(argument, &description->arguments)
+		if (strcmp(*argument, "--no-callchain-joiner") == 0)
+			return false;
+	return run->call_graph == CALL_GRAPH_AUTO && perf_simpleperf_unwinds(description);
+}
+
+/* What the file cannot tell, and what it holds that is not read. */
+static void report_limits(const struct perf_stream *stream, const struct run *run, const char *path)
+{
+	const struct perf_description *description = &stream->description;
+	struct warnings *warnings = &description->recording->warnings;
+	bool is_pipe = stream->end == UINT64_MAX, has_branches = false, has_fields = false;
+
+	array_for_each(event, &description->events) {
+		has_branches |= (event->attr.sample_type & PERF_SAMPLE_BRANCH_STACK) != 0;
+		has_fields |= event->attr.type == PERF_TYPE_TRACEPOINT &&
+			      event->attr.sample_type & PERF_SAMPLE_RAW;
+	}
+	if (is_pipe && !run->damaged)
+		WARN(warnings, perf_pipe_has_no_end, FIGURE(path, path));
+	if (is_pipe && has_fields && !description->tracing.size)
+		WARN(warnings, perf_pipe_fields_left_out, FIGURE(path, path));
+	if (has_branches)
+		WARN(warnings, perf_branches_left_out, FIGURE(path, path));
+	if (may_have_joined_chains(description, run))
+		WARN(warnings, simpleperf_joins_chains, FIGURE(path, path));
+}
+
 static struct error *finish(struct perf_stream *stream, const struct error *damage)
 {
 	struct recording *recording = stream->description.recording;
@@ -45,11 +76,12 @@ static struct error *finish(struct perf_stream *stream, const struct error *dama
 	/* perf lists only the files with samples, so the others have no ID even then. */
 	if (stream->delivery.has_unidentified_file && !stream->description.build_ids.ids.count)
 		WARN(&recording->warnings, perf_data_lacks_build_ids, FIGURE(path, path));
-	if (!damage)
-		return NULL;
-	run->damaged = true;
-	WARN(&recording->warnings, perf_data_damaged, FIGURE(path, path),
-	     FIGURE(damage, damage->message), FIGURE(samples, stream->delivery.samples));
+	if (damage) {
+		run->damaged = true;
+		WARN(&recording->warnings, perf_data_damaged, FIGURE(path, path),
+		     FIGURE(damage, damage->message), FIGURE(samples, stream->delivery.samples));
+	}
+	report_limits(stream, run, path);
 	return NULL;
 }
 

@@ -1,6 +1,8 @@
 /* Warnings about other tools' files, read or written. */
 #include "model/warning_kind.h"
 
+#define WARNING_FOREIGN_FORMAT "foreign-format"
+
 WARNING_KIND(perf_sampled_user_code, WARNING_USER_ONLY, ROUTINE, "user code only",
 	     "perf sampled {event} in user code only; record as root, or with "
 	     "kernel.perf_event_paranoid at 1, to see time in the kernel");
@@ -16,6 +18,24 @@ WARNING_KIND(perf_data_lacks_build_ids, WARNING_UNCHECKED_BINARIES, ROUTINE,
 	     "{path} lists no build IDs, so binaries are matched by path, and one that was rebuilt "
 	     "since would give wrong names; "
 	     "record with perf's --buildid-mmap, or pipe it through `perf inject -b`");
+
+WARNING_KIND(
+	perf_pipe_has_no_end, WARNING_FOREIGN_FORMAT, ROUTINE, "pipe mode has no end mark",
+	"{path} is in perf's pipe mode, which has no end mark, so it looks whole even if it was "
+	"cut between two batches; record to a file to be sure");
+
+WARNING_KIND(perf_pipe_fields_left_out, WARNING_FOREIGN_FORMAT, ROUTINE,
+	     "tracepoint fields are left out",
+	     "{path} is in perf's pipe mode, where tracepoints' fields are not read; record to a "
+	     "file");
+
+WARNING_KIND(perf_branches_left_out, WARNING_FOREIGN_FORMAT, ROUTINE, "branch stacks are left out",
+	     "{path} holds branch stacks, which are left out; `perf report` shows them");
+
+WARNING_KIND(simpleperf_joins_chains, WARNING_FOREIGN_FORMAT, ROUTINE,
+	     "simpleperf may have joined chains",
+	     "{path} does not mark where simpleperf extended a cut chain with an earlier one's "
+	     "frames, so outer callers may be wrong; record with --no-callchain-joiner");
 
 WARNING_KIND(export_of_damaged_recording, WARNING_DAMAGED_RECORDING, SERIOUS,
 	     "{path:file} is from a damaged recording",
