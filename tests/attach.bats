@@ -77,6 +77,9 @@ FAULTS=(-q -e page-faults:u -c 1 --call-graph none)
 		armprof stat --per-thread -x, -o - -e page-faults:u -p "$1" true | wc -l
 	}
 	assert_equal "$(threads_of "$name") $(threads_of "./$name")" '4 4'
+	run -0 armprof stat --per-thread --format json -o rows -e page-faults:u -p "$name" true
+	run -0 cat rows
+	assert_warning shared-rows 'the one that started it'
 	run -125 armprof stat -p "$name.sh" true
 	assert_output --partial "no process is called '$name.sh'"
 	printf '#!/bin/sh\necho ready; echo ready; read -r _ <fifo\n' >"$name.sh"

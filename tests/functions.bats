@@ -109,5 +109,5 @@ rows() {
 	cd "$BATS_TEST_TMPDIR"
 	record sh -c "$BATS_FILE_TMPDIR/g++.app; sleep 0.5"
 	run -0 armprof report
-	assert_line -n 0 --regexp ' on CPU, [5-9][0-9]% waiting|100% waiting'
+	assert_line -n 0 --regexp ' on CPU, [5-9][0-9]% off CPU|100% off CPU'
 }

@@ -78,6 +78,7 @@ fake_vmlinux() {
 	run -0 --separate-stderr armprof annotate -k vmlinux --full "$name"
 	assert_line --regexp " ${address#0x}: +hlt$"
 	assert_line --regexp '% .*: +nop$'
+	assert_output --partial 'the kernel may have patched some'
 }
 
 @test "kernel code has its colour" {

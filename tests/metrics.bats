@@ -70,6 +70,15 @@ saved() {
 	END
 }
 
+@test "top-down without corrections is called approximate" {
+	neoverse 0x410fd410 # Cortex-A78
+	metrics 'pmu counters=6' --topdown
+	assert_json 'any(.notes[]; test("shares are approximate"))'
+	neoverse 0x410fd493
+	metrics 'pmu counters=6' --topdown
+	assert_json 'all(.notes[]; test("approximate") | not)'
+}
+
 @test "the text ends in the largest cost and a command that works" {
 	neoverse 0x410fd493
 	pmu armv8_pmuv3_0 8 0-4095 l1d_cache_refill=0x03 l1d_tlb_refill=0x05

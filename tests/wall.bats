@@ -161,7 +161,7 @@ start_idlers() {
 @test "a run that mostly waits points to --wall" {
 	armprof record -q -e cpu-clock:u "$D/waits" 50 >/dev/null
 	run -0 armprof report
-	assert_output --regexp '[0-9]+% waiting.*record --wall'
+	assert_output --regexp '[0-9]+% off CPU.*record --wall'
 	run -2 armprof report --state blocked
 	assert_output --partial 'record with --wall'
 }

@@ -124,8 +124,11 @@ static struct error *open_counters(struct capture *capture)
 
 	if (capture->target.whole_cpus)
 		return counters_open(capture, 0, false);
-	if (target_is_attached(&options->target))
+	if (target_is_attached(&options->target)) {
+		if (options->split == SPLIT_BY_THREAD && !options->target.no_inherit)
+			WARN(capture->warnings, later_threads_share_rows);
 		return attach_to_tasks(capture);
+	}
 	target_add_workload(&capture->target, pid);
 	TRY(counters_open(capture, pid, false));
 	return options->split == SPLIT_BY_THREAD ? thread_counts_create(capture) : NULL;

@@ -133,6 +133,10 @@ static bool add_topdown(const struct metric_request *request, const struct event
 				 "Without %s, the stalls that follow a wrong guess are not "
 				 "moved to bad speculation.",
 				 correction);
+		if (!correction)
+			add_note(set,
+				 "The shares are approximate: stalls that follow a wrong guess "
+				 "are not moved to bad speculation.");
 		return true;
 	}
 	if (!supply->core.slots && formula_is_supplied("stall_slot_frontend", supply))

@@ -184,6 +184,10 @@ static void print_heading(const struct listing *listing, const struct listing_pr
 			   event->imprecise ? " The event is imprecise: its cause may lie a few "
 					      "instructions before the one that has the samples."
 					    : "");
+	if (listing->instruction_set &&
+	    module_is_kernel(recording_module(recording, listing->symbol->module)))
+		terminal_paragraph(printer->terminal, STYLE_FAINT,
+				   "Instructions are as built: the kernel may have patched some.");
 }
 
 void listing_print(const struct listing *listing, struct listing_printer *printer)

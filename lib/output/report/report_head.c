@@ -23,7 +23,7 @@ static void describe_run(const struct report *report, struct buffer *text)
 	if (run.duration_ns && cpu_ns)
 		buffer_printf(text, ", %s on CPU", format_duration(cpu_ns).text);
 	if (report_waiting_percent(report) >= 1)
-		buffer_printf(text, ", %.0f%% waiting", report_waiting_percent(report));
+		buffer_printf(text, ", %.0f%% off CPU", report_waiting_percent(report));
 	if (arch_id_name(run.arch) && !is_brief)
 		buffer_printf(text, ", %s", arch_id_name(run.arch));
 	if (run.exit_status != NO_EXIT_STATUS && (run.exit_status || !is_brief))
