@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/output_file.h"
+#include "cmd/options/result_file.h"
 #include "cmd/options/stat.h"
 #include "events/cpu_info.h"
 #include "output/stat.h"
@@ -64,6 +65,8 @@ static struct error *print_report(struct stat_command *stat, struct stat_report 
 	else
 		stat_print_text(out, &report);
 	TRY(output_file_publish(stat->file));
+	if (report.is_first)
+		result_file_note_backup(stat->file);
 	print_warnings(stat);
 	return NULL;
 }
@@ -80,6 +83,7 @@ static struct error *print_counts(struct stat_command *stat, const struct captur
 				    .target = target,
 				    .exit_status = ended ? capture_outcome(capture).exit_status
 							 : NO_EXIT_STATUS,
+				    .ended_command = capture_outcome(capture).ended_command,
 				    .is_repeated = stat->options.runs,
 				    .is_interval = stat->options.interval_ns,
 				    .time_ns = time_ns,

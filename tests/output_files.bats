@@ -51,6 +51,35 @@ write() {
 	assert_output --partial 'it is a recording'
 }
 
+@test "no form of result is taken for the user's own text" {
+	local forms=(stat 'stat -x,' 'stat -x;; -r2' 'stat -x: -I 1000 --per-thread'
+		'stat --format '{json,csv}{,' -I 1000'} 'flame --format '{svg,html}
+		'export --format '{folded,firefox} stat)
+	for writer in "${forms[@]}"; do
+		write "$writer" out
+		assert [ ! -e out.old ]
+	done
+}
+
+@test "text that is no earlier result is kept as FILE.old, and never replaces that" {
+	for text in 'my notes' '{"name": "app"}' $'a,b\n1,2.50' $'<!DOCTYPE html>\n<p>' $'i = 0; j = 1\nend'; do
+		for writer in stat 'flame --format svg' 'export --format folded'; do
+			rm -f notes.old
+			echo "$text" >notes
+			run -0 write "$writer" notes
+			assert_output --partial 'notes was not an earlier result, and is kept as notes.old'
+			assert_equal "$(<notes.old)" "$text"
+		done
+	done
+	echo more >notes
+	rm started
+	run -125 write stat notes
+	assert_output --partial 'notes.old is taken'
+	assert [ ! -e started ]
+	write 'stat --append' notes
+	assert_equal "$(head -n1 notes) $(<notes.old)" "more $text"
+}
+
 @test "record replaces nothing but a recording, as FILE or as FILE.old" {
 	echo precious | tee notes >armprof.data.old
 	run -125 write record notes
@@ -109,6 +138,19 @@ write() {
 		report -i out/sub/r.data --symbol take_faults
 		assert_json '.events[0].rows[0].samples | . >= 200 and . <= 204'
 	done
+}
+
+@test "a removed recording is back while the workload runs, and outlasts a killed recorder" {
+	mkdir out
+	run -137 armprof record -q -e page-faults:u -c 1 -o out/r.data sh -c '
+		"$WORK" 0 100; until [ -e out/r.data ]; do :; done
+		rm -r out; mkdir out
+		for _ in $(seq 300); do [ -e out/r.data ] || sleep 0.1; done
+		flock -n out/r.data true || touch locked
+		kill -KILL $PPID'
+	assert [ -e locked ]
+	run -3 --separate-stderr armprof report -i out/r.data --format json --symbol take_faults
+	assert_json '.events[0].rows[0].samples | . >= 100 and . <= 102'
 }
 
 @test "if the workload puts a file in the recording's place, both are kept" {

@@ -119,7 +119,9 @@ start_churn() {
 @test "-D starts late, and --duration counts from there" {
 	armprof record -q -D 200 --duration 200ms "$WORK" 60000 1
 	report
-	assert_json '.exit_status == 0 and .duration_ns >= 200e6 and .events[0].rows[0].symbol == "take_time"'
+	assert_json '.exit_status == null and .duration_ns >= 200e6 and .events[0].rows[0].symbol == "take_time"'
+	run -0 armprof stat --format json --duration 50ms -e page-faults:u sleep 60
+	assert_json '.exit_status == null'
 	run armprof stat --format json -D 60s -e page-faults true
 	assert_json '.events[0] | .status == "not-counted" and .count == null'
 }

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cmd/command.h"
+
 static bool is_standard_stream(const char *path)
 {
 	return !path || !strcmp(path, "-");
@@ -46,10 +48,18 @@ struct error *result_file_create(const char *path, const struct recording *recor
 	return output_file_create(*file);
 }
 
+void result_file_note_backup(const struct output_file *file)
+{
+	if (output_file_backup(file))
+		command_note("%s was not an earlier result, and is kept as %s",
+			     output_file_name(file), output_file_backup(file));
+}
+
 struct error *result_file_finish(struct output_file *file)
 {
 	struct error *error = output_file_finish(file);
 
+	result_file_note_backup(file);
 	if (!error || error->code != EPIPE)
 		return error;
 	error_free(error);

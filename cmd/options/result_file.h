@@ -12,5 +12,8 @@ struct error *result_file_derive(const char *path, const struct recording *recor
 struct error *result_file_create(const char *path, const struct recording *recording,
 				 struct output_options options, struct output_file **file);
 
+/* Says where the text is that the result has displaced, if any. */
+void result_file_note_backup(const struct output_file *file);
+
 /* A reader that has had enough is no error. */
 struct error *result_file_finish(struct output_file *file);

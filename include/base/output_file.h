@@ -14,7 +14,7 @@
 #include "base/memory.h"
 
 enum output_kind {
-	OUTPUT_RESULT,	 /* replaces text or an export */
+	OUTPUT_RESULT,	 /* replaces a result; other text is kept as FILE.old */
 	OUTPUT_RECORDING /* replaces a recording, which is kept as FILE.old; is locked while open */
 };
 
@@ -48,6 +48,12 @@ struct error *output_file_publish(struct output_file *file);
  */
 struct error *output_file_finish(struct output_file *file);
 
+/* Whether it has no name left, and its folder is there. A workload may want to make that itself. */
+bool output_file_can_be_put_back(const struct output_file *file);
+
+/* As output_file_finish() does. It can be written on, but output_file_folder() has changed. */
+struct error *output_file_put_back(struct output_file *file);
+
 /* Whether it is a file, and has been published. */
 bool output_file_is_in_place(const struct output_file *file);
 
@@ -56,6 +62,9 @@ int output_file_folder(const struct output_file *file);
 
 /* For messages: the path, or "standard output". */
 const char *output_file_name(const struct output_file *file);
+
+/* The name, in its folder, that publishing gave to the earlier file, or NULL. */
+const char *output_file_backup(const struct output_file *file);
 
 /* Removes a draft, as SIGHUP, SIGINT and SIGTERM do too where they end the process. */
 void output_file_destroy(struct output_file *file);

@@ -93,6 +93,7 @@ struct capture_outcome {
 	bool is_enabled;	     /* the events are on now */
 	bool command_runs;	     /* one was started, and has not been seen to end */
 	bool ended_by_target;	     /* by its own exit, not by the user's choice */
+	bool ended_command;	     /* it was told to end, so has no status of its own */
 	bool left_running;	     /* the command outlasted that signal */
 	uint64_t start_time;	     /* CLOCK_MONOTONIC when the events were first enabled, or 0 */
 	uint64_t duration_ns;	     /* for how long they have been enabled */

@@ -11,8 +11,9 @@ struct stat_report {
 	const struct metric_results *metrics; /* of -M; may be empty */
 	const char *target; /* what to put after a command to measure the same again */
 	const struct warnings *warnings;
-	int exit_status;  /* NO_EXIT_STATUS while the target runs */
-	bool is_repeated; /* show the spread and the number of runs */
+	int exit_status;    /* NO_EXIT_STATUS while the target runs */
+	bool ended_command; /* so that status is not its own */
+	bool is_repeated;   /* show the spread and the number of runs */
 	bool is_interval;
 	bool is_saved;	  /* from a file, which need not tell the time */
 	bool is_first;	  /* and so needs any heading */

@@ -319,7 +319,7 @@ struct error *recorder_finish(struct recorder *recorder, struct recorder_progres
 	TRY(collect(recorder, progress));
 	TRY(publish_measurement(recorder, true));
 	exchange_status(recorder);
-	if (recorder->info->workload_pid)
+	if (recorder->info->workload_pid && !recorder->measured.outcome.ended_command)
 		recording->runs.items[0].exit_status = recorder->measured.outcome.exit_status;
 	warnings_add_all(&recording->warnings, recorder->warnings);
 	if (recorder->progress.lost && drainer_has_starved(recorder->drainer))

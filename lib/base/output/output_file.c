@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/sendfile.h>
@@ -17,6 +18,8 @@
 struct output_file {
 	struct output_options options;
 	char *name;
+	size_t given_length; /* of the name, before a process ID was added */
+	char *backup;
 	char *absolute; /* finds the place again, should the workload remove it */
 	struct output_path path;
 	struct draft draft;
@@ -106,6 +109,7 @@ struct error *output_file_open(const char *path, const struct output_options *op
 
 	opened->options = *options;
 	opened->name = must_strdup(is_stdout ? "standard output" : path);
+	opened->given_length = strlen(opened->name);
 	opened->path = NO_OUTPUT_PATH;
 	opened->fd = -1;
 	TRY(refuse(opened, open_path(opened, is_stdout ? "/dev/stdout" : path)));
@@ -179,7 +183,9 @@ static struct error *put_in_place(struct output_file *file)
 
 	TRY(replacing_check(path, &file->options, &backup));
 	if (backup && renameat(path->folder, path->name, path->folder, backup))
-		return error_errno(errno, "the earlier recording cannot be kept as %s", backup);
+		return error_errno(errno, "the earlier file cannot be kept as %s", backup);
+	if (!file->backup)
+		file->backup = TAKE(backup);
 	return draft_rename(&file->draft, path->name);
 }
 
@@ -208,6 +214,8 @@ static struct error *copy_to_new_draft(struct output_file *file)
 	while ((sent = sendfile(copy, file->fd, &offset, COPY_STEP)))
 		if (sent < 0 && errno != EINTR)
 			return error_cause(errno);
+	if (file->options.kind == OUTPUT_RECORDING)
+		(void)flock(copy, LOCK_EX | LOCK_NB);
 	return dup3(copy, file->fd, O_CLOEXEC) < 0 ? error_cause(errno) : NULL;
 }
 
@@ -221,11 +229,32 @@ static void add_pid(char **name)
 static struct error *put_back(struct output_file *file)
 {
 	TRY(copy_to_new_draft(file));
+	file->name[file->given_length] = '\0';
 	if (!faccessat(file->path.folder, file->path.name, F_OK, 0)) {
 		add_pid(&file->path.name);
 		add_pid(&file->name);
 	}
 	return put_in_place(file);
+}
+
+bool output_file_can_be_put_back(const struct output_file *file)
+{
+	struct stat written;
+
+	if (!file->is_regular || fstat(file->fd, &written) || written.st_nlink)
+		return false;
+
+	AUTO_FREE char *path = must_strdup(file->absolute);
+
+	return !access(dirname(path), W_OK);
+}
+
+struct error *output_file_put_back(struct output_file *file)
+{
+	struct error *error = put_back(file);
+
+	draft_remove(&file->draft);
+	return error_wrap(error, "%s was removed, and cannot be put back", file->name);
 }
 
 struct error *output_file_publish(struct output_file *file)
@@ -256,10 +285,7 @@ struct error *output_file_finish(struct output_file *file)
 	TRY(output_file_publish(file));
 	if (!file->is_regular || has_name(file, file->path.name))
 		return NULL;
-
-	struct error *error = put_back(file);
-
-	return error_wrap(error, "%s was removed, and cannot be put back", file->name);
+	return output_file_put_back(file);
 }
 
 bool output_file_is_in_place(const struct output_file *file)
@@ -277,6 +303,11 @@ const char *output_file_name(const struct output_file *file)
 	return file->name;
 }
 
+const char *output_file_backup(const struct output_file *file)
+{
+	return file->backup;
+}
+
 void output_file_remove_draft(void)
 {
 	draft_remove_newest();
@@ -290,6 +321,7 @@ void output_file_destroy(struct output_file *file)
 		close_at_scope_end(&file->fd);
 	draft_remove(&file->draft);
 	output_path_free(&file->path);
+	free(file->backup);
 	free(file->absolute);
 	free(file->name);
 	free(file);

@@ -10,6 +10,7 @@
 #include "base/content.h"
 #include "base/file.h"
 #include "base/input.h"
+#include "result_text.h"
 
 enum {
 	HEAD_SIZE = 4096
@@ -43,6 +44,7 @@ static bool unpacks_to_recording(const uint8_t *head, size_t head_size)
 	return is_recording(content_detect(bytes, size));
 }
 
+/* `content` is CONTENT_TEXT only for text that is no earlier result. */
 static struct error *check_content(int fd, enum output_kind kind, enum content *content)
 {
 	uint8_t head[HEAD_SIZE];
@@ -64,8 +66,11 @@ static struct error *check_content(int fd, enum output_kind kind, enum content *
 		return is_recording(*content) ? NULL : error_new("it is not a recording");
 	if (is_recording(*content) || (is_gzip && unpacks_to_recording(head, size)))
 		return error_new("it is a recording");
-	return *content == CONTENT_TEXT || is_gzip ? NULL
-						   : error_new("it is not an earlier result");
+	if (*content != CONTENT_TEXT && !is_gzip)
+		return error_new("it is not an earlier result");
+	if (is_gzip || is_result_text(fd))
+		*content = CONTENT_BINARY;
+	return NULL;
 }
 
 /* Found only on renaming, this would cost the user a run of the workload. */
@@ -105,6 +110,20 @@ static struct error *check_name(int folder, const char *name, const struct outpu
 	return error_cause(errno);
 }
 
+/* What has the backup's name may be the user's too, so it is never replaced. */
+static struct error *name_text_backup(const struct output_path *path, char **backup)
+{
+	AUTO_FREE char *name = must_asprintf("%s.old", path->name);
+	struct stat taken;
+
+	if (!fstatat(path->folder, name, &taken, AT_SYMLINK_NOFOLLOW))
+		return error_new("it is not an earlier result, and %s is taken", name);
+	if (errno != ENOENT)
+		return error_errno(errno, "it cannot be kept as %s", name);
+	*backup = TAKE(name);
+	return NULL;
+}
+
 struct error *replacing_check(const struct output_path *path, const struct output_options *options,
 			      char **backup)
 {
@@ -112,6 +131,8 @@ struct error *replacing_check(const struct output_path *path, const struct outpu
 
 	*backup = NULL;
 	TRY(check_name(path->folder, path->name, options, &content));
+	if (content == CONTENT_TEXT && !options->append)
+		return name_text_backup(path, backup);
 	if (options->kind != OUTPUT_RECORDING || content == CONTENT_EMPTY || options->no_backup)
 		return NULL;
 

@@ -118,6 +118,7 @@ void capture_end_early(struct capture *capture)
 	if (capture->supervision.phase != PHASE_MEASURING)
 		return;
 	stop_measuring(capture, PHASE_ENDING);
+	capture->supervision.outcome.ended_command = workload_is_running(&capture->workload);
 	workload_signal(&capture->workload, SIGTERM);
 	capture->supervision.kill_time = now() + GRACE_NS;
 }

@@ -172,7 +172,7 @@ void stat_print_json(FILE *out, const struct stat_report *report)
 	if (report->is_interval)
 		json_unsigned(&json, "time_ns", report->time_ns);
 	json_string(&json, "command", report->command);
-	if (report->exit_status == NO_EXIT_STATUS)
+	if (report->exit_status == NO_EXIT_STATUS || report->ended_command)
 		json_null(&json, "exit_status");
 	else
 		json_signed(&json, "exit_status", report->exit_status);

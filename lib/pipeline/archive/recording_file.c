@@ -2,13 +2,19 @@
 
 #include <errno.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/output_file.h"
 #include "syncer.h"
 
+/* An `rm -r` that is still under way would fail on finding the file again. */
+#define PUT_BACK_DELAY_NS NS_PER_S
+
 struct recording_file {
 	struct output_file *output;
 	struct syncer *syncer;
+	uint64_t missed_time;	/* when it was first seen to be removed, or 0 */
+	bool is_left_until_end; /* putting it back has failed */
 };
 
 struct error *recording_file_open(const char *path, bool keep_backup, struct recording_file **file)
@@ -44,20 +50,48 @@ static struct error *explain_write(const struct recording_file *file, struct err
 			   error);
 }
 
+static struct error *start_syncing(struct recording_file *file)
+{
+	int folder = output_file_folder(file->output);
+
+	return folder < 0 ? NULL
+			  : syncer_create(output_file_fd(file->output), folder, &file->syncer);
+}
+
+/* A file without a name would go with a recorder that is killed. */
+static struct error *put_back_if_removed(struct recording_file *file)
+{
+	if (!file->syncer || file->is_left_until_end || !output_file_can_be_put_back(file->output))
+		return NULL;
+
+	uint64_t now = clock_ns(CLOCK_MONOTONIC);
+
+	if (!file->missed_time)
+		file->missed_time = now;
+	if (now - file->missed_time < PUT_BACK_DELAY_NS)
+		return NULL;
+	file->missed_time = 0;
+
+	struct error *failed_sync = syncer_finish(TAKE(file->syncer), false);
+	struct error *error = output_file_put_back(file->output);
+
+	/* Recording goes on, and finishing tries again and reports. */
+	file->is_left_until_end = error != NULL;
+	error_free(error);
+	return error_first(explain_write(file, failed_sync), start_syncing(file));
+}
+
 struct error *recording_file_write(struct recording_file *file, const struct buffer *bytes)
 {
-	return explain_write(
-		file, file_write_all(output_file_fd(file->output), bytes->bytes, bytes->size));
+	TRY(explain_write(file,
+			  file_write_all(output_file_fd(file->output), bytes->bytes, bytes->size)));
+	return put_back_if_removed(file);
 }
 
 struct error *recording_file_publish(struct recording_file *file)
 {
 	TRY(output_file_publish(file->output));
-
-	int folder = output_file_folder(file->output);
-
-	return folder < 0 ? NULL
-			  : syncer_create(output_file_fd(file->output), folder, &file->syncer);
+	return start_syncing(file);
 }
 
 struct error *recording_file_finish(struct recording_file *file, bool must_sync)

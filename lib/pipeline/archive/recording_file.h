@@ -17,6 +17,7 @@ struct error *recording_file_open(const char *path, bool keep_backup, struct rec
 /* From now on it can be written to: the stream, or a new file under a hidden name. */
 struct error *recording_file_create(struct recording_file *file);
 
+/* Also puts back a published file that was removed. */
 struct error *recording_file_write(struct recording_file *file, const struct buffer *bytes);
 
 /* Puts the new file in place, and from now on syncs it every few seconds. */
