@@ -18,6 +18,15 @@ setup() {
 	RECORD_WITH=(-e cpu-clock:u)
 }
 
+@test "a shallow program that needs a read or two keeps every sample" {
+	build_workload work time_and_faults.c gcc -O1 -g -pthread
+	for _ in {1..15}; do
+		armprof record -q -e page-faults:u -c 1 "$BATS_FILE_TMPDIR/work" 0 400
+		report
+		assert_json '.events[0] | .samples + .lost == .count'
+	done
+}
+
 @test "two callers with frames of equal size take turns, and no stack names the wrong one" {
 	record "$DEPTHS" 40 20000 15000 2
 	assert_no_wrong_caller 40

@@ -12,10 +12,13 @@
 /* Each thread misses a few before its reader is ready. */
 #define NOTABLE_MISSES 100
 #define NOTABLE_PART 10
+/* Any thread may need a few reads, as when it first touches its stack's pages. */
+#define INCIDENTAL_NEEDS 16
 
 /* A thread that has needed a read. */
 struct needy_thread {
 	struct stack_need stack;
+	uint64_t needs;
 	ARRAY(uint64_t) carried; /* by event: the periods of its samples in a rest */
 };
 
@@ -139,6 +142,7 @@ static bool note_need(struct live_reads *reads, const struct record *record,
 	struct sample_readers *readers = readers_of(reads);
 	struct needy_thread *thread = thread_of(reads, record->tid);
 
+	thread->needs++;
 	if (needs_stack && stack_need_update(&thread->stack, record->tid, read, outcome,
 					     sample_readers_largest_read(readers)))
 		sample_readers_wish(readers, record->tid, thread->stack.wish);
@@ -166,6 +170,14 @@ static void carry_over_rest(struct live_reads *reads, const struct record *recor
 		reads->result.stands_for = 0;
 }
 
+static bool may_leave_out(const struct live_reads *reads, const struct record *record)
+{
+	const struct needy_thread *thread = map_get_pointer(&reads->threads, record->tid);
+
+	return live_reads_is_following(reads, record->pid) ||
+	       (thread && thread->needs > INCIDENTAL_NEEDS);
+}
+
 bool live_reads_end_sample(struct live_reads *reads, const struct record *record,
 			   struct walk_outcome outcome, uint64_t *period)
 {
@@ -173,7 +185,10 @@ bool live_reads_end_sample(struct live_reads *reads, const struct record *record
 
 	if (!reads->readers)
 		return true;
-	carry_over_rest(reads, record, period);
+	if (may_leave_out(reads, record))
+		carry_over_rest(reads, record, period);
+	else
+		reads->result.stands_for = 1;
 
 	bool is_kept = reads->result.stands_for;
 
