@@ -56,6 +56,12 @@ assert_partial_or_empty() {
 	fi
 }
 
+# The last allocations come after the recording is closed. It then holds the whole run.
+is_finished() {
+	"$ARMPROF_PLAIN" report --format json --no-inline >finished.json 2>/dev/null &&
+		jq -e '.exit_status == 0 and .lost == 0 and .events[0].rows[0].symbol == "leaf"' finished.json >/dev/null
+}
+
 # reports_survive_allocations COUNT ARG...
 reports_survive_allocations() {
 	local n
@@ -99,7 +105,7 @@ reports_survive_allocations() {
 			[[ $output == *'main;outer;heavy;leaf '* ]] || fail "call $n failed unnoticed: $output"
 		else
 			expect_error "$n" 125 'memory|cannot start (a|the) thread'
-			assert_partial_or_empty
+			is_finished || assert_partial_or_empty
 		fi
 	done
 }
