@@ -1,5 +1,6 @@
 #include "live_reads.h"
 
+#include <linux/perf_event.h>
 #include <signal.h>
 
 #include "base/clock.h"
@@ -14,11 +15,13 @@
 #define NOTABLE_PART 10
 /* Any thread may need a few reads, as when it first touches its stack's pages. */
 #define INCIDENTAL_NEEDS 16
+#define ONE_NEED 8 /* as many samples without one undo it */
 
 /* A thread that has needed a read. */
 struct needy_thread {
 	struct stack_need stack;
-	uint64_t needs;
+	unsigned
+		neediness; /* rises with each sample that needs a read, and sinks with the others */
 	ARRAY(uint64_t) carried; /* by event: the periods of its samples in a rest */
 };
 
@@ -142,7 +145,6 @@ static bool note_need(struct live_reads *reads, const struct record *record,
 	struct sample_readers *readers = readers_of(reads);
 	struct needy_thread *thread = thread_of(reads, record->tid);
 
-	thread->needs++;
 	if (needs_stack && stack_need_update(&thread->stack, record->tid, read, outcome,
 					     sample_readers_largest_read(readers)))
 		sample_readers_wish(readers, record->tid, thread->stack.wish);
@@ -170,12 +172,29 @@ static void carry_over_rest(struct live_reads *reads, const struct record *recor
 		reads->result.stands_for = 0;
 }
 
-static bool may_leave_out(const struct live_reads *reads, const struct record *record)
+/* Such samples are counted on to be exact, and one cannot stand for another. */
+static bool counts_occurrences(const struct live_reads *reads, uint32_t index)
 {
-	const struct needy_thread *thread = map_get_pointer(&reads->threads, record->tid);
+	const struct event *event = &capture_info(reads->capture)->events[index];
 
-	return live_reads_is_following(reads, record->pid) ||
-	       (thread && thread->needs > INCIDENTAL_NEEDS);
+	return event->period && !event->counts_ns &&
+	       (event->type == PERF_TYPE_SOFTWARE || event->type == PERF_TYPE_TRACEPOINT);
+}
+
+/* A thread whose chains are only now and then cut keeps all its samples, with those marked. */
+static bool may_leave_out(struct live_reads *reads, const struct record *record, bool is_needed)
+{
+	struct needy_thread *thread = map_get_pointer(&reads->threads, record->tid);
+
+	if (!thread || counts_occurrences(reads, record->event))
+		return false;
+	if (is_needed)
+		thread->neediness =
+			MIN(thread->neediness + ONE_NEED, 2 * INCIDENTAL_NEEDS * ONE_NEED);
+	else if (thread->neediness)
+		thread->neediness--;
+	return thread->neediness > INCIDENTAL_NEEDS * ONE_NEED ||
+	       live_reads_is_following(reads, record->pid);
 }
 
 bool live_reads_end_sample(struct live_reads *reads, const struct record *record,
@@ -185,16 +204,17 @@ bool live_reads_end_sample(struct live_reads *reads, const struct record *record
 
 	if (!reads->readers)
 		return true;
-	if (may_leave_out(reads, record))
-		carry_over_rest(reads, record, period);
-	else
+	if (!may_leave_out(reads, record, is_needed)) {
 		reads->result.stands_for = 1;
+		reads->result.was_resting = false;
+	}
+	carry_over_rest(reads, record, period);
 
 	bool is_kept = reads->result.stands_for;
 
 	*period *= reads->result.stands_for;
-	reads->needed += is_needed;
-	reads->left_out += is_needed && !is_kept;
+	reads->needed += is_needed || !is_kept;
+	reads->left_out += !is_kept;
 	reads->missed += is_needed && is_kept && !reads->result.read;
 	return is_kept;
 }
