@@ -159,8 +159,10 @@ struct error *capture_open(const struct capture_options *options, struct warning
 	TRY(open_counters(capture));
 	if (!capture->counters.count)
 		return error_new("every CPU that was to be measured has gone offline");
-	if (capture->sampling)
+	if (capture->sampling) {
 		TRY(rings_prepare_reading(capture));
+		TRY(rings_prepare_waiting(capture));
+	}
 	if (has_wall)
 		wall_note_threads(capture);
 	describe(capture);

@@ -122,7 +122,7 @@ struct error *rings_describe_counter(const struct capture *capture, const struct
 uint64_t rings_sample_interval(const struct capture *capture);
 uint64_t rings_time_to_fill(const struct capture *capture);
 
-/* waiting.c: the part of that which capture_poll() needs. */
+/* waiting.c: what capture_poll() needs, once the counters are open. */
 struct error *rings_prepare_waiting(struct capture *capture);
 
 /* counters.c. A `tid` of 0 means whole CPUs. The error's code is ESRCH if the task is gone,

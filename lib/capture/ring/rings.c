@@ -167,8 +167,7 @@ struct error *rings_expect_counters(struct capture *capture, size_t first)
 struct error *rings_prepare_reading(struct capture *capture)
 {
 	capture->decoder = perf_decoder_create(HOST_IS_BIG_ENDIAN);
-	TRY(rings_expect_counters(capture, 0));
-	return rings_prepare_waiting(capture);
+	return rings_expect_counters(capture, 0);
 }
 
 /* One pass over one ring. */
