@@ -45,6 +45,8 @@ enum stack_end walk_from_trap(struct walk *walk, const struct frame_site *first)
 
 	enum stack_end end = walk_from_site(walk, first);
 
+	if (!walk->sample->in_kernel && strength(walk, end))
+		return end;
 	if (!walk_locate(&earlier, earlier.registers.pc, MODE_UNKNOWN, false, &at_trap))
 		return end;
 

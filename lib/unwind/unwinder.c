@@ -101,7 +101,9 @@ static enum stack_end walk_from(const struct unwinder *unwinder, struct walk *wa
 		walk_add_frame(walk, &first);
 		return STACK_BAD_FRAME;
 	}
-	if (has_copy && walk->sample->in_kernel && first.step->trap_distance)
+	/* An overflow in user code can be delivered just after a system call has begun. */
+	if (has_copy && first.step->trap_distance &&
+	    (walk->sample->in_kernel || first.step->trap_is_sure))
 		return walk_from_trap(walk, &first);
 	if (has_copy)
 		return walk_from_site(walk, &first);

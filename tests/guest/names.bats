@@ -8,8 +8,10 @@ load ../helpers/names
 	local boot module name offset start listed
 	for boot in armhf arm64; do
 		guest $boot
+		# How the time divides between kernel and modules is up to the host, which serves the files.
+		report_module '[kernel]' -i modules.data
+		assert_share 95 '.symbol | startswith("[") | not'
 		report -i modules.data
-		assert_share 50 '.module == "[kernel]" and (.symbol | startswith("[") | not)'
 		assert_json 'any(.events[0].rows[]; .module | test("^\\[(9p|virtio)"))'
 		while read -r module name offset; do
 			start=$(awk -v name="${module:1:-1}" '$1 == name { print $6 }' modules)
