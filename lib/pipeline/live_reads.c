@@ -51,7 +51,7 @@ struct live_reads *live_reads_create(struct capture *capture, const struct sampl
 
 	reads->capture = capture;
 	reads->result.stands_for = 1;
-	reads->extends_stacks = asked->call_graph == CALL_GRAPH_AUTO && !asked->stack_copy_size;
+	reads->extends_stacks = asked->reads_stacks;
 	return reads;
 }
 

@@ -12,6 +12,14 @@ assert_no_wrong_caller() {
 	assert_all_match "^[^;]*;($whole|\\[truncated\\](;descend)+;under_\\w+)\$" 'under_\w+$' "${@:2}"
 }
 
+# assert_rarely_wrong_caller FRAMES: every whole stack has the right shape, and under 3% the wrong
+# caller. Joining a cut chain to an earlier one would give half.
+assert_rarely_wrong_caller() {
+	local whole="[^[]*;take_turns;(left|right)(;descend){$1}"
+	assert_all_match "^[^;]*;($whole|\\[truncated\\](;descend)+);under_\\w+\$" 'under_\w+$'
+	assert_between "$(weight_share ';left;.*under_right|;right;.*under_left' 'under_[a-z]+$')" 0 3
+}
+
 # weight_share PATTERN AMONG [EXPORT_OPTION...]: as share_of, but by weight.
 weight_share() {
 	"$ARMPROF" export --format folded --weight period "${@:3}" 2>/dev/null |

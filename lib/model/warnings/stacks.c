@@ -41,7 +41,8 @@ WARNING_KIND(
 
 CUT(cut_by_copy,
     "the stack is deeper than its copy; record with --call-graph {mode},{largest}; " PAST_THE_COPY);
-CUT(cut_by_largest_copy, "the stack is deeper than the largest copy; only " PAST_THE_COPY);
+CUT(cut_by_largest_copy, "the stack is deeper than the largest copy; record with --read-stacks, or "
+			 "else only " PAST_THE_COPY);
 CUT(cut_by_kernel_depth, "they reach the depth limit; raise kernel.perf_event_max_stack, and any "
 			 "--max-stack that was given");
 CUT(cut_by_depth, "they reach the depth limit; record with a higher --max-stack");
