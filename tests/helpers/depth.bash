@@ -17,7 +17,7 @@ assert_no_wrong_caller() {
 assert_rarely_wrong_caller() {
 	local whole="[^[]*;take_turns;(left|right)(;descend){$1}"
 	assert_all_match "^[^;]*;($whole|\\[truncated\\](;descend)+);under_\\w+\$" 'under_\w+$'
-	assert_between "$(weight_share ';left;.*under_right|;right;.*under_left' 'under_[a-z]+$')" 0 3
+	assert_between "$(weight_share ';left;.*under_right|;right;.*under_left' 'under_[a-z]+$' --weight samples)" 0 3
 }
 
 # weight_share PATTERN AMONG [EXPORT_OPTION...]: as share_of, but by weight.
