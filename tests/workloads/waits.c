@@ -65,9 +65,10 @@ static APART void read_pipe(void)
 
 static APART void sync_file(void)
 {
-	int fd = open("synced", O_WRONLY | O_CREAT | O_TRUNC, 0600);
+	char name[] = "synced-XXXXXX"; /* runs share their folder */
+	int fd = mkstemp(name);
 
-	if (write(fd, block, sizeof(block) / 4) < 0 || fsync(fd) || close(fd) || unlink("synced"))
+	if (write(fd, block, sizeof(block) / 4) < 0 || fsync(fd) || close(fd) || unlink(name))
 		abort();
 }
 
