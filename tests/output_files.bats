@@ -26,13 +26,14 @@ write() {
 	esac
 }
 
-@test "no result replaces a recording, packed or not, or a program" {
+@test "no result replaces a recording, packed or not, a program, or another packed file" {
 	cp "$DATA" plain
 	gzip <"$DATA" >packed
 	cp "$WORK" program
-	sha1sum plain packed program >sums
+	echo notes | gzip >notes.gz
+	sha1sum plain packed program notes.gz >sums
 	for writer in "${VIEWS[@]}" stat 'stat --append'; do
-		for file in plain packed program; do
+		for file in plain packed program notes.gz; do
 			run ! write "$writer" $file
 			assert_output --regexp "$file: it is (a recording|not an earlier result)"
 		done
@@ -150,6 +151,19 @@ write() {
 		kill -KILL $PPID'
 	assert [ -e locked ]
 	run -3 --separate-stderr armprof report -i out/r.data --format json --symbol take_faults
+	assert_json '.events[0].rows[0].samples | . >= 100 and . <= 102'
+}
+
+@test "while its folder is gone, a recording waits in the nearest one above" {
+	local remove='"$WORK" 0 100; until [ -e out/sub/r.data ]; do :; done; rm -r out
+		for _ in $(seq 300); do [ -e r.data.$PPID ] || sleep 0.1; done; test -e r.data.$PPID'
+	mkdir -p out/sub
+	armprof record -q -e page-faults:u -c 1 -o out/sub/r.data sh -c "$remove"
+	assert_equal "$(find . -name 'r.data*')" ./out/sub/r.data
+	rm out/sub/r.data
+	run -137 armprof record -q -e page-faults:u -c 1 -o out/sub/r.data sh -c "$remove; kill -KILL \$PPID"
+	assert [ ! -e out ]
+	run -3 --separate-stderr armprof report -i r.data.* --format json --symbol take_faults
 	assert_json '.events[0].rows[0].samples | . >= 100 and . <= 102'
 }
 

@@ -48,10 +48,13 @@ struct error *output_file_publish(struct output_file *file);
  */
 struct error *output_file_finish(struct output_file *file);
 
-/* Whether it has no name left, and its folder is there. A workload may want to make that itself. */
+/* Whether it has no name left, or can return to its folder. */
 bool output_file_can_be_put_back(const struct output_file *file);
 
-/* As output_file_finish() does. It can be written on, but output_file_folder() has changed. */
+/*
+ * As output_file_finish() does. But a workload may want to make a missing folder itself, so the
+ * file then waits in one above. It can be written on, but output_file_folder() has changed.
+ */
 struct error *output_file_put_back(struct output_file *file);
 
 /* Whether it is a file, and has been published. */

@@ -5,15 +5,14 @@
 #include <libgen.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "draft.h"
+#include "refuge.h"
 #include "replacing.h"
 
 #define PRIVATE_MODE (S_IRUSR | S_IWUSR)
-#define COPY_STEP (1U << 30)
 
 struct output_file {
 	struct output_options options;
@@ -22,6 +21,7 @@ struct output_file {
 	char *backup;
 	char *absolute; /* finds the place again, should the workload remove it */
 	struct output_path path;
+	struct output_path refuge; /* while its folder is gone */
 	struct draft draft;
 	bool is_regular;
 	int fd;
@@ -110,7 +110,7 @@ struct error *output_file_open(const char *path, const struct output_options *op
 	opened->options = *options;
 	opened->name = must_strdup(is_stdout ? "standard output" : path);
 	opened->given_length = strlen(opened->name);
-	opened->path = NO_OUTPUT_PATH;
+	opened->path = opened->refuge = NO_OUTPUT_PATH;
 	opened->fd = -1;
 	TRY(refuse(opened, open_path(opened, is_stdout ? "/dev/stdout" : path)));
 	*file = TAKE(opened);
@@ -191,32 +191,15 @@ static struct error *put_in_place(struct output_file *file)
 
 static bool has_name(const struct output_file *file, const char *name)
 {
-	struct stat written, named;
-
-	return !fstat(file->fd, &written) &&
-	       !fstatat(file->path.folder, name, &named, AT_SYMLINK_NOFOLLOW) &&
-	       written.st_dev == named.st_dev && written.st_ino == named.st_ino;
+	return is_named(file->fd, file->path.folder, name);
 }
 
-/* A file without a name cannot be given one again, so it is copied from its descriptor. */
 static struct error *copy_to_new_draft(struct output_file *file)
 {
-	AUTO_CLOSE int copy = -1;
-	struct stat written;
-	off_t offset = 0;
-	ssize_t sent;
-
-	if (fstat(file->fd, &written))
-		return error_cause(errno);
 	draft_remove(&file->draft);
 	TRY(find_again(file));
-	TRY(draft_create(&file->draft, file->path.folder, written.st_mode & 0666, &copy));
-	while ((sent = sendfile(copy, file->fd, &offset, COPY_STEP)))
-		if (sent < 0 && errno != EINTR)
-			return error_cause(errno);
-	if (file->options.kind == OUTPUT_RECORDING)
-		(void)flock(copy, LOCK_EX | LOCK_NB);
-	return dup3(copy, file->fd, O_CLOEXEC) < 0 ? error_cause(errno) : NULL;
+	return copy_to_draft(file->fd, file->options.kind == OUTPUT_RECORDING, file->path.folder,
+			     &file->draft);
 }
 
 static void add_pid(char **name)
@@ -234,27 +217,38 @@ static struct error *put_back(struct output_file *file)
 		add_pid(&file->path.name);
 		add_pid(&file->name);
 	}
-	return put_in_place(file);
+	TRY(put_in_place(file));
+	refuge_leave(&file->refuge);
+	return NULL;
+}
+
+static struct error *restore(struct output_file *file)
+{
+	struct error *error = put_back(file);
+
+	draft_remove(&file->draft);
+	return error_wrap(error, "%s was removed, and cannot be put back", file->name);
+}
+
+static bool has_folder(const struct output_file *file)
+{
+	AUTO_FREE char *path = must_strdup(file->absolute);
+
+	return !access(dirname(path), W_OK);
 }
 
 bool output_file_can_be_put_back(const struct output_file *file)
 {
 	struct stat written;
 
-	if (!file->is_regular || fstat(file->fd, &written) || written.st_nlink)
-		return false;
-
-	AUTO_FREE char *path = must_strdup(file->absolute);
-
-	return !access(dirname(path), W_OK);
+	return file->is_regular && !fstat(file->fd, &written) &&
+	       (!written.st_nlink || (file->refuge.name && has_folder(file)));
 }
 
 struct error *output_file_put_back(struct output_file *file)
 {
-	struct error *error = put_back(file);
-
-	draft_remove(&file->draft);
-	return error_wrap(error, "%s was removed, and cannot be put back", file->name);
+	return has_folder(file) ? restore(file)
+				: refuge_take(file->fd, file->absolute, &file->refuge);
 }
 
 struct error *output_file_publish(struct output_file *file)
@@ -285,7 +279,7 @@ struct error *output_file_finish(struct output_file *file)
 	TRY(output_file_publish(file));
 	if (!file->is_regular || has_name(file, file->path.name))
 		return NULL;
-	return output_file_put_back(file);
+	return restore(file);
 }
 
 bool output_file_is_in_place(const struct output_file *file)
@@ -295,6 +289,8 @@ bool output_file_is_in_place(const struct output_file *file)
 
 int output_file_folder(const struct output_file *file)
 {
+	if (file->refuge.name)
+		return file->refuge.folder;
 	return file->is_regular ? file->path.folder : -1;
 }
 
@@ -321,6 +317,7 @@ void output_file_destroy(struct output_file *file)
 		close_at_scope_end(&file->fd);
 	draft_remove(&file->draft);
 	output_path_free(&file->path);
+	output_path_free(&file->refuge);
 	free(file->backup);
 	free(file->absolute);
 	free(file->name);

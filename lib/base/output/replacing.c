@@ -33,15 +33,20 @@ static bool is_unwritten(const uint8_t *head, size_t size)
 	return size && !head[0] && !memcmp(head, head + 1, size - 1);
 }
 
-static bool unpacks_to_recording(const uint8_t *head, size_t head_size)
+/* Of a compressed file: CONTENT_EMPTY for a pprof export, as that too may be replaced. */
+static enum content unpacked_content(const uint8_t *head, size_t head_size)
 {
+	/* The first strings of its table. */
+	static const char pprof[] = "\x32\0\x32\7samples\x32\5count";
 	AUTO(input) *input = NULL;
 	const uint8_t *bytes = NULL;
 	size_t size = 0;
 
 	error_free(input_open_memory(head, head_size, &input)
 			   ?: input_peek(input, CONTENT_PEEK_SIZE, &bytes, &size));
-	return is_recording(content_detect(bytes, size));
+	if (size >= sizeof(pprof) && !memcmp(bytes, pprof, sizeof(pprof) - 1))
+		return CONTENT_EMPTY;
+	return is_recording(content_detect(bytes, size)) ? CONTENT_RECORDING : CONTENT_BINARY;
 }
 
 /* `content` is CONTENT_TEXT only for text that is no earlier result. */
@@ -53,22 +58,21 @@ static struct error *check_content(int fd, enum output_kind kind, enum content *
 	if (size < 0)
 		return error_cause(errno);
 
-	/* A pprof profile is a gzip file. */
-	bool is_gzip = compression_detect(head, size) == COMPRESSION_GZIP;
-
 	*content = is_unwritten(head, size) ? CONTENT_RECORDING : content_detect(head, size);
 	if (*content == CONTENT_RECORDING && flock(fd, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK)
 		return error_new("another armprof is recording to it");
+	if (kind == OUTPUT_RESULT && compression_detect(head, size) == COMPRESSION_GZIP)
+		*content = unpacked_content(head, size);
 	if (*content == CONTENT_EMPTY ||
 	    (*content == CONTENT_PERF_DATA && is_perf_export(head, size)))
 		return NULL;
 	if (kind == OUTPUT_RECORDING)
 		return is_recording(*content) ? NULL : error_new("it is not a recording");
-	if (is_recording(*content) || (is_gzip && unpacks_to_recording(head, size)))
+	if (is_recording(*content))
 		return error_new("it is a recording");
-	if (*content != CONTENT_TEXT && !is_gzip)
+	if (*content != CONTENT_TEXT)
 		return error_new("it is not an earlier result");
-	if (is_gzip || is_result_text(fd))
+	if (is_result_text(fd))
 		*content = CONTENT_BINARY;
 	return NULL;
 }
