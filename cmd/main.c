@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "capture/witness.h"
 #include "command.h"
 
 enum {
@@ -95,6 +96,7 @@ int main(int argc, char **argv)
 	const char *name = argc > 1 + wants_help ? argv[1 + wants_help] : NULL;
 	const struct command *command = name ? find_command(name) : NULL;
 
+	witness_serve_if_asked(argv[0]);
 	reserve_standard_descriptors();
 	share_one_heap();
 	if (command && (wants_help || (argc > 2 && strcmp(argv[2], "-h") == 0)))

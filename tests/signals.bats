@@ -12,7 +12,7 @@ setup_file() {
 count_after() {
 	local signal=$1 sent=0
 	rm -f got
-	setsid env --default-signal armprof "${MEASURE[@]}" "$BATS_FILE_TMPDIR/count-signals" >got 3>&- &
+	setsid env --default-signal "${PROGRAM[@]:-armprof}" "${MEASURE[@]}" "$BATS_FILE_TMPDIR/count-signals" >got 3>&- &
 	RECORDER=$!
 	has_lines() { (($(wc -l <got) >= $1)); }
 	wait_until has_lines 1
@@ -35,6 +35,24 @@ count_after() {
 	MEASURE=(stat -o counts)
 	count_after HUP -
 	count_after USR1 '' - ''
+}
+
+@test "a signal to the group comes once where there is no cat" {
+	cat >no-cat.c <<-'END'
+		#define _GNU_SOURCE
+		#include <dlfcn.h>
+		#include <errno.h>
+		#include <string.h>
+		int posix_spawn(void *pid, const char *path, void *a, void *b, void *c, void *d)
+		{
+			__typeof__(posix_spawn) *next = dlsym(RTLD_NEXT, "posix_spawn");
+			return strstr(path, "/cat") ? ENOENT : next(pid, path, a, b, c, d);
+		}
+	END
+	gcc -shared -fPIC -o no-cat.so no-cat.c
+	PROGRAM=(LD_PRELOAD="$PWD/no-cat.so" "$ARMPROF_PLAIN")
+	MEASURE=(stat -o counts)
+	count_after TERM - '' -
 }
 
 @test "--control stop ends the measuring, waits for the command and keeps its status" {

@@ -6,11 +6,11 @@
 
 #include "base/clock.h"
 #include "capture/counts.h"
+#include "capture/witness.h"
 #include "lib/capture/ring/cpu_context.h"
 #include "lib/capture/ring/mapping_alarm.h"
 #include "lib/capture/target/control.h"
 #include "lib/capture/target/target.h"
-#include "lib/capture/target/witness.h"
 #include "lib/capture/target/workload.h"
 
 #define TRACKER UINT32_MAX

@@ -1,8 +1,10 @@
-#include "witness.h"
+#include "capture/witness.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
+#include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +15,20 @@
 /* `timeout` signals its child and then the group, and systemd one process after the other. */
 #define SENDER_TIME_US 20000
 
+#define STAND_IN "group-witness"
+
+void witness_serve_if_asked(const char *name)
+{
+	char echo;
+
+	if (!name || strcmp(name, STAND_IN) != 0)
+		return;
+	prctl(PR_SET_NAME, STAND_IN);
+	while (read(STDIN_FILENO, &echo, 1) == 1 && write(STDOUT_FILENO, &echo, 1) == 1)
+		;
+	_exit(0);
+}
+
 static bool spawn_echo(int channel, pid_t *pid)
 {
 	posix_spawn_file_actions_t actions;
@@ -20,10 +36,13 @@ static bool spawn_echo(int channel, pid_t *pid)
 	if (posix_spawn_file_actions_init(&actions))
 		return false;
 
-	bool spawned = !posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO) &&
-		       !posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO) &&
-		       !posix_spawn(pid, "/bin/cat", &actions, NULL, (char *[]){"cat", NULL},
-				    (char *[]){NULL});
+	char *nothing[] = {NULL};
+	bool spawned =
+		!posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO) &&
+		!posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO) &&
+		(!posix_spawn(pid, "/bin/cat", &actions, NULL, (char *[]){"cat", NULL}, nothing) ||
+		 !posix_spawn(pid, "/proc/self/exe", &actions, NULL, (char *[]){STAND_IN, NULL},
+			      nothing));
 
 	posix_spawn_file_actions_destroy(&actions);
 	return spawned;
