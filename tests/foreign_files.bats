@@ -94,3 +94,17 @@ $callers;script 1"
 		assert_output "$callers;App.second 1"
 	done
 }
+
+@test "samples that the kernel dropped are not blamed on the ring" {
+	make_data dropped
+	report
+	assert_json '.lost == 8'
+	assert_warning lost-samples '^the kernel dropped 3 samples'
+	assert_warning lost-samples '^5 samples'
+}
+
+@test "page faults that perf sampled at a frequency are said to be booked early" {
+	make_data faults-at-frequency
+	report
+	assert_warning foreign-format 'weighs the events that came after it'
+}

@@ -158,7 +158,10 @@ struct record {
 		} waking;
 		struct raw_look look;
 		enum watch_mark mark;
-		uint64_t lost; /* records */
+		struct {
+			uint64_t lost;		/* records */
+			bool is_lost_in_kernel; /* and not for a full ring */
+		};
 		struct {
 			bool gap_is_certain;
 			bool gap_is_new_cpu; /* and so no ring overflowed */

@@ -107,6 +107,10 @@ struct perf_event_attr attr_for_event(const struct kernel *kernel, const struct 
 		attr.freq = 1;
 		attr.sample_freq = selector->frequency;
 		attr.sample_type |= PERF_SAMPLE_PERIOD;
+		/* Such a sample's weight is told by the one before it from the same counter. */
+		if (!selector_is_clock(selector) && !selector_is_hardware(selector) &&
+		    has(kernel, FEATURE_IDENTIFIER))
+			attr.sample_type |= PERF_SAMPLE_STREAM_ID;
 	}
 	if (selector->reports_switches)
 		attr_add_switches(&attr);

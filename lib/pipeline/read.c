@@ -110,8 +110,9 @@ static struct error *read_perf_data(struct input_reader *reader, struct input *i
 		struct event_tally tally = stages_tally(reader->stages, i);
 		struct event event = recording->events.items[i];
 
-		event.totals =
-			(struct event_totals){.lost = tally.lost, .throttles = tally.throttles};
+		event.totals = (struct event_totals){.lost = tally.lost,
+						     .lost_in_kernel = tally.lost_in_kernel,
+						     .throttles = tally.throttles};
 		event_warn_of_losses(&event, tally.samples, &recording->warnings);
 		event_totals_add(&recording->events.items[i].totals, &event.totals);
 	}

@@ -219,10 +219,14 @@ static struct error *pass(struct stages *stages, const struct record *record)
 		return NULL;
 	if (record->type == RECORD_SAMPLE && has_event)
 		return pass_sample(stages, record);
-	if (record->type == RECORD_LOST)
-		tally_of(stages, has_event ? record->event : 0)->lost += record->lost;
-	else if (record->type == RECORD_THROTTLE && has_event)
+	if (record->type == RECORD_LOST) {
+		struct event_tally *tally = tally_of(stages, has_event ? record->event : 0);
+
+		tally->lost += record->lost;
+		tally->lost_in_kernel += record->is_lost_in_kernel ? record->lost : 0;
+	} else if (record->type == RECORD_THROTTLE && has_event) {
 		tally_of(stages, record->event)->throttles++;
+	}
 	stages->gaps.are_possible |= record->type == RECORD_GAP && !record->gap_is_new_cpu;
 	stages->gaps.are_certain |= record->type == RECORD_GAP && record->gap_is_certain;
 	stages->exits += record->type == RECORD_EXIT;

@@ -38,7 +38,7 @@ size_t stages_footprint(const struct stages *stages);
 
 /* What this run's records have told of an event so far. */
 struct event_tally {
-	uint64_t samples, weight, lost, throttles;
+	uint64_t samples, weight, lost, lost_in_kernel, throttles;
 	uint64_t with_data_address, stacks_dropped;
 };
 

@@ -132,6 +132,9 @@ struct error *perf_deliver(struct perf_delivery *delivery, uint32_t type, struct
 		lost[record->event] += record->lost;
 		return NULL;
 	}
+	/* An export has all losses in one such record, whatever their cause. */
+	if (record->type == RECORD_LOST && perf_is_own_export(delivery->description))
+		record->is_lost_in_kernel = false;
 	delivery->latest_time = MAX(delivery->latest_time, record->time);
 	if (!delivery->has_times)
 		record->time = delivery->latest_time;

@@ -11,7 +11,7 @@ struct perf_layout {
 	uint64_t fixed_period;
 	uint32_t event;
 	uint16_t has_trailer; /* sample_id_all */
-	uint16_t is_inherited;
+	uint8_t is_inherited, tells_next_period;
 };
 
 /* What a decoded sample points to, aligned and in the host's byte order. */
@@ -19,6 +19,7 @@ struct perf_sample_storage {
 	uint64_t registers[64];
 	uint64_t addresses[ABI_RECORD_MAX_SIZE / sizeof(uint64_t)];
 	ARRAY(struct perf_counter) counters; /* without their events */
+	uint64_t counter_id; /* PERF_SAMPLE_STREAM_ID: each inherited copy has its own */
 	struct perf_details details;
 };
 

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "header.h"
+#include "next_period.h"
 #include "stream.h"
 
 bool perf_data_detect(const uint8_t *bytes, size_t size)
@@ -42,8 +43,11 @@ static void report_limits(const struct perf_stream *stream, const struct run *ru
 	const struct perf_description *description = &stream->description;
 	struct warnings *warnings = &description->recording->warnings;
 	bool is_pipe = stream->end == UINT64_MAX, has_branches = false, has_fields = false;
+	bool has_next_periods = false;
 
 	array_for_each(event, &description->events) {
+		has_next_periods |= perf_tells_next_period(&event->attr) &&
+				    !(event->attr.sample_type & PERF_SAMPLE_STREAM_ID);
 		has_branches |= (event->attr.sample_type & PERF_SAMPLE_BRANCH_STACK) != 0;
 		has_fields |= event->attr.type == PERF_TYPE_TRACEPOINT &&
 			      event->attr.sample_type & PERF_SAMPLE_RAW;
@@ -52,6 +56,8 @@ static void report_limits(const struct perf_stream *stream, const struct run *ru
 		WARN(warnings, perf_pipe_has_no_end, FIGURE(path, path));
 	if (is_pipe && has_fields && !description->tracing.size)
 		WARN(warnings, perf_pipe_fields_left_out, FIGURE(path, path));
+	if (has_next_periods && !perf_is_own_export(description))
+		WARN(warnings, perf_periods_are_early, FIGURE(path, path));
 	if (has_branches)
 		WARN(warnings, perf_branches_left_out, FIGURE(path, path));
 	if (may_have_joined_chains(description, run))

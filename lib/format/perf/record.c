@@ -1,6 +1,7 @@
 #include "base/hash.h"
 #include "base/limits.h"
 #include "layout.h"
+#include "next_period.h"
 
 #define NO_ID (-1)
 #define TRAILER_FIELDS                                                                             \
@@ -20,6 +21,7 @@ struct perf_decoder {
 	ARRAY(struct perf_layout) layouts;
 	struct map layout_by_id;   /* index + 1 */
 	struct map counter_values; /* as last read, by id and, if it is inherited, by thread */
+	struct next_periods next_periods;
 	struct id_position id_position;
 	struct record record;
 	struct perf_sample_storage storage;
@@ -39,6 +41,7 @@ void perf_decoder_destroy(struct perf_decoder *decoder)
 	array_free(&decoder->storage.counters);
 	map_free(&decoder->layout_by_id, NULL);
 	map_free(&decoder->counter_values, NULL);
+	next_periods_free(&decoder->next_periods);
 	free(decoder);
 }
 
@@ -87,6 +90,8 @@ struct error *perf_decoder_add(struct perf_decoder *decoder, const struct perf_e
 		.fixed_period = attr->freq ? 1 : attr->sample_period,
 		.event = event,
 		.has_trailer = attr->sample_id_all,
+		.tells_next_period =
+			attr->sample_type & PERF_SAMPLE_STREAM_ID && perf_tells_next_period(attr),
 		.is_inherited = attr->inherit && attr->sample_type & PERF_SAMPLE_READ,
 	};
 	size_t number = decoder->layouts.count;
@@ -162,6 +167,10 @@ static struct error *decode_sample(struct perf_decoder *decoder, uint16_t misc, 
 		return error_new("a sample belongs to no known event");
 	decoder->record.event = layout->event;
 	perf_sample_decode(layout, misc, body, &decoder->storage, &decoder->record);
+	if (layout->tells_next_period)
+		decoder->record.sample.period =
+			next_periods_exchange(&decoder->next_periods, decoder->storage.counter_id,
+					      decoder->record.sample.period);
 	if (!body->failed)
 		keep_known_counters(decoder, layout);
 	return NULL;
@@ -314,6 +323,7 @@ static bool decode_other(struct perf_decoder *decoder, const struct perf_event_h
 	case ABI_RECORD_LOST_SAMPLES:
 		record->type = RECORD_LOST;
 		record->lost = cursor_u64(body);
+		record->is_lost_in_kernel = true;
 		useful = !(header->misc & ABI_MISC_LOST_TO_FILTER);
 		break;
 	case PERF_RECORD_THROTTLE:

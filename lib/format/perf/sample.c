@@ -14,9 +14,9 @@ static uint64_t optional_u64(struct cursor *body, uint64_t present)
 }
 
 static void read_fixed_fields(const struct perf_layout *layout, struct cursor *body,
-			      struct record *record, uint64_t *id)
+			      struct record *record, struct perf_sample_storage *storage)
 {
-	uint64_t type = layout->sample_type;
+	uint64_t type = layout->sample_type, *id = &storage->details.id;
 
 	*id = optional_u64(body, type & PERF_SAMPLE_IDENTIFIER);
 	record->sample.ip = optional_u64(body, type & PERF_SAMPLE_IP);
@@ -27,7 +27,7 @@ static void read_fixed_fields(const struct perf_layout *layout, struct cursor *b
 	record->time = optional_u64(body, type & PERF_SAMPLE_TIME);
 	record->sample.data_address = optional_u64(body, type & PERF_SAMPLE_ADDR);
 	*id |= optional_u64(body, type & PERF_SAMPLE_ID);
-	optional_u64(body, type & PERF_SAMPLE_STREAM_ID);
+	storage->counter_id = optional_u64(body, type & PERF_SAMPLE_STREAM_ID);
 	if (type & PERF_SAMPLE_CPU) {
 		record->cpu = cursor_u32(body);
 		cursor_u32(body);
@@ -157,7 +157,7 @@ void perf_sample_decode(const struct perf_layout *layout, uint16_t misc, struct 
 	record->type = RECORD_SAMPLE;
 	sample->in_kernel =
 		mode != PERF_RECORD_MISC_USER && mode != PERF_RECORD_MISC_CPUMODE_UNKNOWN;
-	read_fixed_fields(layout, body, record, &storage->details.id);
+	read_fixed_fields(layout, body, record, storage);
 	if (type & PERF_SAMPLE_READ)
 		read_counters(layout->read_format, body, storage);
 	if (type & PERF_SAMPLE_CALLCHAIN)

@@ -32,6 +32,10 @@ WARNING_KIND(perf_pipe_fields_left_out, WARNING_FOREIGN_FORMAT, ROUTINE,
 WARNING_KIND(perf_branches_left_out, WARNING_FOREIGN_FORMAT, ROUTINE, "branch stacks are left out",
 	     "{path} holds branch stacks, which are left out; `perf report` shows them");
 
+WARNING_KIND(perf_periods_are_early, WARNING_FOREIGN_FORMAT, SERIOUS, "bursts are booked early",
+	     "{path} has a software event or tracepoint at a frequency, so a sample weighs the "
+	     "events that came after it; record with -c");
+
 WARNING_KIND(simpleperf_joins_chains, WARNING_FOREIGN_FORMAT, ROUTINE,
 	     "simpleperf may have joined chains",
 	     "{path} does not mark where simpleperf extended a cut chain with an earlier one's "
