@@ -7,11 +7,13 @@
 struct export_options {
 	const struct export_format *format;
 	const char *output, *weight;
+	bool redacts;
 };
 
 enum {
 	OPTION_FORMAT = 0x100,
-	OPTION_WEIGHT
+	OPTION_WEIGHT,
+	OPTION_REDACT
 };
 
 static const struct argp_option options[] = {
@@ -19,6 +21,7 @@ static const struct argp_option options[] = {
 	{"output", 'o', "FILE", 0, "Write to FILE, not to standard output", 0},
 	{"weight", OPTION_WEIGHT, "WHAT", 0,
 	 "In folded stacks, sum `period' (the default) or count `samples'", 0},
+	REDACT_OPTION(OPTION_REDACT),
 	{0},
 };
 
@@ -45,6 +48,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		return 0;
 	case OPTION_WEIGHT:
 		export->weight = value;
+		return 0;
+	case OPTION_REDACT:
+		export->redacts = true;
 		return 0;
 	case 'o':
 		export->output = value;
@@ -83,6 +89,7 @@ static int run_export(int argc, char **argv)
 	AUTO(reading) *reading = reading_parse(&export_argp, argc, argv, &export);
 	enum read_extent extent = export.format->holds_one_event ? READ_ONE_EVENT : READ_TALLIES;
 
+	reading->session.options.redacts = export.redacts;
 	if (export.format->needs_samples)
 		extent = export.format->holds_one_event ? READ_ONE_EVENTS_SAMPLES : READ_SAMPLES;
 	return reading_run(reading, extent, write_export, &export);

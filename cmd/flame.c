@@ -10,6 +10,7 @@
 struct flame_command {
 	struct reading *reading;
 	const char *output, *format, *old_path;
+	bool redacts;
 	struct flame_options options;
 	struct output_options file_options;
 };
@@ -19,6 +20,7 @@ enum {
 	OPTION_FORMAT,
 	OPTION_TITLE,
 	OPTION_WITH_SOURCE,
+	OPTION_REDACT,
 };
 
 static const struct argp_option options[] = {
@@ -30,6 +32,7 @@ static const struct argp_option options[] = {
 	{"title", OPTION_TITLE, "TEXT", 0, "The heading, instead of the recorded command", 0},
 	{"with-source", OPTION_WITH_SOURCE, NULL, 0, "Quote the hottest source lines in the page",
 	 0},
+	REDACT_OPTION(OPTION_REDACT),
 	{0},
 };
 
@@ -76,6 +79,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		return 0;
 	case OPTION_WITH_SOURCE:
 		flame->options.with_source = true;
+		return 0;
+	case OPTION_REDACT:
+		flame->redacts = true;
 		return 0;
 	case ARGP_KEY_END:
 		command_check_option(NULL, choose_format(flame));
@@ -145,6 +151,7 @@ static int run_flame(int argc, char **argv)
 	AUTO(reading) *reading = reading_parse(&flame_argp, argc, argv, &flame);
 
 	flame.reading = reading;
+	reading->session.options.redacts = flame.redacts;
 	/* Two runs have no time in common. */
 	reading->session.options.fits_time_quantum =
 		names_match(flame.format, "html") && !flame.old_path;

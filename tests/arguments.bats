@@ -1,4 +1,5 @@
-# The arguments of a started command's descendants are stored, and go no further.
+# The arguments of a started command's descendants are stored, and go no further; secrets and --redact.
+# shellcheck disable=SC2016 # inner shells expand their own
 load helpers/common
 load helpers/page
 
@@ -36,4 +37,42 @@ setup_file() {
 	"$(tool chunk-contents)" r.data >contents
 	grep -aq faults contents
 	run -1 grep -a '1500 4321' contents
+}
+
+# results DATA [OPTION...]: what every page and export holds, as text.
+results() {
+	local format
+	for format in folded perf pprof firefox; do
+		armprof export -i "$@" --format "$format" | zcat -f
+	done
+	armprof flame -i "$@"
+	armprof flame -i "$@" --format html
+	page_data -i "$@"
+}
+
+@test "what a command calls a secret is in no recording and no counts" {
+	local command=(sh -c '"$0" -n "--token=$1$1" -n x 0 4000; true' "$BATS_FILE_TMPDIR/faults" ab --password cdcd)
+	record -o r.data "${command[@]}"
+	"$(tool chunk-contents)" r.data >contents
+	grep -aqF -- '--password ***' contents
+	run -1 grep -a 'abab -n\|cdcd' contents
+	armprof stat -e page-faults:u -o counts "${command[@]}"
+	grep -qF -- '--password ***' counts
+}
+
+@test "--redact leaves out arguments and the paths of waits, when recording or exporting" {
+	local command=(sh -c '(sleep 0.3; echo >"$0") & cat "$0" "$0"s$((1 + 1)); true' private)
+	mkfifo private
+	touch privates2
+	record --wall -o full.data "${command[@]}"
+	results full.data >shown
+	grep -aq 'openat private' shown
+	results full.data --redact >shown
+	grep -aqF 'openat ...' shown
+	run -1 grep -a private shown
+	record --wall --redact -o bare.data "${command[@]}"
+	"$(tool chunk-contents)" bare.data >contents
+	grep -aqF 'sh ...' contents
+	run -1 grep -a private contents
+	run -125 armprof record --redact --call-graph dwarf true
 }

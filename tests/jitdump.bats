@@ -45,6 +45,14 @@ setup() {
 	assert_output --partial script.toy:22
 }
 
+@test "with --redact it has names and stacks, but no code" {
+	armprof record -q --redact -e cpu-clock:u -m 32M "$BATS_FILE_TMPDIR/dumper"
+	run -0 --separate-stderr armprof export --format folded
+	assert_line --regexp ';main;run;second;helper [0-9]+$'
+	run -0 --separate-stderr armprof annotate --full second
+	refute_output --regexp 'call|blr|script.toy'
+}
+
 @test "node's functions have their lines and instructions" {
 	printf '%s\n' 'function crunch(n) {' '  let x = 1;' '  while (n--) x = (x * 31 + n) | 0;' \
 		'  return x;' '}' 'while (process.cpuUsage().user < 400000) crunch(5e6);' >crunch.js

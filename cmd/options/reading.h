@@ -13,6 +13,13 @@ struct reading {
 	bool verbose;
 };
 
+/* For the commands whose result is made to be passed on. */
+#define REDACT_OPTION(key)                                                                         \
+	{                                                                                          \
+		"redact", key, NULL, 0,                                                            \
+			"Leave out the command's arguments, and the paths and peers of waits", 0   \
+	}
+
 /* -i, the filters and the search paths. */
 extern const struct argp reading_argp;
 

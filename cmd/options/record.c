@@ -9,6 +9,7 @@ enum {
 	OPTION_MAX_STACK,
 	OPTION_READ_STACKS,
 	OPTION_NATIVE_ONLY,
+	OPTION_REDACT,
 	OPTION_WALL,
 	OPTION_NO_BPF_EVENT,
 };
@@ -34,6 +35,8 @@ static const struct argp_option option_list[] = {
 	{NULL, 'g', NULL, 0, "The same as --call-graph auto", 0},
 	{"max-stack", OPTION_MAX_STACK, "N", 0, "Frames kept per sample (default 1024)", 0},
 	{"native-only", OPTION_NATIVE_ONLY, NULL, 0, "Leave out Python's frames", 0},
+	{"redact", OPTION_REDACT, NULL, 0,
+	 "Store no arguments, paths or peers of waits, JIT code or tracepoint fields", 0},
 	{"data", 'd', NULL, 0, "Record data addresses where the event has them", 0},
 	{"mmap-pages", 'm', "N", 0, "Ring size in pages, or in bytes with a suffix", 0},
 	/* perf's, which armprof has no need of. */
@@ -121,6 +124,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 	case OPTION_NATIVE_ONLY:
 		options->recorder.native_only = true;
 		break;
+	case OPTION_REDACT:
+		sampling->redacts = true;
+		break;
 	case 'd':
 		sampling->data_addresses = true;
 		break;
@@ -167,7 +173,12 @@ void record_parse_options(int argc, char **argv, struct record_options *options)
 		command_check_option(NULL,
 				     error_new("-F and -c both set how often to sample; give "
 					       "one, or use EVENT/freq=N/ and EVENT/period=N/"));
+	if (options->sampling.redacts && options->sampling.call_graph == CALL_GRAPH_DWARF)
+		command_check_option("--redact",
+				     error_new("--call-graph dwarf stores the stack, "
+					       "with any text on it; choose another mode"));
 	options->recorder.is_in_parts = archiver_makes_parts(&options->archive);
-	options->recorder.reads_arguments = !target_is_attached(&options->capture.target);
+	options->recorder.reads_arguments =
+		!options->sampling.redacts && !target_is_attached(&options->capture.target);
 	options->capture.target.output_to_stderr = strcmp(options->archive.path, "-") == 0;
 }

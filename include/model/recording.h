@@ -62,6 +62,7 @@ struct recording {
 	uint32_t current_run; /* the one that modules are added for */
 	uint64_t jit_serials;
 	bool has_scripts;	  /* a MODULE_SCRIPT has been added */
+	bool redacts;		  /* arguments, and waits' paths and peers, are not taken in */
 	struct map segments_read; /* of runs that come in parts, which can overlap */
 };
 
@@ -70,6 +71,9 @@ void recording_destroy(struct recording *recording);
 DEFINE_AUTO(recording)
 
 const char *recording_string(struct recording *recording, const char *text);
+
+/* For a run: the command as it may be stored and shown. */
+const char *recording_command(struct recording *recording, const char *command);
 
 /*
  * Each returns the id or index of a copy, or of the equal entry that was there. A module equals an

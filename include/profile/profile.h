@@ -36,6 +36,7 @@ struct profile_options {
 	struct symbolizer_options naming;
 	bool keep_samples;
 	bool native_only;		 /* leaves out the frames of interpreted code */
+	bool redacts;			 /* as in struct recording */
 	uint64_t time_quantum;		 /* tallies are split by time if this is not 0 */
 	struct string_list trace_fields; /* tallies are split by these fields of tracepoints */
 	bool fits_time_quantum;	   /* or by one that grows, so that MOST_TIME_SLICES hold all */

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "format/perf_record.h"
+#include "model/redaction.h"
 #include "private.h"
 #include "wall/wall_events.h"
 
@@ -22,7 +23,8 @@ static struct capture *capture_create(const struct capture_options *options,
 				      struct warnings *warnings)
 {
 	struct capture *capture = NEW(struct capture);
-	AUTO_FREE char *command = target_describe(&options->target);
+	AUTO_FREE char *typed = target_describe(&options->target);
+	AUTO_FREE char *command = redact_secrets(typed);
 
 	capture->options = options;
 	capture->warnings = warnings;

@@ -119,8 +119,7 @@ static void limit_frequency(struct selector *selector, struct warnings *warnings
 static void settle_rate(struct selector *selector, const struct sampling_options *sampling,
 			struct warnings *warnings)
 {
-	/* At a frequency, the kernel books faults to the sample before them, and they come in
-	 * bursts. */
+	/* Faults come in bursts, of which a frequency gives too few samples for a ratio. */
 	if (selector->is_for_metrics && selector_is_page_fault(selector) && !selector->period &&
 	    !selector->frequency)
 		selector->period = sampling->period ?: FAULTS_PER_SAMPLE;
@@ -148,6 +147,8 @@ static struct error *probe_with_rate(struct capture *capture, const struct probe
 
 	if (capture->sampling)
 		settle_rate(selector, capture->sampling, &warnings);
+	if (capture->sampling && capture->sampling->redacts)
+		selector->fields = NULL;
 
 	struct error *error = probe_selector(probe, selector);
 

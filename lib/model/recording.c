@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/redaction.h"
 #include "module_table.h"
 
 static void start_stacks(struct recording *recording)
@@ -86,12 +87,22 @@ static const char *lasting_string(struct recording *recording, const char *text)
 	return string_pool_add(&recording->lasting_strings, text);
 }
 
+const char *recording_command(struct recording *recording, const char *command)
+{
+	if (!command)
+		return NULL;
+
+	AUTO_FREE char *kept = (recording->redacts ? redact_arguments : redact_secrets)(command);
+
+	return lasting_string(recording, kept);
+}
+
 uint32_t recording_add_run(struct recording *recording, const struct run *run)
 {
 	struct run copy = *run;
 
 	copy.path = lasting_string(recording, run->path);
-	copy.command = lasting_string(recording, run->command);
+	copy.command = recording_command(recording, run->command);
 	copy.kernel_release = lasting_string(recording, run->kernel_release);
 	copy.cpu_name = lasting_string(recording, run->cpu_name);
 	recording_set_cpus(recording, &copy, run->cpus, run->cpu_count);
@@ -169,9 +180,10 @@ uint32_t recording_add_thread(struct recording *recording, uint32_t pid, uint32_
 uint32_t recording_add_thread_copy(struct recording *recording, const struct thread *thread)
 {
 	return intern(&recording->threads,
-		      &(struct thread){recording_string(recording, thread->comm), thread->pid,
-				       thread->tid,
-				       recording_string(recording, thread->arguments)});
+		      &(struct thread){
+			      recording_string(recording, thread->comm), thread->pid, thread->tid,
+			      recording_string(recording,
+					       recording->redacts ? NULL : thread->arguments)});
 }
 
 static const struct core_type *find_cpu(const struct run *run, uint32_t cpu)

@@ -2,11 +2,15 @@
 #include <inttypes.h>
 
 #include "model/recording.h"
+#include "model/redaction.h"
 
 uint32_t recording_add_wait(struct recording *recording, const struct wait *wait)
 {
-	return intern(&recording->waits, &(struct wait){recording_string(recording, wait->what),
-							wait->holder, wait->waker});
+	AUTO_FREE char *bare = recording->redacts && wait->what ? redact_wait(wait->what) : NULL;
+
+	return intern(&recording->waits,
+		      &(struct wait){recording_string(recording, bare ?: wait->what), wait->holder,
+				     wait->waker});
 }
 
 const char *recording_thread_label(struct recording *recording, uint32_t id)

@@ -213,6 +213,7 @@ struct error *recorder_create(struct capture *capture, struct recorder_sink sink
 	created->options = *options;
 	created->warnings = warnings;
 	created->recording = recording_create();
+	created->recording->redacts = options->sampling->redacts;
 	created->store = object_store_create(created->recording, &created->search_paths);
 	describe_run(created);
 	budget_start(&created->budget, info,

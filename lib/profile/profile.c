@@ -20,6 +20,7 @@ struct profile *profile_create(const struct profile_options *options)
 
 	profile->options = options;
 	profile->recording = recording_create();
+	profile->recording->redacts = options->redacts;
 	profile->store = object_store_create(profile->recording, &options->search);
 	profile->symbolizer =
 		symbolizer_create(profile->recording, profile->store, &options->naming);

@@ -176,7 +176,7 @@ struct error *perf_description_publish(struct perf_description *description, uin
 	uint32_t added[LIMIT_EVENTS];
 	size_t count = 0;
 
-	described->command = command(description);
+	described->command = recording_command(description->recording, command(description));
 	described->kernel_release = description->kernel_release;
 	described->cpu_name = description->cpu_name;
 	described->big_endian = description->big_endian;

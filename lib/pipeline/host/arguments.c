@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/procfs.h"
 #include "base/text.h"
+#include "model/redaction.h"
 
 char *arguments_read(uint32_t pid, const char *comm)
 {
@@ -27,5 +28,8 @@ char *arguments_read(uint32_t pid, const char *comm)
 	if (size > LIMIT_ARGUMENTS)
 		array_push(&words, "...");
 	array_push(&words, NULL);
-	return text_join_command(words.items);
+
+	AUTO_FREE char *joined = text_join_command(words.items);
+
+	return redact_secrets(joined);
 }

@@ -50,7 +50,8 @@ void jit_names_watch(struct naming *naming, uint32_t module, const struct raw_ma
 
 static struct symbol symbol_of(struct jit_process *process, const struct code_entry *code)
 {
-	if (code->code_offset && !map_get(&process->compilations, (uintptr_t)code))
+	if (code->code_offset && !process->recording->redacts &&
+	    !map_get(&process->compilations, (uintptr_t)code))
 		map_set(&process->compilations, (uintptr_t)code,
 			compilation_add(process->recording, process->module, &process->watch,
 					code));
