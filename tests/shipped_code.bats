@@ -49,6 +49,20 @@ assert_no_false_edge() {
 	assert_no_false_edge
 }
 
+@test "an unused page in a frame cuts chains only until it has been read once" {
+	cat >sparse.c <<-'END'
+		#include <time.h>
+		volatile long sink;
+		__attribute__((noinline)) void spin(void) { for (int i = 0; i < 100000; i++) sink++; }
+		__attribute__((noinline)) int sparse(void) { volatile char room[20000]; room[0] = 1; spin(); return room[0]; }
+		int main(void) { while (clock() < CLOCKS_PER_SEC) sparse(); }
+	END
+	gcc -O2 -static -fomit-frame-pointer -fno-stack-clash-protection -o sparse sparse.c
+	record ./sparse
+	assert_stacks '^sparse;(_start;.*;main|\[truncated\]);sparse;spin$' 'spin$'
+	assert_between "$(share_of ';main;' 'spin$')" 50 100
+}
+
 @test "a handler on an alternate stack leads back to main by frame pointers" {
 	build_workload program alternate_stack.c gcc -O2 -fno-omit-frame-pointer
 	record "$BATS_FILE_TMPDIR/program"

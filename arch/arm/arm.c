@@ -1,5 +1,6 @@
 /* 32-bit ARM, whose code is A32 or Thumb from function to function. */
 #include "arch/arm/functions/finder.h"
+#include "arch/arm/unwind/exception_code.h"
 #include "arch/arm/unwind/kernel_record.h"
 #include "arch/arm/unwind/landmarks.h"
 #include "arch/arm/unwind/rules.h"
@@ -89,18 +90,6 @@ static bool may_leave_program(const struct registers *registers)
 
 	return number == ARM_SYS_EXECVE || number == ARM_SYS_EXECVEAT || number == ARM_SYS_EXIT ||
 	       number == ARM_SYS_EXIT_GROUP;
-}
-
-/* libgcc's _Unwind_RaiseException and its kin go on with `ldr lr, [sp, #64]; add sp, #72`. */
-static bool holds_unwind_context(const struct code_site *site)
-{
-	const struct code *code = &site->code;
-
-	if (site->mode != MODE_THUMB)
-		return fetch32(code, site->pc) == 0xe59de040 &&
-		       fetch32(code, site->pc + 4) == 0xe28dd048;
-	return fetch16(code, site->pc) == 0xf8dd && fetch16(code, site->pc + 2) == 0xe040 &&
-	       fetch16(code, site->pc + 4) == 0xb012;
 }
 
 static bool signal_rule(const struct code_site *site, struct frame_rule *rule)
@@ -210,6 +199,8 @@ const struct arch arch_arm = {
 	.may_leave_program = may_leave_program,
 	.is_kernel_entry = arm_is_kernel_entry,
 	.holds_unwind_context = holds_unwind_context,
+	.rule_without_return = rule_without_return,
+	.start_of_table_entry = start_of_exidx_entry,
 	.signal_rule = signal_rule,
 	.is_first_frame = is_first_frame,
 	.has_set_fp = apcs_has_set_fp,

@@ -123,6 +123,14 @@ struct arch {
 	 * NULL. */
 	bool (*holds_unwind_context)(const struct code_site *site);
 
+	/* The rule for the end of a cleanup, which throws its return address away. NULL likewise.
+	 */
+	bool (*rule_without_return)(const struct code_site *site, struct frame_rule *rule);
+
+	/* Where the code starts that .ARM.exidx gives one rule for; 0 if it has none. May be NULL.
+	 */
+	uint64_t (*start_of_table_entry)(const struct code_site *site);
+
 	/* The rule for a signal trampoline at site->pc, recognized by its instructions. */
 	bool (*signal_rule)(const struct code_site *site, struct frame_rule *rule);
 

@@ -11,10 +11,16 @@ struct frame {
 	bool is_return; /* false for the innermost, a signal trampoline and an interrupted frame */
 };
 
+/* The rest of a frame that a copy would have held, but for a page that was not in memory. */
+struct stack_hole {
+	uint64_t start, end;
+};
+
 struct frames {
 	struct frame *items; /* innermost first */
 	size_t count, capacity;
-	uint64_t outermost_sp; /* as far as a stack copy was walked; else 0 */
+	uint64_t outermost_sp;	/* as far as a stack copy was walked; else 0 */
+	struct stack_hole hole; /* only with STACK_PAGE_ABSENT */
 };
 
 /*

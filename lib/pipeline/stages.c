@@ -5,6 +5,7 @@
 #include "live_reads.h"
 #include "pipeline/order.h"
 #include "stack_builder.h"
+#include "stack_holes.h"
 #include "wall/wall_clock.h"
 
 struct stages {
@@ -154,8 +155,12 @@ static struct error *pass_sample(struct stages *stages, const struct record *rec
 				.deferred = stages->options.defers_unwinding ? &deferred : NULL};
 
 	sample.stack = build_stack(stages, &task, record->pid, raw);
-	if (reads && !live_reads_end_sample(reads, record, stack_builder_outcome(stages->builder),
-					    &sample.period))
+
+	struct walk_outcome outcome = stack_builder_outcome(stages->builder);
+
+	if (reads && outcome.end == STACK_PAGE_ABSENT)
+		stack_hole_fill(record->tid, outcome.hole);
+	if (reads && !live_reads_end_sample(reads, record, outcome, &sample.period))
 		return NULL;
 	if (sample.deferred && task.jit_module)
 		jit_returns_add(stages->recording, task.space, task.jit_module, raw);

@@ -1,12 +1,16 @@
 #include "runtime/runtimes.h"
 
 #include "base/cursor.h"
+#include "go/go.h"
+#include "model/goroutine.h"
 #include "model/script_code.h"
 #include "notes.h"
 #include "python/python.h"
 
+/* A process is read for one of them: the first that it has. */
 static const struct runtime *const all_runtimes[] = {
 	&python_runtime,
+	&go_runtime,
 };
 
 struct examined_module {
@@ -126,7 +130,8 @@ static uint64_t take_evaluator(struct runtimes *runtimes, struct cursor *notes)
 void runtimes_merge(struct runtimes *runtimes, struct payload notes, struct frames *frames)
 {
 	runtimes->last_interpreter = find_interpreter(runtimes, frames);
-	if (!runtimes->last_interpreter || !notes.size)
+	if (!runtimes->last_interpreter || !notes.size ||
+	    goroutine_from_notes(notes, &(struct goroutine){0}))
 		return;
 
 	struct cursor in = cursor_over(notes.bytes, notes.size, false);
@@ -165,6 +170,11 @@ struct runtime_reader runtimes_open(struct runtimes *runtimes, uint32_t module,
 {
 	uint64_t bias = 0;
 
+	if (runtime_in(runtimes, module) != all_runtimes[0])
+		array_for_each(mapping, space)
+			if (mapping->executable &&
+			    runtime_in(runtimes, mapping->module) == all_runtimes[0])
+				module = mapping->module;
 	array_for_each(mapping, space)
 		if (mapping->module == module && mapping->executable)
 			bias = mapping->bias;

@@ -11,22 +11,40 @@
 /* What _start can have put between the first frame and the count of arguments. */
 #define MAX_START_PUSHES 16
 
-static enum stack_end why_not_in_copy(const struct walk *walk, uint64_t offset)
+static enum stack_end why_not_in_copy(const struct walk *walk, uint64_t address)
 {
 	const struct stack_copy *copy = &walk->sample->stack;
+	uint64_t offset = address - walk->copy_start;
 
 	if (walk->left_the_stack)
 		return STACK_OTHER_STACK;
 	if (offset > MAX_STACK_SIZE)
 		return STACK_BAD_FRAME;
+	if (offset < copy->requested)
+		walk->frames->hole =
+			(struct stack_hole){walk->copy_start + copy->size, address + 1};
 	return copy->size < copy->requested ? STACK_PAGE_ABSENT : STACK_COPY_ENDED;
+}
+
+static bool is_in(const struct far_stack *far, uint64_t address)
+{
+	return address - far->start < far->size;
+}
+
+static const struct far_stack *far_stack_for(const struct walk *walk, uint64_t address)
+{
+	const struct goroutine *goroutine = walk->goroutine;
+
+	if (!goroutine)
+		return &walk->sample->far_stack;
+	return is_in(&goroutine->stack, address) ? &goroutine->stack : &goroutine->system_stack;
 }
 
 bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *value)
 {
 	const struct stack_copy *copy = &walk->sample->stack;
-	const struct far_stack *far = &walk->sample->far_stack;
-	bool is_far = address - far->start < far->size;
+	const struct far_stack *far = far_stack_for(walk, address);
+	bool is_far = is_in(far, address);
 	struct cursor cursor =
 		cursor_over(is_far ? far->bytes : copy->bytes, is_far ? far->size : copy->size,
 			    walk->cache->big_endian);
@@ -40,7 +58,7 @@ bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *val
 		 : size == 2 ? cursor_u16(&cursor)
 			     : cursor_u8(&cursor);
 	if (cursor.failed)
-		walk->read_failure = why_not_in_copy(walk, address - walk->copy_start);
+		walk->read_failure = why_not_in_copy(walk, address);
 	return !cursor.failed;
 }
 
@@ -152,6 +170,11 @@ static bool moves_up(const struct walk *walk, const struct caller *caller)
 		return caller->sp > sp || !is_in_copy(walk, caller->sp);
 	if (caller->sp & (walk->arch->word_size - 1))
 		return false;
+	/* Go calls the vDSO on the thread's own stack, and keeps the goroutine's sp in a register.
+	 */
+	if (walk->goroutine && is_in(&walk->goroutine->stack, caller->sp) &&
+	    !is_in(&walk->goroutine->stack, sp))
+		return true;
 	return caller->sp > sp || (caller->sp == sp && !walk->place.key.is_return);
 }
 

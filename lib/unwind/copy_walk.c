@@ -11,24 +11,6 @@ static bool is_new_thread(const struct walk *walk, const struct step *step)
 	       !walk->registers.value[0];
 }
 
-/* Of a blocked thread, /proc tells only sp and pc, and its callees need not have saved the rest. */
-static const struct step *without_unknown_fp(struct walk *walk, const struct step *step,
-					     enum code_mode mode)
-{
-	struct step_key key = walk->place.key;
-
-	if (step->cfa.kind != SAVED_IN_REGISTER ||
-	    register_is_known(&walk->registers, step->cfa.base) || walk->sp_is_bound ||
-	    __builtin_popcountll(walk->sample->registers.mask) > 2)
-		return step;
-	key.mode = mode;
-	key.lacks_fp = true;
-
-	const struct step *by_sp = step_cache_find(walk->cache, &key);
-
-	return by_sp->kind == STEP_RULE ? by_sp : step;
-}
-
 /* CFI in hand-written assembly often leaves out the pushes; the instructions do not. */
 static enum stack_end find_caller_as(struct walk *walk, const struct step *step,
 				     enum code_mode mode, struct caller *caller)
@@ -50,7 +32,7 @@ static enum stack_end find_caller_as(struct walk *walk, const struct step *step,
 		return STACK_NO_RULE;
 	}
 
-	step = without_unknown_fp(walk, step, mode);
+	step = walk_step_without_unknown_fp(walk, step, mode);
 
 	enum stack_end end = walk_find_caller(walk, step, caller);
 
@@ -93,7 +75,13 @@ static enum stack_end walk_copy(struct walk *walk)
 				? find_caller_in_either_mode(walk, &caller)
 				: find_caller_as(walk, place->step, place->key.mode, &caller);
 
-		if (end != STACK_GOES_ON)
+		if (end && place->step->cut_reason == STACK_GO_SWITCH) {
+			if (walk_is_go_scheduler(walk))
+				return STACK_COMPLETE;
+			if (walk_join_goroutine(walk))
+				continue;
+		}
+		if (end && !(is_refuted(end) && walk_leave_lua_interpreter(walk, &caller)))
 			return end;
 		walk_restore_registers(walk, &caller);
 		if (!walk_add_frame(walk, &caller.place))

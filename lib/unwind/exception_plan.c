@@ -49,9 +49,12 @@ void step_plan_mind_exceptions(const struct arch *arch, const struct code_site *
 			       struct step_plan *plan)
 {
 	if (arch->holds_unwind_context) {
-		if (site->is_return && arch->holds_unwind_context(site))
+		if ((plan->kind == STEP_RULE && site->is_return &&
+		     arch->holds_unwind_context(site)) ||
+		    arch->rule_without_return(site, &plan->rule))
 			plan->kind = STEP_UNWIND_CONTEXT;
-	} else if (plan->function && delivers_exceptions(plan->function, &plan->rule) &&
+	} else if (plan->kind == STEP_RULE && plan->function &&
+		   delivers_exceptions(plan->function, &plan->rule) &&
 		   has_begun_to_overwrite(arch, site, plan->object)) {
 		plan->kind = site->is_return ? STEP_UNWIND_CONTEXT : STEP_NO_RULE;
 		plan->cut_reason = STACK_OVERWRITTEN;

@@ -3,73 +3,40 @@
  * the function that the next frame called, or else the one whose closure is being run. If that has
  * just one call of the switch, the frame is known to the byte.
  */
-#include "lib/unwind/walk.h"
+#include "lib/unwind/calls.h"
 #include "object/go.h"
 
-#define NO_SITE 1
-
-static const struct symbol *owner_of_closure(struct object *object, const struct symbol *closure)
+static bool go_to_owner_of_closure(struct walk *walk, struct code_function *function)
 {
-	const char *suffix = closure && closure->name ? strrchr(closure->name, '.') : NULL;
+	const char *closure = function->symbol->name;
+	const char *suffix = closure ? strrchr(closure, '.') : NULL;
 
 	if (!suffix || strncmp(suffix, ".func", strlen(".func")) != 0)
-		return NULL;
+		return false;
 
-	AUTO_FREE char *name = must_asprintf("%.*s", (int)(suffix - closure->name), closure->name);
+	AUTO_FREE char *name = must_asprintf("%.*s", (int)(suffix - closure), closure);
+	uint64_t key = hash_bytes(name, strlen(name), function->module);
 
-	return object_go_function_named(object, name);
-}
+	/* The search by name is linear. */
+	if (!map_get(&walk->cache->calls, key)) {
+		const struct symbol *owner = object_go_function_named(function->object, name);
 
-/* Its return address, or NO_SITE. */
-static uint64_t find_only_call(const struct arch *arch, struct code_site site,
-			       const struct symbol *caller, uint64_t callee)
-{
-	uint64_t found = NO_SITE;
-
-	if (!caller)
-		return NO_SITE;
-	for (site.pc = caller->address; site.pc < caller->address + caller->size; site.pc++) {
-		if (arch->direct_callee(&site) != callee)
-			continue;
-		if (found != NO_SITE)
-			return NO_SITE;
-		found = site.pc;
+		map_set(&walk->cache->calls, key, owner ? owner->address : UINT64_MAX);
 	}
-	return found;
+	return walk_function_at(walk, function->module, map_get(&walk->cache->calls, key),
+				function);
 }
 
 bool walk_find_hidden_caller(struct walk *walk, const struct frame_site *next,
 			     struct frame_site *hidden)
 {
-	const struct step_key *own = &walk->place.key;
-	struct object *object = object_store_get(walk->cache->store, own->module);
-	struct code_site site = {.pc = next->key.address};
+	struct code_function switcher, caller;
 
-	if (walk->frames->count < 2 || next->key.module != own->module ||
-	    !object_code(object, site.pc, &site.code))
+	if (walk->frames->count < 2 || next->key.module != walk->place.key.module ||
+	    !walk_own_function(walk, &switcher))
 		return false;
-
-	const struct frame *below = array_last(walk->frames) - 1;
-	const struct symbol *switcher = object_find_function(object, own->address - 1);
-	uint64_t callee = walk->arch->direct_callee(&site);
-
-	if (!switcher || (!callee && below->module != own->module))
+	if (!walk_find_callee(walk, &next->key, &caller) &&
+	    !(walk_inner_function(walk, 1, &caller) && go_to_owner_of_closure(walk, &caller)))
 		return false;
-
-	const struct symbol *clue =
-		object_find_function(object, callee ? callee : below->address - below->is_return);
-	uint64_t facts[] = {own->module, switcher->address, clue ? clue->address : 0, !callee};
-	uint64_t key = hash_bytes(facts, sizeof(facts), 0);
-
-	if (!map_get(&walk->cache->hidden_callers, key))
-		map_set(&walk->cache->hidden_callers, key,
-			find_only_call(walk->arch, site,
-				       callee ? clue : owner_of_closure(object, clue),
-				       switcher->address));
-	hidden->key = *own;
-	hidden->key.address = map_get(&walk->cache->hidden_callers, key);
-	if (hidden->key.address == NO_SITE)
-		return false;
-	hidden->step = step_cache_find(walk->cache, &hidden->key);
-	return true;
+	return walk_find_only_call(walk, &caller, &switcher, NULL, hidden);
 }

@@ -11,10 +11,6 @@
 /* HotSpot's interpreter grows its caller's frame by its arguments and locals. */
 #define MOST_EXTENSION 8192
 
-/* LuaJIT's interpreter has a frame of at least this size, and a trace adds at most that. */
-#define SMALLEST_LUA_FRAME 64
-#define LARGEST_LUA_FRAME 2304
-
 static enum jit_runtime runtime_of(struct walk *walk, const struct frame_site *place)
 {
 	uint64_t known = map_get(&walk->cache->jit_runtimes, place->key.module);
@@ -35,23 +31,6 @@ static const struct step *by_instructions(struct walk *walk, const struct frame_
 	return walk_step_as(walk, place, place->key.mode, true);
 }
 
-static struct saved_value at_cfa(int offset)
-{
-	return (struct saved_value){.kind = SAVED_AT_CFA, .offset = offset};
-}
-
-/* Generated code may use any register, whatever the calling convention says. */
-static struct frame_rule rule_from(const struct arch *arch, unsigned base, int offset)
-{
-	struct frame_rule rule = {
-		.cfa = {.kind = SAVED_IN_REGISTER, .base = base, .offset = offset},
-		.return_address = at_cfa(-(int)arch->word_size)};
-
-	for (unsigned i = 0; i < REGISTER_COUNT; i++)
-		rule.registers[i].kind = SAVED_UNKNOWN;
-	return rule;
-}
-
 static const struct step *record_step(struct walk *walk, bool is_at_top)
 {
 	const struct arch *arch = walk->arch;
@@ -59,9 +38,10 @@ static const struct step *record_step(struct walk *walk, bool is_at_top)
 	int word = arch->word_size;
 
 	if (!*step) {
-		struct frame_rule rule = rule_from(arch, arch->fp, 2 * word);
+		/* Generated code may use any register, whatever the calling convention says. */
+		struct frame_rule rule = rule_without_registers(arch, arch->fp, 2 * word);
 
-		rule.registers[arch->fp] = at_cfa(-2 * word);
+		rule.registers[arch->fp] = saved_at_cfa(-2 * word);
 		rule.cfa_is_bound = !is_at_top;
 		*step = step_cache_compile(walk->cache, arch, &rule);
 	}
@@ -198,40 +178,12 @@ static enum stack_end leave_by_instructions(struct walk *walk, enum jit_runtime 
 	return walk_choose_mode(arm, caller, thumb, &as_thumb);
 }
 
-/*
- * A trace runs in the frame of the interpreter, which jumped to it, and never returns. That frame
- * has its return address at the top, and is always entered by a direct call.
- */
-static enum stack_end leave_lua_trace(struct walk *walk, struct caller *caller)
-{
-	const struct arch *arch = walk->arch;
-	int word = arch->word_size;
-
-	for (int size = SMALLEST_LUA_FRAME; size <= LARGEST_LUA_FRAME; size += 2 * word) {
-		struct frame_site place;
-		uint64_t saved, pc;
-
-		if (!walk_read(walk, walk->registers.value[arch->sp] + size - word, word, &saved))
-			return walk->read_failure;
-		if (is_generated(walk, saved) || !walk_locate_return(walk, saved, &place, &pc) ||
-		    !place.step->follows_direct_call)
-			continue;
-
-		struct frame_rule rule = rule_from(arch, arch->sp, size);
-
-		if (arch->id == ARCH_AARCH64 || arch->id == ARCH_X86_64)
-			rule.registers[arch->fp] = at_cfa(-2 * word);
-		return walk_find_caller(walk, step_cache_compile(walk->cache, arch, &rule), caller);
-	}
-	return STACK_NO_RULE;
-}
-
 enum stack_end walk_find_jit_caller(struct walk *walk, struct caller *caller)
 {
 	enum jit_runtime runtime = runtime_of(walk, &walk->place);
 
 	if (runtime == RUNTIME_LUAJIT)
-		return leave_lua_trace(walk, caller);
+		return walk_leave_lua_frame(walk, caller);
 	if (runtime == RUNTIME_V8 && walk->place.key.is_return)
 		return leave_by_record(walk, runtime, caller);
 

@@ -67,6 +67,23 @@ const struct step *walk_step_as(struct walk *walk, const struct frame_site *plac
 	return step_cache_find(walk->cache, &key);
 }
 
+const struct step *walk_step_without_unknown_fp(struct walk *walk, const struct step *step,
+						enum code_mode mode)
+{
+	struct step_key key = walk->place.key;
+
+	if (step->cfa.kind != SAVED_IN_REGISTER ||
+	    register_is_known(&walk->registers, step->cfa.base) || walk->sp_is_bound ||
+	    (!walk->unwound_sp && __builtin_popcountll(walk->sample->registers.mask) > 2))
+		return step;
+	key.mode = mode;
+	key.lacks_fp = true;
+
+	const struct step *by_sp = step_cache_find(walk->cache, &key);
+
+	return by_sp->kind == STEP_RULE ? by_sp : step;
+}
+
 enum stack_end walk_choose_mode(enum stack_end arm, struct caller *caller, enum stack_end thumb,
 				const struct caller *as_thumb)
 {

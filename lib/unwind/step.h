@@ -69,7 +69,7 @@ struct step_cache {
 	struct map by_contents;
 	struct arena steps;
 	struct recent_return *recent_returns;	       /* see plain_frames.c; NULL until needed */
-	struct map hidden_callers;		       /* see go_switch.c */
+	struct map calls;			       /* see calls.c */
 	struct map jit_runtimes;		       /* by module, plus one */
 	const struct step *jit_records[ARCH_COUNT][2]; /* NULL until needed */
 };
@@ -104,6 +104,24 @@ static inline struct saved_value slot_from_register(struct saved_value cfa, stru
 	    __builtin_add_overflow(cfa.offset, slot.offset, &offset))
 		return slot;
 	return (struct saved_value){.kind = SAVED_AT_REGISTER, .base = cfa.base, .offset = offset};
+}
+
+static inline struct saved_value saved_at_cfa(int offset)
+{
+	return (struct saved_value){.kind = SAVED_AT_CFA, .offset = offset};
+}
+
+/* A frame with its return address at the top, whose caller's registers are unknown. */
+static inline struct frame_rule rule_without_registers(const struct arch *arch, unsigned base,
+						       int offset)
+{
+	struct frame_rule rule = {
+		.cfa = {.kind = SAVED_IN_REGISTER, .base = base, .offset = offset},
+		.return_address = saved_at_cfa(-(int)arch->word_size)};
+
+	for (unsigned i = 0; i < REGISTER_COUNT; i++)
+		rule.registers[i].kind = SAVED_UNKNOWN;
+	return rule;
 }
 
 /* What a step is made from. */

@@ -173,7 +173,7 @@ void step_cache_free(struct step_cache *cache)
 		map_free(steps, NULL);
 	array_free(&cache->by_module);
 	map_free(&cache->by_contents, NULL);
-	map_free(&cache->hidden_callers, NULL);
+	map_free(&cache->calls, NULL);
 	arena_free(&cache->steps);
 	map_free(&cache->jit_runtimes, NULL);
 	memset(cache->jit_records, 0, sizeof(cache->jit_records));

@@ -131,7 +131,7 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 		}
 	}
 	plan->kind = choose_method(cache, key, &site, plan);
-	if (plan->kind == STEP_RULE && plan->object)
+	if (plan->object)
 		step_plan_mind_exceptions(key->arch, &site, plan);
 	/* No clone() saves its return address, and without its function the search is long. */
 	plan->is_in_clone = !(plan->has_rule_from_code &&

@@ -120,12 +120,15 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 			    .sample = sample,
 			    .frames = frames,
 			    .max_frames = unwinder->max_frames};
+	struct goroutine goroutine;
 	uint64_t pc;
 	bool has_pc = read_sample(unwinder, &walk, &pc);
 	bool has_copy = walk.arch && (sample->stack.size || sample->stack.requested);
 	enum stack_end end = why_pc_alone(unwinder, sample, has_copy);
 
-	frames->count = frames->outermost_sp = 0;
+	if (sample->runtime_notes.size && goroutine_from_notes(sample->runtime_notes, &goroutine))
+		walk.goroutine = &goroutine;
+	frames->count = frames->outermost_sp = frames->hole.end = 0;
 	step_cache_trim(&unwinder->cache);
 	if (sample->in_kernel && end == STACK_NOT_RECORDED)
 		return end;

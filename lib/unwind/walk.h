@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/unwind/step.h"
+#include "model/goroutine.h"
 #include "unwind/unwinder.h"
 
 /* Success, where a function returns why the chain ends. No walk ends with STACK_LOST. */
@@ -20,6 +21,7 @@ struct walk {
 	const struct raw_sample *sample;
 	const struct mapping *last_mapping;
 	uint64_t copy_start;
+	const struct goroutine *goroutine; /* or NULL */
 
 	struct frames *frames;
 	size_t max_frames;
@@ -31,6 +33,7 @@ struct walk {
 	struct registers registers;
 	bool sp_is_bound; /* the true one is at or above it */
 	bool left_the_stack;
+	uint64_t unwound_sp; /* how far libgcc has come with an exception, on 32-bit ARM; or 0 */
 
 	enum stack_end read_failure; /* why walk_read() last failed */
 };
@@ -55,6 +58,13 @@ bool walk_locate_return(struct walk *walk, uint64_t saved, struct frame_site *pl
 /* The same place read in another way. */
 const struct step *walk_step_as(struct walk *walk, const struct frame_site *place,
 				enum code_mode mode, bool ignores_cfi);
+
+/*
+ * A rule by sp in place of one by a register that was never at hand: of a blocked thread /proc
+ * tells only sp and pc, and libgcc overwrites the registers that it saved.
+ */
+const struct step *walk_step_without_unknown_fp(struct walk *walk, const struct step *step,
+						enum code_mode mode);
 
 /* The outcome for code that was read both as ARM, which gave `caller`, and as Thumb. */
 enum stack_end walk_choose_mode(enum stack_end arm, struct caller *caller, enum stack_end thumb,
@@ -85,9 +95,28 @@ bool walk_jit_has_kernel_record(struct walk *walk, const struct frame_site *plac
 /* The caller of generated code. */
 enum stack_end walk_find_jit_caller(struct walk *walk, struct caller *caller);
 
+/* The caller of a trace of LuaJIT's, or of its interpreter. */
+enum stack_end walk_leave_lua_frame(struct walk *walk, struct caller *caller);
+
+/* The same for a frame that no rule has left; false unless it is in that interpreter. */
+bool walk_leave_lua_interpreter(struct walk *walk, struct caller *caller);
+
+/* Adds the callers of one of Go's switches of stack, up to the first with a frame. */
+bool walk_join_goroutine(struct walk *walk);
+
+/* Whether the frames are those of Go's scheduler, entered by a goroutine that it has let go. */
+bool walk_is_go_scheduler(const struct walk *walk);
+
 /* The caller of a STEP_UNWIND_CONTEXT, if anything is left that shows it. */
 enum stack_end walk_leave_unwind_context(struct walk *walk, const struct step *step,
 					 struct caller *caller);
+
+/* Whether a saved value follows a call of the outermost frame's function. Sets the caller's place.
+ */
+bool walk_is_own_return(struct walk *walk, uint64_t saved, struct caller *caller);
+
+/* Sets the place of a caller of which all else is known, if the code proves it. */
+bool walk_find_lost_return(struct walk *walk, struct caller *caller);
 
 /* Adds the first frame and all its callers, for a sample with a copy. */
 enum stack_end walk_from_site(struct walk *walk, const struct frame_site *first);

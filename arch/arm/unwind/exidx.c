@@ -58,6 +58,16 @@ static bool open_opcodes(const struct code_site *site, uint64_t entry, struct op
 	return !opcodes->more.failed && opcodes->more.left / 4 >= opcodes->words_left;
 }
 
+uint64_t start_of_exidx_entry(const struct code_site *site)
+{
+	struct opcodes opcodes;
+	uint64_t entry;
+
+	return find_entry(&site->exidx, site->pc, &entry) && open_opcodes(site, entry, &opcodes)
+		       ? read_prel31(&site->exidx, entry)
+		       : 0;
+}
+
 static uint8_t next_opcode(struct opcodes *opcodes)
 {
 	if (!opcodes->bytes_left) {

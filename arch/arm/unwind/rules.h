@@ -22,6 +22,9 @@ bool rule_from_prologue(const struct code_site *site, enum isa isa, struct frame
 bool rule_from_nearest_prologue(const struct code_site *site, enum isa isa,
 				struct frame_rule *rule);
 
+/* 0 unless the entry has a rule. */
+uint64_t start_of_exidx_entry(const struct code_site *site);
+
 /* From .ARM.exidx, which holds only where the frame is whole. */
 bool rule_from_exidx(const struct code_site *site, struct frame_rule *rule);
 

@@ -55,10 +55,11 @@ CUT(cut_without_rule,
     "it with -fasynchronous-unwind-tables; assembly needs .cfi directives instead");
 CUT(cut_by_go_runtime,
     "Go's runtime had left the goroutine's stack, to collect garbage, grow that stack or take a "
-    "signal; no build flag changes that, but a profile from runtime/pprof has those callers");
+    "signal, and that stack was not read; record for longer, with the default --call-graph and no "
+    "--native-only, as a user who may trace the process");
 CUT(cut_by_exception,
-    "the unwinder that delivers C++ exceptions had overwritten its own return address; the "
-    "samples of the search before that, under __cxa_throw, show who throws");
+    "the delivery of a C++ exception had overwritten a return address, and the code does not show "
+    "which it was; the samples of the search before that, under __cxa_throw, show who throws");
 CUT(cut_in_kernel, "a 32-bit ARM kernel loses its own callers in prologues and assembly; the user "
 		   "frames above the [unknown] one are right, and an event with :u has only those");
 CUT(cut_when_behind, "the recorder fell behind and kept only the pc; record with a lower -F");

@@ -1,0 +1,71 @@
+/*
+ * LuaJIT's interpreter has one frame, in which its traces run too. That has its return address at
+ * the top, and is always entered by a direct call.
+ */
+#include "lib/unwind/calls.h"
+#include "model/generated_code.h"
+#include "object/cfi.h"
+
+/* The frame has at least this size, and a trace and its exit add at most that. */
+#define SMALLEST_FRAME 64
+#define LARGEST_FRAME 2304
+
+/* The start of the code that one entry of the unwind tables describes; 0 if there is none. */
+static uint64_t start_of_entry(const struct walk *walk, const struct code_function *function,
+			       uint64_t address)
+{
+	struct code_site site = {.pc = address};
+
+	if (!walk->arch->start_of_table_entry)
+		return function->symbol->address;
+	object_exception_tables(function->object, &site);
+	return walk->arch->start_of_table_entry(&site);
+}
+
+static bool calls_own_code(struct walk *walk, const struct frame_site *place)
+{
+	struct code_function own, callee;
+
+	if (!walk_own_function(walk, &own) || !walk_find_callee(walk, &place->key, &callee) ||
+	    callee.module != own.module)
+		return false;
+
+	uint64_t start = start_of_entry(walk, &own, own.symbol->address);
+
+	return start && start == start_of_entry(walk, &callee, callee.symbol->address);
+}
+
+enum stack_end walk_leave_lua_frame(struct walk *walk, struct caller *caller)
+{
+	const struct arch *arch = walk->arch;
+	bool is_trace = walk->place.step->kind == STEP_JIT;
+	/* Only the exit from a trace leaves sp unaligned. */
+	int word = arch->word_size, stride = is_trace ? 2 * word : word;
+
+	for (int size = SMALLEST_FRAME; size <= LARGEST_FRAME; size += stride) {
+		struct frame_site place;
+		uint64_t saved, pc;
+
+		if (!walk_read(walk, walk->registers.value[arch->sp] + size - word, word, &saved))
+			return walk->read_failure;
+		if (!walk_locate_return(walk, saved, &place, &pc) ||
+		    !place.step->follows_direct_call ||
+		    (!is_trace && !calls_own_code(walk, &place)))
+			continue;
+
+		struct frame_rule rule = rule_without_registers(arch, arch->sp, size);
+
+		if (word == 8)
+			rule.registers[arch->fp] = saved_at_cfa(-2 * word);
+		return walk_find_caller(walk, step_cache_compile(walk->cache, arch, &rule), caller);
+	}
+	return STACK_NO_RULE;
+}
+
+bool walk_leave_lua_interpreter(struct walk *walk, struct caller *caller)
+{
+	const struct module *module =
+		recording_module(walk->cache->recording, walk->place.key.module);
+
+	return jit_runtime_of(module) == RUNTIME_LUAJIT && !walk_leave_lua_frame(walk, caller);
+}
