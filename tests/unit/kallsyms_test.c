@@ -52,6 +52,23 @@ static void a_function_reaches_to_the_next_symbol(void **state)
 	assert_string_equal(name_at(kallsyms, 0x1000, NULL), "none");
 }
 
+static void padding_and_the_ends_of_sections_are_no_functions(void **state)
+{
+	AUTO(kallsyms) *kallsyms =
+		from_text("1000 T first\n1030 T __pfx_second\n1040 T second\n"
+			  "1080 T __sched_text_end\n1100 T __lock_text_end\n"
+			  "1100 T third\n1200 T _etext\n"
+			  "9000 t own\t[m]\n9030 t __pfx_last\t[m]\n9040 t last\t[m]\n");
+
+	(void)state;
+	assert_string_equal(name_at(kallsyms, 0x102f, NULL), "first");
+	assert_string_equal(name_at(kallsyms, 0x1037, NULL), "none");
+	assert_string_equal(name_at(kallsyms, 0x1040, NULL), "second");
+	assert_string_equal(name_at(kallsyms, 0x1090, NULL), "none");
+	assert_string_equal(name_at(kallsyms, 0x1100, NULL), "third");
+	assert_string_equal(name_at(kallsyms, 0x9037, "[m]"), "none");
+}
+
 static void a_module_has_only_its_own_names(void **state)
 {
 	AUTO(kallsyms) *kallsyms = from_text(listing);
@@ -102,6 +119,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_function_reaches_to_the_next_symbol),
+		cmocka_unit_test(padding_and_the_ends_of_sections_are_no_functions),
 		cmocka_unit_test(a_module_has_only_its_own_names),
 		cmocka_unit_test(the_load_address_is_text_or_stext_or_hidden),
 		cmocka_unit_test(reading_stops_past_the_address),

@@ -47,13 +47,12 @@ struct kallsyms *kallsyms_create(int fd)
 	return kallsyms;
 }
 
-/* Lower for the name that a programmer would use; highest for the bounds of sections. */
+/* Lower for the name that a programmer would use; highest for the starts of sections. */
 static size_t oddity_of(const char *name)
 {
 	if (!name)
 		return SIZE_MAX;
-	if (name[0] == '_' && (text_ends_with(name, "text") || text_ends_with(name, "text_start") ||
-			       text_ends_with(name, "text_end")))
+	if (name[0] == '_' && (text_ends_with(name, "text") || text_ends_with(name, "text_start")))
 		return SIZE_MAX - 1;
 	return strspn(name, "_");
 }
@@ -83,14 +82,19 @@ static const char *module_of(const struct kallsyms_entry *entry)
 	return entry->name + strlen(entry->name) + 1;
 }
 
-/* Notes the bounds of the kernel's code, and returns false for an end. */
-static bool note_bound(struct kallsyms *kallsyms, uint64_t address, const char *name)
+/* The end of a section, or the padding before an x86 function, in which thunks can run. */
+static bool is_end_of_code(const char *name)
+{
+	return text_starts_with(name, "__pfx_") || text_ends_with(name, "_text_end") ||
+	       !strcmp(name, "_etext") || !strcmp(name, "_einittext");
+}
+
+static void note_start(struct kallsyms *kallsyms, uint64_t address, const char *name)
 {
 	if (!strcmp(name, "_text"))
 		kallsyms->text = address;
 	if (!strcmp(name, "_stext"))
 		kallsyms->stext = address;
-	return strcmp(name, "_etext") != 0 && strcmp(name, "_einittext") != 0;
 }
 
 static void add_line(struct kallsyms *kallsyms, char *line)
@@ -103,22 +107,23 @@ static void add_line(struct kallsyms *kallsyms, char *line)
 	char type = line[0], *name = line + 2;
 	bool is_code = type == 't' || type == 'T' || type == 'w' || type == 'W';
 
-	/* Mapping symbols, and the padding before each x86 function. */
-	if (name[0] == '$' || (name[0] == '_' && text_starts_with(name, "__pfx_")))
+	if (name[0] == '$') /* a mapping symbol */
 		return;
 
 	size_t length = strlen(name);
 	char *tab = name[length - 1] == ']' ? strchr(name, '\t') : NULL;
 
-	if (tab) {
+	if (tab)
 		*tab = '\0';
+	is_code &= name[0] != '_' || !is_end_of_code(name);
+	if (tab) {
 		array_push(&kallsyms->loaded,
 			   (struct kallsyms_entry){address,
 						   keep(kallsyms, is_code ? name : NULL, length)});
 		return;
 	}
 	if (name[0] == '_' && name[1] != '_')
-		is_code &= note_bound(kallsyms, address, name);
+		note_start(kallsyms, address, name);
 	add_core(kallsyms, address, is_code ? name : NULL, length);
 }
 
