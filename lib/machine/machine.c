@@ -15,6 +15,7 @@ struct process {
 	char *arguments; /* or NULL */
 	size_t task_count;
 	uint64_t gaps_seen, forgotten_at; /* the latter is the gap after which it started afresh */
+	bool swaps_code;		  /* it has put one file's code where another's was */
 	bool is_in_doubt;		  /* since a gap, and nobody has been told */
 };
 
@@ -165,7 +166,8 @@ static struct task *new_task(struct machine *machine, struct process *process, u
 /* Whether the host shows the code of each of the process's files where it was. */
 static bool has_same_files(const struct machine *machine, const struct process *process)
 {
-	if (!machine->host->read_maps)
+	/* One that swaps its libraries may have swapped them back. */
+	if (!machine->host->read_maps || process->swaps_code)
 		return false;
 
 	AUTO_MAPS struct process_maps maps = machine->host->read_maps(process->pid);
@@ -218,6 +220,7 @@ static void inherit_mappings(struct machine *machine, const struct process *pare
 			     struct process *child)
 {
 	child->arch = parent->arch;
+	child->swaps_code = parent->swaps_code;
 	child->program_module = parent->program_module;
 	child->arguments = copy_of(parent->arguments);
 	child->is_in_doubt = parent->is_in_doubt || (machine->gap_count && !parent->space.count);
@@ -255,7 +258,7 @@ static void apply_comm(struct machine *machine, const struct record *record)
 	if (!record->comm.is_exec)
 		return;
 	start_image(task->process);
-	task->process->is_in_doubt = false;
+	task->process->is_in_doubt = task->process->swaps_code = false;
 	if (machine->host->read_arguments)
 		task->process->arguments = machine->host->read_arguments(machine->host, record);
 }
@@ -277,6 +280,15 @@ static void apply_exit(struct machine *machine, const struct record *record)
 	task->exit_time = record->time;
 }
 
+static bool replaces_code(const struct machine *machine, const struct process *process,
+			  const struct mapping *mapping)
+{
+	const struct mapping *old = address_space_find(&process->space, mapping->start);
+
+	return old && old->executable && old->module != mapping->module &&
+	       recording_module(machine->recording, old->module)->kind == MODULE_FILE;
+}
+
 static void apply_mapping(struct machine *machine, const struct record *record)
 {
 	if (record->mapping.in_kernel) {
@@ -296,6 +308,7 @@ static void apply_mapping(struct machine *machine, const struct record *record)
 	if (module->kind == MODULE_FILE && mapping.executable) {
 		process->arch = process->arch ?: module->arch;
 		process->program_module = process->program_module ?: mapping.module;
+		process->swaps_code |= replaces_code(machine, process, &mapping);
 	}
 
 	struct mapping text = {0};

@@ -131,6 +131,18 @@ static void after_a_possible_gap_only_confirmed_names_stay(void **state)
 			    ->comm);
 }
 
+static void a_process_that_swaps_libraries_keeps_no_names_over_a_gap(void **state)
+{
+	struct fixture *fixture = *state;
+
+	fixture->host->read_maps = read_maps;
+	exec(fixture, 10, "first");
+	map(fixture, 10, 0x8000, "/absent/second");
+	map(fixture, 10, 0x8000, "/absent/first");
+	apply(fixture, 0, 0, (struct record){.type = RECORD_GAP});
+	assert_string_equal(module_at(fixture, 10, 10, 0x8000)->name, "[unknown]");
+}
+
 static void a_reused_pid_starts_afresh(void **state)
 {
 	struct fixture *fixture = *state;
@@ -216,6 +228,9 @@ int main(void)
 						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(after_a_possible_gap_only_confirmed_names_stay,
 						set_up, tear_down),
+		cmocka_unit_test_setup_teardown(
+			a_process_that_swaps_libraries_keeps_no_names_over_a_gap, set_up,
+			tear_down),
 		cmocka_unit_test_setup_teardown(a_process_outlives_its_leader_and_many_other_exits,
 						set_up, tear_down),
 		cmocka_unit_test_setup_teardown(each_process_has_its_own_jit_module, set_up,

@@ -61,7 +61,9 @@ WARNING_KIND(sampling_throttled, WARNING_THROTTLED, SERIOUS, "sampling paused {t
 WARNING_KIND(mappings_lost, WARNING_LOST_SAMPLES, SERIOUS, "a ring overflowed",
 	     "a ring overflowed and {certain?lost reports of mappings, so samples are [unknown] "
 	     "from there|may have lost reports of mappings, so samples of a process that changed "
-	     "just then are [unknown]} until /proc has been read again; use a larger ring (-m)");
+	     "just then are [unknown]} until /proc has been read again"
+	     "{certain?|, or misnamed if it changed back, and the count of lost samples is rough}; "
+	     "use a larger ring (-m)");
 
 WARNING_KIND(no_address_came, WARNING_NO_DATA_ADDRESS, SERIOUS, "no data addresses",
 	     "no sample came with a data address; page faults have them: -e page-faults -d");
