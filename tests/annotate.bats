@@ -98,6 +98,21 @@ record_copy() {
 	assert_output --partial 'not found'
 }
 
+@test "a source is checked by its MD5 sum where there is one, and else the listing says so" {
+	record_copy
+	run -0 armprof annotate
+	assert_output --partial 'checked by its date only'
+	clang -O2 -gdwarf-5 -o app tree/src/chain.c
+	record ./app 60
+	touch -d tomorrow tree/src/chain.c
+	run -0 armprof annotate
+	refute_output --regexp 'date only|may have moved'
+	sed -i '1i /* A new line. */' tree/src/chain.c
+	touch -d yesterday tree/src/chain.c
+	run -0 armprof annotate
+	assert_output --regexp 'not what was compiled.*chain.c'
+}
+
 @test "a rebuilt binary's instructions are never shown" {
 	record_copy
 	mkdir kept

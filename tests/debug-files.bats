@@ -229,3 +229,16 @@ by_build_id() {
 	addr2line -afi -e "$library" <addresses >theirs
 	"$ROOT/tests/tools/compare-frames" ours theirs --gnu
 }
+
+@test "inlined calls that nest past the limit are said to be left out" {
+	{
+		echo 'int main(void) {'
+		printf '{ volatile int v%d = 0;\n' {1..1100}
+		echo 'for (volatile int i = 0; i < 50000000; i++);'
+		printf '}%.0s' {0..1100}
+	} >deep.c
+	gcc -O0 -g -o deep deep.c
+	record ./deep
+	report -s function
+	assert_warning missing-symbols 'nests inlined calls over 1024 deep'
+}

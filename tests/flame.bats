@@ -32,6 +32,7 @@ width_of() {
 	armprof record -q -e page-faults/period=1/u ./store
 	run -0 page_data --with-source
 	assert_output --partial 'the hot line'
+	armprof flame --with-source --format html | grep -q 'checked by its date only'
 	run -0 page_data
 	refute_output --partial 'the hot line'
 	touch -d tomorrow page.cpp

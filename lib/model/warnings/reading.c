@@ -33,6 +33,11 @@ WARNING_KIND(no_instructions, "no-instructions", SERIOUS, "no instructions",
 WARNING_KIND(source_not_found, "no-source", SERIOUS, "{path:file} not found",
 	     "source file {path} not found; give its tree with --source-dir or --source-map");
 
+WARNING_KIND(sources_unchecked, WARNING_UNCHECKED_BINARIES, ROUTINE,
+	     "source is checked by its date only",
+	     "the debug information has no checksums of some source files, so one is quoted if it "
+	     "is no newer than its binary; clang's -gdwarf-5 gives them");
+
 WARNING_KIND(no_source_lines, "no-source", SERIOUS, "no source lines",
 	     "no source lines for {function}; build with -g, or give its debug file with "
 	     "--debug-dir");

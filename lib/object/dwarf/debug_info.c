@@ -10,6 +10,8 @@
 #include "lib/object/elf/library_memory.h"
 #include "lib/object/go/go_code.h"
 #include "lib/object/state.h"
+#include "line_header.h"
+#include "object/source_sums.h"
 #include "source_entries.h"
 
 #define FIRST_LIBDW_WITH_PACKAGES "0.191"
@@ -260,6 +262,38 @@ void object_find_frames(struct object *object, uint64_t elf_vaddr, bool lines,
 		frame = lines ? place_of_call(object, unit, die) : (struct object_frame){0};
 	}
 	array_push(frames, frame);
+	if (tree->is_cut && !object->problem)
+		note_lack(object, error_new("%s nests inlined calls over %d deep, and the deeper "
+					    "ones are left out; build it with less inlining",
+					    object->file->path, LIMIT_DWARF_DEPTH));
+}
+
+static struct cursor sums_at(struct object *object, uint64_t elf_vaddr)
+{
+	WATCH_LIBRARY_MEMORY();
+	struct unit *unit = find_unit(object, elf_vaddr);
+
+	return unit ? line_header_sums(&object->debug_info->main, object_dwarf_file(object),
+				       die_number(&unit->die, DW_AT_stmt_list, UINT64_MAX))
+		    : (struct cursor){0};
+}
+
+static bool holds_sum(struct cursor sums, const uint8_t *sum)
+{
+	return sums.left && memmem(sums.at, sums.left, sum, SOURCE_SUM_SIZE);
+}
+
+/* An assembler writes zeroes for a file whose sum it was not told. */
+bool object_has_source_sums(struct object *object, uint64_t elf_vaddr)
+{
+	struct cursor sums = sums_at(object, elf_vaddr);
+
+	return sums.left && !holds_sum(sums, (const uint8_t[SOURCE_SUM_SIZE]){0});
+}
+
+bool object_lists_source_sum(struct object *object, uint64_t elf_vaddr, const uint8_t *sum)
+{
+	return holds_sum(sums_at(object, elf_vaddr), sum);
 }
 
 void debug_info_destroy(struct debug_info *info)

@@ -2,8 +2,6 @@
 
 #include <dwarf.h>
 
-#define LIMIT_DWARF_DEPTH 1024
-
 struct tree_reader {
 	struct inline_tree *tree;
 	struct symbols ranges;
@@ -62,11 +60,19 @@ static void add_function(struct tree_reader *reader, Dwarf_Die *die)
 		reader->tree->calls.count--;
 }
 
+static bool enter(struct tree_reader *reader, Dwarf_Die *parent, unsigned depth, Dwarf_Die *child)
+{
+	if (dwarf_child(parent, child))
+		return false;
+	reader->tree->is_cut |= depth > LIMIT_DWARF_DEPTH;
+	return depth <= LIMIT_DWARF_DEPTH;
+}
+
 static void read_functions(struct tree_reader *reader, Dwarf_Die *parent, unsigned depth)
 {
 	Dwarf_Die die;
 
-	if (depth > LIMIT_DWARF_DEPTH || dwarf_child(parent, &die))
+	if (!enter(reader, parent, depth, &die))
 		return;
 	do {
 		int tag = dwarf_tag(&die);
@@ -83,7 +89,7 @@ static void read_calls(struct tree_reader *reader, Dwarf_Die *parent, uint32_t c
 {
 	Dwarf_Die die;
 
-	if (depth > LIMIT_DWARF_DEPTH || dwarf_child(parent, &die))
+	if (!enter(reader, parent, depth, &die))
 		return;
 	do {
 		int tag = dwarf_tag(&die);

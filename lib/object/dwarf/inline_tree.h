@@ -8,6 +8,8 @@
 #include "lib/object/elf/elf_file.h"
 #include "model/symbol_table.h"
 
+#define LIMIT_DWARF_DEPTH 1024
+
 struct inlined_call {
 	Dwarf_Die die;
 	uint32_t outer;		    /* the call or function that it lies in, or 0 */
@@ -21,6 +23,7 @@ struct inline_tree {
 	struct map calls_by_function;	  /* tables like that one */
 	Dwarf_Die unit;
 	const struct elf_file *file;
+	bool is_cut;		   /* by that limit */
 	bool has_nested_functions; /* those inside types and functions, which take a longer walk */
 };
 

@@ -117,13 +117,40 @@ static void sum_lines(const struct listing *listing, struct intern_table *lines)
 	}
 }
 
-/* Says of each sampled file that it is missing, or that it may not be what was compiled. */
-static void check_sources(const struct listing *listing, struct listing_printer *printer,
+static enum source_check flag_if_stale(const struct profile *profile, uint32_t location,
+				       const struct source_file *file,
+				       const struct terminal *terminal)
+{
+	enum source_check check = source_file_check(file, profile, location);
+	uint32_t module = recording_location(profile->recording, location)->module;
+
+	if (check == SOURCE_DIFFERS)
+		terminal_paragraph(
+			terminal, STYLE_WARNING,
+			"Source is not what was compiled, so its lines may have moved: %s",
+			file->path);
+	if (check == SOURCE_NEWER)
+		terminal_paragraph(terminal, STYLE_WARNING,
+				   "Source is newer than the %s, so its lines may have moved: %s",
+				   object_store_get(profile->store, module) ? "binary"
+									    : "recording",
+				   file->path);
+	return check;
+}
+
+static void print_heading(const struct terminal *terminal, bool is_dated)
+{
+	fputc('\n', terminal->out);
+	terminal_paragraph(terminal, STYLE_HEADING, "  Share  Samples  Hottest lines%s",
+			   is_dated ? " (source checked by its date only)" : "");
+}
+
+/* Says which sampled files are missing or stale. Returns whether one has only its date for it. */
+static bool check_sources(const struct listing *listing, struct listing_printer *printer,
 			  const struct hot_line *lines, size_t count)
 {
-	int64_t built = listing->object ? object_modified(listing->object) : 0;
 	struct map seen = {0};
-	bool missed_one = false;
+	bool missed_one = false, is_dated = false;
 
 	for (size_t i = 0; i < count; i++) {
 		const struct source_file *file = source_files_get(&printer->sources, lines[i].file);
@@ -134,13 +161,12 @@ static void check_sources(const struct listing *listing, struct listing_printer 
 		if (!file->path && !missed_one)
 			WARN(printer->notes, source_not_found, FIGURE(path, file->named));
 		missed_one |= !file->path;
-		if (file->path && built && file->modified > built)
-			terminal_paragraph(
-				printer->terminal, STYLE_WARNING,
-				"Source is newer than the binary, so its lines may have moved: %s",
-				file->path);
+		if (file->path)
+			is_dated |= flag_if_stale(listing->profile, listing->subject.location, file,
+						  printer->terminal) == SOURCE_OLDER;
 	}
 	map_free(&seen, NULL);
+	return is_dated;
 }
 
 static void print_numbered_line(const struct listing *listing, struct listing_printer *printer,
@@ -204,14 +230,11 @@ void listing_print_lines(const struct listing *listing, struct listing_printer *
 	struct hot_line *lines = table.items;
 
 	array_sort_items(lines, table.count, sizeof(*lines), compare_weights);
-	check_sources(listing, printer, lines, table.count);
-	if (table.count) {
-		fputc('\n', printer->terminal->out);
-		terminal_paragraph(printer->terminal, STYLE_HEADING,
-				   "  Share  Samples  Hottest lines");
-	} else if (listing->object) {
+	if (table.count)
+		print_heading(printer->terminal,
+			      check_sources(listing, printer, lines, table.count));
+	else if (listing->object)
 		WARN(printer->notes, no_source_lines, FIGURE(function, listing->symbol->bare_name));
-	}
 	for (size_t i = 0; i < MIN(table.count, HOTTEST_LINES); i++) {
 		listing_print_share(listing, printer->terminal, lines[i].samples, lines[i].weight);
 		fputs("  ", printer->terminal->out);

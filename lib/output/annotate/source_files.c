@@ -2,9 +2,19 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 
 #define LIMIT_SOURCE_FILE (64U << 20)
+
+#ifdef WITHOUT_LIBIBERTY
+#define HAS_MD5 false
+#define md5_buffer(bytes, size, sum) ((void)0)
+#else
+#define HAS_MD5 true
+/* libiberty does not install its header for this. */
+void *md5_buffer(const char *bytes, size_t size, void *sum);
+#endif
 
 static void split_lines(struct source_file *file)
 {
@@ -44,6 +54,7 @@ static bool try_path(struct source_file *file, char *path)
 	}
 	file->path = path;
 	file->modified = status.st_mtime;
+	md5_buffer((const char *)file->text.bytes, file->text.size, file->sum);
 	split_lines(file);
 	return true;
 }
@@ -104,6 +115,48 @@ const struct source_file *source_files_get(struct source_files *files, const cha
 const char *source_file_line(const struct source_file *file, uint32_t line)
 {
 	return line && line <= file->lines.count ? file->lines.items[line - 1] : NULL;
+}
+
+static struct object *object_at(const struct profile *profile, uint32_t location)
+{
+	return object_store_get(profile->store,
+				recording_location(profile->recording, location)->module);
+}
+
+bool source_has_sum(const struct profile *profile, uint32_t location)
+{
+	uint32_t module = recording_location(profile->recording, location)->module;
+	struct object *object = object_at(profile, location);
+
+	return HAS_MD5 && object &&
+	       recording_module(profile->recording, module)->kind == MODULE_FILE &&
+	       object_has_source_sums(object, symbolizer_address(profile->symbolizer, location));
+}
+
+/* In seconds since 1970; INT64_MAX if no run tells. */
+static int64_t first_end(const struct recording *recording)
+{
+	int64_t end = INT64_MAX;
+
+	array_for_each(run, &recording->runs)
+		if (run->wall_time)
+			end = MIN(end, (int64_t)((run->wall_time + run->duration_ns) / NS_PER_S));
+	return end;
+}
+
+enum source_check source_file_check(const struct source_file *file, const struct profile *profile,
+				    uint32_t location)
+{
+	struct object *object = object_at(profile, location);
+	int64_t built = object ? object_modified(object) : 0;
+
+	if (!source_has_sum(profile, location))
+		return file->modified > (built ?: first_end(profile->recording)) ? SOURCE_NEWER
+										 : SOURCE_OLDER;
+	return object_lists_source_sum(object, symbolizer_address(profile->symbolizer, location),
+				       file->sum)
+		       ? SOURCE_SAME
+		       : SOURCE_DIFFERS;
 }
 
 static void destroy_file(void *pointer)

@@ -1,5 +1,6 @@
 #include "flame_graph.h"
 
+#include "lib/output/annotate/source_files.h"
 #include "model/script_code.h"
 #include "profile/quality.h"
 
@@ -113,7 +114,10 @@ static uint32_t add_line(struct flame_graph *graph, const struct tally *tally, u
 	uint32_t index = intern(&graph->lines, &key);
 	struct flame_line *line = intern_item(&graph->lines, index);
 
-	line->module = recording_location(graph->profile->recording, location)->module;
+	if (!line->weight && graph->options->with_source &&
+	    !source_has_sum(graph->profile, location))
+		WARN(&graph->profile->recording->warnings, sources_unchecked);
+	line->location = location;
 	line->weight += tally->weight;
 	return index + 1;
 }
@@ -233,7 +237,7 @@ struct flame_graph *flame_graph_create(struct profile *profile, const struct fla
 		.options = options,
 		.frames.strings = &profile->recording->strings,
 		.nodes = INTERN_TABLE(sizeof(struct flame_node), sizeof(struct flame_node)),
-		.lines = INTERN_TABLE(offsetof(struct flame_line, module),
+		.lines = INTERN_TABLE(offsetof(struct flame_line, location),
 				      sizeof(struct flame_line)),
 	};
 	for (enum side side = 0; side < SIDE_COUNT; side++)

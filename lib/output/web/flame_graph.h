@@ -30,7 +30,7 @@ struct flame_line {
 	const char *file;
 	uint32_t frame, number;
 	/* The key ends here. */
-	uint32_t module;
+	uint32_t location; /* one of its samples' */
 	uint64_t weight;
 };
 

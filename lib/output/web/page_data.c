@@ -30,15 +30,16 @@ static void put_frame(struct json *json, const struct flame_frame *frame)
 	json_end_object(json);
 }
 
-/* A file that is newer than the binary may have other lines by now. */
+/* A file that has changed may have other lines by now. */
 static void put_source(struct json *json, const struct flame_graph *graph,
 		       struct source_files *files, const struct flame_line *line)
 {
 	const struct source_file *file = source_files_get(files, line->file);
-	struct object *object = object_store_get(graph->profile->store, line->module);
 	const char *text = source_file_line(file, line->number);
+	enum source_check check =
+		text ? source_file_check(file, graph->profile, line->location) : SOURCE_DIFFERS;
 
-	if (!text || !object || file->modified > object_modified(object))
+	if (check == SOURCE_DIFFERS || check == SOURCE_NEWER)
 		return;
 
 	AUTO_FREE char *start = must_strndup(text + strspn(text, " \t"), LONGEST_SOURCE_LINE);
