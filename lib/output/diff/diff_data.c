@@ -32,9 +32,10 @@ static struct amounts figures_of(const struct diff *diff, const struct diff_even
 	double old = event->has_side[SIDE_OLD] ? rounded(diff, change->mean[SIDE_OLD]) : NAN;
 	double new = event->has_side[SIDE_NEW] ? rounded(diff, change->mean[SIDE_NEW]) : NAN;
 
-	return (struct amounts){{old, new, rounded(diff, new - old),
-				 diff_event_is_paired(event) ? rounded(diff, change->error) : NAN,
-				 rounded(diff, change->spread)}};
+	return (struct amounts){
+		{old, new, rounded(diff, new - old),
+		 diff_event_is_paired(event) ? rounded(diff, change_error(change)) : NAN,
+		 rounded(diff, change->spread)}};
 }
 
 static const char *key_name(const struct diff *diff)

@@ -45,7 +45,7 @@ static void add_row(struct table *table, const struct diff_event *event, const s
 	add_percent(table, row->significant ? style : STYLE_PLAIN, delta < 0 ? "-" : "+",
 		    diff_percent(event, delta));
 	add_percent(table, STYLE_PLAIN, "",
-		    isnan(delta) ? NAN : diff_percent(event, change->error));
+		    isnan(delta) ? NAN : diff_percent(event, change_error(change)));
 	if (isnan(change->spread))
 		table_add_empty(table);
 	else

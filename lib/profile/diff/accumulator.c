@@ -13,6 +13,7 @@ void accumulate(struct accumulator *sum, const struct diff_tables *tables,
 	series->sum += after - before;
 	series->sum_of_squares += after * after - before * before;
 	series->sampling_variance += portion->weight_squares * run->scale * run->scale;
+	series->wait_squares += portion->wait_squares * run->scale * run->scale;
 }
 
 struct change accumulated_change(const struct accumulator *sum, const struct event_series *event)

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* A wait is timed exactly, but the next run's differs by this share for no reason of its own. */
+#define WAIT_VARIATION 0.25
+
 static double normal_tail(double z)
 {
 	return erfc(z / M_SQRT2) / 2;
@@ -53,7 +56,14 @@ struct change change_between(const struct series series[SIDE_COUNT])
 	/* What the lower side lost could close that much of the gap. */
 	const struct series *lower = &series[change_delta(&change) > 0 ? SIDE_OLD : SIDE_NEW];
 	double size = fmax(fabs(change_delta(&change)) - lower->unseen / lower->runs, 0);
-	double noise = sqrt(fmax(sampling, variance_if_equal(series)));
+
+	if (!degrees)
+		change.error_of_waits =
+			WAIT_VARIATION * sqrt(2 * fmin(series[SIDE_OLD].wait_squares,
+						       series[SIDE_NEW].wait_squares));
+
+	double noise =
+		hypot(sqrt(fmax(sampling, variance_if_equal(series))), change.error_of_waits);
 
 	change.error = sqrt(sampling);
 	change.p_value = noise > 0 ? normal_tail(size / noise) : size > 0 ? 0 : 0.5;

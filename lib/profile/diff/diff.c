@@ -123,12 +123,15 @@ static void add_event(struct diff *diff, const struct profile *profile, uint32_t
 	const struct profile_totals *totals = &profile->totals.items[own_index];
 	double unseen = unseen_percent(profile, own_index);
 	struct run_total total = {
-		{index, diff->tables->runs.count - 1, (double)totals->kept_weight, 0},
+		{index, diff->tables->runs.count - 1, (double)totals->kept_weight, 0, 0},
 		(double)totals->weight * unseen / fmax(100 - unseen, 1e-3)};
 
-	array_for_each(tally, &profile->tallies)
-		if (tally->event == own_index)
-			total.kept.weight_squares += tally->weight_squares;
+	array_for_each(tally, &profile->tallies) {
+		if (tally->event != own_index)
+			continue;
+		total.kept.weight_squares += tally->weight_squares;
+		total.kept.wait_squares += tally_wait_squares(tally);
+	}
 	array_push(&diff->tables->totals, total);
 	series->unseen_percent = fmax(series->unseen_percent, unseen);
 	diff_measure(diff, profile, own_index, index, lineages);
@@ -272,6 +275,7 @@ static void sum_totals(struct diff_tables *tables)
 		series->sum += weight;
 		series->sum_of_squares += weight * weight;
 		series->sampling_variance += total->kept.weight_squares * run->scale * run->scale;
+		series->wait_squares += total->kept.wait_squares * run->scale * run->scale;
 		series->unseen += total->unseen * run->scale;
 	}
 }

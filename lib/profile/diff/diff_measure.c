@@ -100,6 +100,7 @@ static void add_own(struct code_weight *measurement, const struct portion *porti
 	measurement->has_samples = true;
 	measurement->own.weight += portion->weight;
 	measurement->own.weight_squares += portion->weight_squares;
+	measurement->own.wait_squares += portion->wait_squares;
 }
 
 void diff_measure(struct diff *diff, const struct profile *view, uint32_t event, uint32_t index,
@@ -117,7 +118,7 @@ void diff_measure(struct diff *diff, const struct profile *view, uint32_t event,
 		if (tally->event != event)
 			continue;
 		struct portion portion = {index, measurer.nothing.run, (double)tally->weight,
-					  tally->weight_squares};
+					  tally->weight_squares, tally_wait_squares(tally)};
 		uint32_t pc = profile_pc(view, tally), symbol = symbol_at(&measurer, pc);
 
 		add_own(&tables->measurements.items[symbol], &portion);

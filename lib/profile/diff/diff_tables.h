@@ -21,8 +21,16 @@ struct diff_run {
 /* Some of one run's samples of one event. */
 struct portion {
 	uint32_t event, run;
-	double weight, weight_squares;
+	double weight, weight_squares, wait_squares;
 };
+
+/* Its waits are taken to be of one length. */
+static inline double tally_wait_squares(const struct tally *tally)
+{
+	return tally->state > STATE_RUNNING ? (double)tally->weight * (double)tally->weight /
+						      (double)MAX(tally->samples, 1)
+					    : 0;
+}
 
 /* A symbol in one run, or the part of a function of the source that lies in one symbol. */
 struct code_weight {
