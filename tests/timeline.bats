@@ -127,6 +127,7 @@ load helpers/timeline
 	make_run cpu-clock <script >armprof.data
 	run -0 armprof report --timeline
 	assert_line 'No span stands out from the rest of the run.'
+	assert_line --partial "idle thread's stall can be missed"
 	sed '/ 4100 4500 /s/work/collect/' script | make_run cpu-clock >armprof.data
 	report --timeline
 	assert_span_count 1

@@ -27,6 +27,19 @@ percent() {
 		.rows[] | select(.function == \$name) | 100 * .$2 / \$all" <<<"$output")"
 }
 
+@test "callers whose shares overlap are said to" {
+	build_workload wander wander.c
+	record -o wander.data "$BATS_FILE_TMPDIR/wander" 200 20
+	operate armprof top --input wander.data <<-END
+		expect left
+		key / l e f t Enter c
+		expect Callers of left
+		expect recursive: shares overlap
+		key q
+		exit 0
+	END
+}
+
 @test "a recording's figures are report's, and the walk leads to a caller and to a line" {
 	report -i "$DATA" -s function --children
 	operate armprof top --input "$DATA" <<-END

@@ -105,6 +105,22 @@ start_idlers() {
 	run -1 armprof diff --fail-above 50 short.data long.data
 }
 
+@test "one wait that is a little longer is no certain change" {
+	record -o short.data sleep 0.8
+	record -o long.data sleep 1
+	run -2 --separate-stderr armprof diff --fail-above 2 --format json short.data long.data
+	assert_json '.gate == "inconclusive" and (.events[0].rows[0] | .error > 0.2 * .old)'
+}
+
+@test "the heading says how much of the time has no stack" {
+	record --call-graph fp sh -c 'for i in $(seq 150); do /bin/true; done'
+	report -s state
+	assert_json '.events[0].stacks | .unseen_percent > 5 and .unseen_percent <= 100'
+	run -0 armprof report -s state
+	assert_output --regexp '[0-9]+% of the time\s+without a stack'
+	refute_output --partial '100% of stacks'
+}
+
 @test "attaching finds threads that were asleep before, and interrupts none" {
 	start_idlers 40
 	record -p "$IDLERS" --duration 1s

@@ -1,7 +1,5 @@
 #include "showing.h"
 
-#include <string.h>
-
 #include "base/clock.h"
 #include "output/report.h"
 
@@ -22,21 +20,14 @@ struct browser_options top_browser_options(const struct top_options *options)
 		.window = MIN(MAX(RECENT / options->interval_ns, 1), HISTORY_INTERVALS)};
 }
 
-/* No string in JSON holds a line break, so all of them are its layout. */
 static void write_line(const struct report *report, uint64_t iteration)
 {
-	AUTO_FREE char *text = NULL;
-	size_t size;
-	FILE *memory = open_memstream(&text, &size);
+	struct json json = {.out = stdout};
 
-	if (!memory)
-		memory_exhausted();
-	report_write_json(report, memory);
-	fclose(memory);
-	printf("{\"iteration\": %llu,", (unsigned long long)iteration);
-	for (char *rest = text + 1, *line; (line = strsep(&rest, "\n"));)
-		fputs(line + strspn(line, " "), stdout);
-	putchar('\n');
+	json_begin_object(&json, NULL);
+	json_unsigned(&json, "iteration", iteration);
+	report_put_json(report, &json);
+	json_end_object(&json);
 }
 
 struct error *top_print_table(const struct top_options *options, struct profile *view,

@@ -9,6 +9,7 @@
 struct stack_quality {
 	uint64_t complete, truncated;
 	uint64_t without_user_part;
+	double unseen_percent; /* of `wall-clock`: the time that has no stack at all */
 	uint32_t module;       /* where most of the truncated stacks end */
 	enum stack_end reason; /* why most of those do */
 };
@@ -17,6 +18,9 @@ struct stack_quality quality_of_stacks(const struct profile *profile, uint32_t e
 
 /* Rounded down, so that 100.0 means all. */
 double quality_complete_percent(const struct stack_quality *quality);
+
+/* Of all the time, also that without a stack. */
+double quality_whole_percent(const struct stack_quality *quality);
 
 /* Why no sample of the event is there to show, and the remedy. The caller frees it. */
 char *quality_explain_empty(const struct profile *profile, uint32_t event);

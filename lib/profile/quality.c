@@ -42,7 +42,7 @@ struct stack_quality quality_of_stacks(const struct profile *profile, uint32_t e
 	AUTO_FREE uint32_t *outermost = find_outermost_nodes(recording);
 	struct stack_quality quality = {0};
 	struct map cuts = {0}; /* by module and reason; STACK_END_COUNT is any reason */
-	uint64_t most = 0;
+	uint64_t most = 0, time = 0, unseen = 0;
 
 	array_for_each(tally, &profile->tallies) {
 		const struct stack_node *root = recording_stack(recording, outermost[tally->stack]);
@@ -55,6 +55,8 @@ struct stack_quality quality_of_stacks(const struct profile *profile, uint32_t e
 		uint64_t samples =
 			tally->state > STATE_RUNNING ? tally->weight / NS_PER_MS : tally->samples;
 
+		time += tally->state ? tally->weight : 0;
+		unseen += root->caller == STACK_UNSEEN ? tally->weight : 0;
 		if (root->caller == STACK_COMPLETE)
 			quality.complete += samples;
 		if (root->caller == STACK_NO_USER_PART)
@@ -75,6 +77,7 @@ struct stack_quality quality_of_stacks(const struct profile *profile, uint32_t e
 		    map_get(&cuts, key_pair(quality.module, quality.reason)))
 			quality.reason = end;
 	map_free(&cuts, NULL);
+	quality.unseen_percent = time ? 100 * (double)unseen / (double)time : 0;
 	return quality;
 }
 
@@ -83,6 +86,13 @@ double quality_complete_percent(const struct stack_quality *quality)
 	uint64_t all = quality->complete + quality->truncated;
 
 	return all ? floor(1000 * (double)quality->complete / (double)all) / 10 : 0;
+}
+
+double quality_whole_percent(const struct stack_quality *quality)
+{
+	return floor(quality_complete_percent(quality) * (100 - quality->unseen_percent) / 10 +
+		     1e-6) /
+	       10;
 }
 
 static const struct warning_kind *explain_missing_rule(const struct run *run,

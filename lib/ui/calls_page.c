@@ -83,6 +83,17 @@ static const char *explain_absence(const struct page *page, const struct excerpt
 	return *page->search ? "None matches." : "There are none.";
 }
 
+/* Under recursion, one sample has several callers or callees. */
+static bool rows_overlap(const struct page *page)
+{
+	const struct neighbours *found = page->state;
+	uint64_t sum = page->kind == &callers_page ? 0 : found->self;
+
+	for (size_t i = 0; i < page->count; i++)
+		sum += found->list.items[i].weight;
+	return sum > found->inclusive;
+}
+
 static void draw(struct page *page, struct excerpt *excerpt, const struct terminal *terminal)
 {
 	const struct neighbours *found = page->state;
@@ -98,7 +109,9 @@ static void draw(struct page *page, struct excerpt *excerpt, const struct termin
 	table_add_column(&table, (struct column){"Of it", .aligns_right = true});
 	table_add_column(&table, (struct column){"Module", false, SHORTEN_END, .comfortable = 16});
 	table_add_column(&table,
-			 (struct column){"Function", false, SHORTEN_LABEL, .comfortable = 48});
+			 (struct column){rows_overlap(page) ? "Function (recursive: shares overlap)"
+							    : "Function",
+					 false, SHORTEN_LABEL, .comfortable = 48});
 	for (size_t i = 0, count = page_scroll(page, terminal->height - 2); i < count; i++)
 		add_row(&table, excerpt, found, &found->list.items[page->top + i]);
 	page->selected = identity_of(&found->list.items[page->cursor]);

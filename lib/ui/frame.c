@@ -73,7 +73,7 @@ static void print_samples(const struct excerpt *excerpt, const struct terminal *
 		buffer_printf(&text, ", %s lost", format_count(excerpt->lost).text);
 	if (excerpt->stacks.complete || excerpt->stacks.truncated)
 		buffer_printf(&text, ", %.0f%% whole",
-			      (double)(unsigned)quality_complete_percent(&excerpt->stacks));
+			      (double)(unsigned)quality_whole_percent(&excerpt->stacks));
 	text_print(terminal->out, buffer_text(&text));
 	fputc('\n', terminal->out);
 }

@@ -72,7 +72,7 @@ static void describe_stacks(const struct profile *profile, uint32_t event, const
 	struct stack_quality quality = quality_of_stacks(profile, event);
 
 	if (quality.complete || quality.truncated)
-		buffer_printf(text, ", %g%% %s", quality_complete_percent(&quality), adjective);
+		buffer_printf(text, ", %g%% %s", quality_whole_percent(&quality), adjective);
 	else if (profile->totals.items[event].kept_samples && !quality.without_user_part &&
 		 !profile->recording->events.items[event].has_states)
 		buffer_printf(text, ", recorded without call chains");
@@ -80,6 +80,8 @@ static void describe_stacks(const struct profile *profile, uint32_t event, const
 	    !warnings_have(&profile->recording->warnings, WARNING_TRUNCATED_STACKS))
 		buffer_printf(text, " (cut in %s)",
 			      recording_module(profile->recording, quality.module)->name);
+	if (quality.unseen_percent >= 1)
+		buffer_printf(text, ", %.0f%% of the time without a stack", quality.unseen_percent);
 	if (quality.without_user_part * 100 > profile->totals.items[event].kept_samples)
 		buffer_printf(text, ", %s in exec or exit",
 			      format_count(quality.without_user_part).text);

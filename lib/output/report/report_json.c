@@ -83,7 +83,8 @@ static void write_stack_quality(struct json *json, const struct profile *profile
 {
 	struct stack_quality quality = quality_of_stacks(profile, event);
 
-	if (!quality.complete && !quality.truncated && !quality.without_user_part) {
+	if (!quality.complete && !quality.truncated && !quality.without_user_part &&
+	    !quality.unseen_percent) {
 		json_null(json, "stacks");
 		return;
 	}
@@ -92,6 +93,8 @@ static void write_stack_quality(struct json *json, const struct profile *profile
 	json_unsigned(json, "truncated", quality.truncated);
 	json_unsigned(json, "without_user_part", quality.without_user_part);
 	json_number(json, "complete_percent", quality_complete_percent(&quality), 1);
+	if (profile->recording->events.items[event].has_states)
+		json_number(json, "unseen_percent", quality.unseen_percent, 1);
 	json_string(json, "most_truncated_in",
 		    quality.truncated ? recording_module(profile->recording, quality.module)->name
 				      : NULL);
@@ -236,20 +239,25 @@ static void write_metrics(struct json *json, const struct sampled_metrics *metri
 	json_end_array(json);
 }
 
+void report_put_json(const struct report *report, struct json *json)
+{
+	report_explain(report, SIZE_MAX);
+	json_unsigned(json, "schema", 1);
+	write_runs(json, report);
+	if (report->options.metrics)
+		write_metrics(json, report->options.metrics);
+	json_begin_array(json, "events");
+	array_for_each(section, &report->sections)
+		write_section(json, report, section);
+	json_end_array(json);
+	json_warnings(json, &report->profile->recording->warnings);
+}
+
 void report_write_json(const struct report *report, FILE *out)
 {
 	struct json json = {.out = out, .indented_depth = 4};
 
-	report_explain(report, SIZE_MAX);
 	json_begin_object(&json, NULL);
-	json_unsigned(&json, "schema", 1);
-	write_runs(&json, report);
-	if (report->options.metrics)
-		write_metrics(&json, report->options.metrics);
-	json_begin_array(&json, "events");
-	array_for_each(section, &report->sections)
-		write_section(&json, report, section);
-	json_end_array(&json);
-	json_warnings(&json, &report->profile->recording->warnings);
+	report_put_json(report, &json);
 	json_end_object(&json);
 }

@@ -212,6 +212,10 @@ void print_timeline(const struct terminal *terminal, const struct timeline *time
 	if (!timeline->spans.count)
 		terminal_paragraph(terminal, STYLE_PLAIN,
 				   "No span stands out from the rest of the run.");
+	if (!chart.event->has_states)
+		terminal_paragraph(
+			terminal, STYLE_FAINT,
+			"Without record --wall, a mostly idle thread's stall can be missed.");
 	if (grid->step > 50 * NS_PER_MS)
 		terminal_paragraph(terminal, STYLE_FAINT,
 				   "What is briefer than %s can be missed; --time looks closer.",

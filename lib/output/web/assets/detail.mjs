@@ -67,8 +67,12 @@ export function drawDetail(sums, id, actions) {
   if (!id) return;
 
   const { callers, callees } = neighboursOf(sums, id);
+  /** Under recursion, one sample has several. @param {typeof callers} neighbours */
+  const overlap = (neighbours) =>
+    [...neighbours.values()].reduce((sum, part) => sum + part.weight, 0) > sums.frameTotal.weight(id);
   /** @param {string} title @param {string} tab */
-  const headingWithGraph = (title, tab) => make("h3", "", title, sums.frameTotal.weight(id) > 0 &&
+  const headingWithGraph = (title, tab) => make("h3", "", title,
+    overlap(tab === "up" ? callers : callees) && " (recursive: shares overlap)", sums.frameTotal.weight(id) > 0 &&
     makeButton(`link graph-${tab}`, () => actions.graph(id, tab), "Show as graph"));
 
   panel.replaceChildren(make("div", "",
