@@ -108,3 +108,16 @@ $callers;script 1"
 	report
 	assert_warning foreign-format 'weighs the events that came after it'
 }
+
+@test "a BPF program has its name for as long as it is loaded" {
+	make_data bpf
+	report
+	assert_json '[.events[0].rows[] | [.module, .samples, (.symbol | ltrimstr("bpf_prog_"))]] |
+		.[1:] == [["[bpf]", 2, "2_second"], ["[bpf]", 1, "1_first"]] and .[0][1] == 4'
+}
+
+@test "an architecture that the file does not name is said to be a guess" {
+	make_data small-kernel
+	report
+	assert_warning foreign-format 'taken for ARM'
+}

@@ -19,6 +19,8 @@ setup_file() {
 	assert_share 25 '.symbol == "Lsecond;::run"'
 	assert_share 25 '.symbol == "third"'
 	refute_name_warnings
+	run -0 armprof export -v --format perf -o perf.data
+	assert_output --partial 'those of JIT code only while'
 }
 
 @test "a method that was compiled twice, or in two processes, is one row" {
@@ -37,6 +39,12 @@ setup_file() {
 	report
 	assert_share 90 '.symbol == "clean"'
 	refute_name_warnings
+}
+
+@test "a name that is past the limit is said to be left out" {
+	record "$JIT" -k -f $'%1$lx %2$lx f%3$70000s\n' long >pid
+	report
+	assert_warning missing-symbols 'a name of over 64 KiB is left out'
 }
 
 @test "code at a reused address has both names, and a warning" {

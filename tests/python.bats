@@ -52,7 +52,8 @@ line_in_script() {
 	for file in out.pprof out.json out.svg; do
 		gzip -dcf $file | grep -aq 'Thread._bootstrap_inner'
 	done
-	armprof export -i "$TREE" --format perf -o perf.data
+	run -0 armprof export -i "$TREE" --format perf -o perf.data
+	assert_output --regexp "Python's are left out.*foreign-format"
 	score_python -i perf.data
 	assert_json '.true + .impossible == 0 and .unread > 0'
 }
@@ -64,6 +65,9 @@ line_in_script() {
 	run -0 --separate-stderr armprof annotate total
 	assert_line -n 0 --regexp '^total in total.py: '
 	assert_line -n 3 --regexp 'total.py:4 +sum\(range\(100000\)\)$'
+	touch -d tomorrow total.py
+	run -0 --separate-stderr armprof annotate total
+	assert_output --regexp 'newer than the recording.*total.py'
 }
 
 @test "code that is made anew at one address keeps its own name" {

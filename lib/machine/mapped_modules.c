@@ -154,8 +154,9 @@ struct mapping mapped_module(struct mapped_modules *modules, const struct record
 				  .executable = raw->executable};
 
 	/* The input has its own module for this generated code. */
-	if (kind == MODULE_JIT && raw->module) {
+	if ((kind == MODULE_JIT || kind == MODULE_KERNEL_MODULE) && raw->module) {
 		mapping.module = raw->module;
+		mapping.bias = kind == MODULE_JIT ? 0 : raw->start;
 		return mapping;
 	}
 	if (kind == MODULE_FILE)

@@ -6,6 +6,7 @@
 #include "demangle.h"
 #include "jit/compilation.h"
 #include "kernel/kernel_names.h"
+#include "model/module_role.h"
 #include "model/script_code.h"
 #include "providers.h"
 

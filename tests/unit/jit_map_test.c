@@ -127,6 +127,7 @@ static void an_endless_line_is_skipped(void **state)
 	append(&map, buffer_text(&text));
 	assert_string_equal(name_at(&map, 0xa000, 0), "none");
 	assert_string_equal(name_at(&map, 0xb000, 0), "next");
+	assert_true(map.log.skipped_name);
 	finish(&map);
 }
 

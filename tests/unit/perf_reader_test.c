@@ -279,7 +279,8 @@ static void a_hardware_trace_beside_samples_is_reported(void **state)
 	put_round(&fixture->bytes);
 	assert_no_error(read_bytes(fixture));
 	assert_int_equal(fixture->records.count, 2);
-	assert_int_equal(fixture->recording->warnings.count, 2); /* and that a pipe has no end */
+	/* And that a pipe has no end, and this one no architecture. */
+	assert_int_equal(fixture->recording->warnings.count, 3);
 
 	AUTO_FREE char *message = warning_text(fixture->recording->warnings.items);
 

@@ -138,6 +138,11 @@ struct error *perf_deliver(struct perf_delivery *delivery, uint32_t type, struct
 	delivery->latest_time = MAX(delivery->latest_time, record->time);
 	if (!delivery->has_times)
 		record->time = delivery->latest_time;
+	if (type == ABI_RECORD_KSYMBOL) {
+		bpf_symbols_take(&delivery->bpf, delivery->description->recording,
+				 current_run(delivery)->arch, &record->mapping);
+		return pass_on(delivery, record, record->event);
+	}
 	if (record->type == RECORD_MAPPING)
 		perf_build_ids_identify(&delivery->description->build_ids,
 					current_run(delivery)->arch, &record->mapping);
@@ -208,6 +213,7 @@ struct error *perf_deliver_end(struct perf_delivery *delivery)
 		current_run(delivery)->wall_time = current_run(delivery)->start_time + clock_offset;
 	TRY(pass_losses(delivery));
 	TRY(settle(delivery, UINT64_MAX));
+	bpf_symbols_apply(&delivery->bpf, delivery->description->recording);
 	if (perf_is_simpleperf(delivery->description))
 		stored_names_apply(&delivery->dialect.names);
 	return NULL;
@@ -217,5 +223,6 @@ void perf_delivery_free(struct perf_delivery *delivery)
 {
 	map_free(&delivery->typed_cpus, NULL);
 	perf_dialect_free(&delivery->dialect);
+	bpf_symbols_free(&delivery->bpf);
 	deferred_free(&delivery->deferred);
 }

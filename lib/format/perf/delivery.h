@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/limits.h"
+#include "bpf_symbols.h"
 #include "deferred.h"
 #include "dialect.h"
 #include "format/perf_reader.h"
@@ -22,6 +23,7 @@ struct perf_delivery {
 	struct map typed_cpus;
 	struct perf_dialect dialect;
 	struct deferred_chains deferred;
+	struct bpf_symbols bpf;
 	/* The same losses, as the rings noted them and as perf read them at the end. */
 	uint64_t lost_in_rings[LIMIT_EVENTS], lost_in_total[LIMIT_EVENTS];
 };

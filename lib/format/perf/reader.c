@@ -58,6 +58,8 @@ static void report_limits(const struct perf_stream *stream, const struct run *ru
 		WARN(warnings, perf_pipe_fields_left_out, FIGURE(path, path));
 	if (has_next_periods && !perf_is_own_export(description))
 		WARN(warnings, perf_periods_are_early, FIGURE(path, path));
+	if (!description->machine && run->arch == ARCH_ARM)
+		WARN(warnings, perf_arch_guessed, FIGURE(path, path));
 	if (has_branches)
 		WARN(warnings, perf_branches_left_out, FIGURE(path, path));
 	if (may_have_joined_chains(description, run))

@@ -255,6 +255,23 @@ static bool decode_mapping(const struct perf_event_header *header, struct cursor
 	return mode <= PERF_RECORD_MISC_USER;
 }
 
+/* A mapping whose path is the function's name, or empty once it is gone. */
+static bool decode_kernel_symbol(struct cursor *body, struct record *record)
+{
+	struct raw_mapping *mapping = &record->mapping;
+
+	record->type = RECORD_MAPPING;
+	mapping->start = cursor_u64(body);
+	mapping->size = cursor_u32(body);
+
+	bool is_bpf = cursor_u16(body) == ABI_KSYMBOL_BPF;
+
+	mapping->path = cursor_u16(body) & ABI_KSYMBOL_UNREGISTER ? "" : cursor_string(body);
+	mapping->executable = mapping->in_kernel = true;
+	body->failed |= !mapping->path;
+	return is_bpf;
+}
+
 static bool decode_comm(uint16_t misc, struct cursor *body, struct record *record)
 {
 	record->type = RECORD_COMM;
@@ -301,6 +318,9 @@ static bool decode_other(struct perf_decoder *decoder, const struct perf_event_h
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:
 		useful = decode_mapping(header, body, record, &decoder->storage.details.protection);
+		break;
+	case ABI_RECORD_KSYMBOL:
+		useful = decode_kernel_symbol(body, record);
 		break;
 	case PERF_RECORD_COMM:
 		useful = decode_comm(header->misc, body, record);

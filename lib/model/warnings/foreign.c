@@ -36,6 +36,10 @@ WARNING_KIND(perf_periods_are_early, WARNING_FOREIGN_FORMAT, SERIOUS, "bursts ar
 	     "{path} has a software event or tracepoint at a frequency, so a sample weighs the "
 	     "events that came after it; record with -c");
 
+WARNING_KIND(perf_arch_guessed, WARNING_FOREIGN_FORMAT, ROUTINE, "taken to be from ARM",
+	     "{path} does not name its architecture, and its 32-bit kernel is taken for ARM's; "
+	     "record to a file, and let perf finish");
+
 WARNING_KIND(simpleperf_joins_chains, WARNING_FOREIGN_FORMAT, ROUTINE,
 	     "simpleperf may have joined chains",
 	     "{path} does not mark where simpleperf extended a cut chain with an earlier one's "
@@ -49,3 +53,11 @@ WARNING_KIND(export_of_damaged_recording, WARNING_DAMAGED_RECORDING, SERIOUS,
 WARNING_KIND(export_lacks_file, WARNING_MISSING_SYMBOLS, SERIOUS, "{path:file} is not at hand",
 	     "{path} is not at hand, so readers of the export cannot name its functions; give "
 	     "--sysroot or --debug-dir");
+
+WARNING_KIND(export_lacks_scripts, WARNING_FOREIGN_FORMAT, SERIOUS, "Python's frames are left out",
+	     "a perf.data holds only machine code's frames, so Python's are left out; the formats "
+	     "pprof, firefox and folded have them");
+
+WARNING_KIND(export_lacks_jit_names, WARNING_FOREIGN_FORMAT, ROUTINE, "JIT names are left out",
+	     "a perf.data holds no names, so its readers have those of JIT code only while "
+	     "/tmp/perf-PID.map is there; the formats pprof, firefox and folded have them");

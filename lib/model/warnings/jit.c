@@ -23,3 +23,10 @@ WARNING_KIND(jit_addresses_reused, WARNING_MISSING_SYMBOLS, ROUTINE, "JIT addres
 	     "say when}: that code is named "
 	     "\"OLD | NEW\"; record after the warm-up{is_dump?|, or have the runtime write a "
 	     "jitdump file,} to avoid it");
+
+WARNING_KIND(jit_past_limits, WARNING_MISSING_SYMBOLS, ROUTINE, "JIT code is past a limit",
+	     "JIT code of process {pid} is past a limit"
+	     "{long_name?; a name of over 64 KiB is left out}"
+	     "{large_function?; a function of over 1 MiB has no lines or instructions}"
+	     "{many_waiting?; over 16,384 addresses waited for names, and the rest got none, so "
+	     "record for less long}");

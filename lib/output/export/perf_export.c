@@ -15,6 +15,7 @@ struct exporter {
 	const struct profile *profile;
 	struct perf_placement *placement;
 	struct perf_summary summary;
+	bool has_dropped_scripts, has_jit_names;
 	ARRAY(uint32_t) event_numbers; /* in the export, of each of the recording's events */
 	struct task_events tasks;
 	ARRAY(uint64_t) kernel_chain, user_chain;
@@ -135,8 +136,10 @@ static void fill_chains(struct exporter *exporter, struct record *record, uint32
 	exporter->kernel_chain.count = exporter->user_chain.count = 0;
 	for (; !stack_is_empty(stack); stack = recording_stack(recording, stack)->caller) {
 		/* perf knows a frame only as an address of machine code. */
-		if (location_is_script(recording, recording_stack(recording, stack)->location))
+		if (location_is_script(recording, recording_stack(recording, stack)->location)) {
+			exporter->has_dropped_scripts = true;
 			continue;
+		}
 
 		const struct location *location =
 			recording_location(recording, recording_stack(recording, stack)->location);
@@ -148,6 +151,9 @@ static void fill_chains(struct exporter *exporter, struct record *record, uint32
 
 		if (!mapped || mapped->module != location->module)
 			announce_mapping(exporter, record, location, space);
+		exporter->has_jit_names |=
+			location->function &&
+			recording_module(recording, location->module)->kind == MODULE_JIT;
 		if (!exporter->kernel_chain.count && !exporter->user_chain.count) {
 			sample->ip = address;
 			sample->in_kernel = in_kernel;
@@ -277,6 +283,10 @@ struct error *export_perf(struct profile *profile, FILE *out)
 	summarize(&exporter);
 	perf_data_write(&exporter.summary, (struct perf_source){produce, &exporter}, is_pipe(out),
 			out);
+	if (exporter.has_dropped_scripts)
+		WARN(&profile->recording->warnings, export_lacks_scripts);
+	if (exporter.has_jit_names)
+		WARN(&profile->recording->warnings, export_lacks_jit_names);
 	array_free(&exporter.summary.events);
 	array_free(&exporter.summary.files);
 	array_free(&exporter.event_numbers);

@@ -74,7 +74,7 @@ static void index_entry(struct code_log *log, uint64_t offset, const struct code
 
 static struct log_reader reader_of(const struct code_log *log, uint64_t start, uint64_t end)
 {
-	return (struct log_reader){log->fd, start, end, log->written_before, {0}, 0};
+	return (struct log_reader){log->fd, start, end, log->written_before, {0}, 0, false};
 }
 
 void code_log_read(struct code_log *log, uint64_t size, struct entry_visitor visitor)
@@ -87,6 +87,7 @@ void code_log_read(struct code_log *log, uint64_t size, struct entry_visitor vis
 		visitor.visit(visitor.context, &entry);
 	}
 	log->end = reader.at;
+	log->skipped_name |= reader.skipped_name;
 	buffer_free(&reader.window);
 }
 
@@ -144,6 +145,7 @@ void code_log_restart(struct code_log *log, int fd, uint64_t offset)
 	*log = (struct code_log){.syntax = log->syntax,
 				 .fd = fd,
 				 .end = offset,
+				 .skipped_name = log->skipped_name,
 				 .written_before = code_log_written(log)};
 }
 

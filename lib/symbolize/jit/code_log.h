@@ -22,6 +22,7 @@ struct log_reader {
 	uint64_t written_before; /* the size of the file's earlier versions */
 	struct buffer window;
 	uint64_t window_start;
+	bool skipped_name; /* as it is too long */
 };
 
 /* The bytes from `at` on, which may be changed: `wanted` or more, unless the stretch ends first. */
@@ -51,6 +52,7 @@ struct code_log {
 	ARRAY(struct entry_block) blocks;
 	unsigned doublings;
 	uint64_t room_in_block;
+	bool skipped_name;
 };
 
 /* Reads what has been added, up to `size`. */

@@ -22,11 +22,17 @@ void jit_advise_on_log(const struct jit_process *process)
 	struct warnings *warnings = &process->recording->warnings;
 	const struct jit_watch *watch = &process->watch;
 	AUTO_FREE char *path = jit_watch_path(watch);
+	bool skipped_name = process->unnamed && watch->log.skipped_name;
 
 	if (process->unnamed && watch->complaint)
 		WARN_A_FEW_TIMES(warnings, jit_map_refused, FIGURE(pid, watch->pid),
 				 FIGURE(path, path), FIGURE(cause, watch->complaint),
 				 FIGURE(is_dump, watch->dump_path != NULL));
+	if (skipped_name || process->has_large_function || process->has_dropped_sites)
+		WARN_A_FEW_TIMES(warnings, jit_past_limits, FIGURE(pid, watch->pid),
+				 FIGURE(long_name, skipped_name),
+				 FIGURE(large_function, process->has_large_function),
+				 FIGURE(many_waiting, process->has_dropped_sites));
 	if (process->ambiguous)
 		WARN_A_FEW_TIMES(warnings, jit_addresses_reused, FIGURE(pid, watch->pid),
 				 FIGURE(path, path), FIGURE(is_dump, watch->dump_path != NULL));

@@ -68,6 +68,7 @@ static bool parse_load(struct log_reader *reader, uint32_t size, struct code_ent
 		in = peek_record(reader, MIN(size, LIMIT_STRING));
 		cursor_take(&in, LOAD_HEAD);
 		entry->name = cursor_string(&in);
+		reader->skipped_name |= !entry->name && size > LIMIT_STRING;
 	}
 	if (!entry->name || !*entry->name)
 		return false;

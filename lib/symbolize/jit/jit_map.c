@@ -37,6 +37,7 @@ static char *take_line(struct log_reader *reader, char **end)
 	}
 	if (!*end && size < LIMIT_STRING)
 		return NULL;
+	reader->skipped_name |= !*end;
 	reader->at += *end ? (size_t)(*end - line) + 1 : size;
 	return line;
 }

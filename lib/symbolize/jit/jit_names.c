@@ -1,6 +1,7 @@
 #include "jit_names.h"
 
 #include "base/clock.h"
+#include "base/limits.h"
 #include "compilation.h"
 #include "jit_advice.h"
 
@@ -55,6 +56,7 @@ static struct symbol symbol_of(struct jit_process *process, const struct code_en
 		map_set(&process->compilations, (uintptr_t)code,
 			compilation_add(process->recording, process->module, &process->watch,
 					code));
+	process->has_large_function |= code->code_offset && code->size > LIMIT_MODULE_IMAGE;
 	return (struct symbol){.address = code->address,
 			       .size = code->size,
 			       .name = code->name,

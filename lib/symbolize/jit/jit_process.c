@@ -187,7 +187,11 @@ void jit_process_forget(struct jit_process *process)
 	map_free(&process->current, NULL);
 	map_free(&process->compilations, NULL);
 	array_for_each(site, &old.sorted) {
-		if (awaits_name(process, *site) && process->sites.sorted.count < MOST_CARRIED)
+		bool awaits = awaits_name(process, *site),
+		     has_room = process->sites.sorted.count < MOST_CARRIED;
+
+		process->has_dropped_sites |= awaits && !has_room && !(*site)->code;
+		if (awaits && has_room)
 			carry_over(process, **site);
 		else
 			count_site(process, *site);

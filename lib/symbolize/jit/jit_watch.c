@@ -238,7 +238,8 @@ void jit_watch_read(struct jit_watch *watch, struct entry_visitor visitor)
 static void read_unfinished(struct jit_watch *watch)
 {
 	struct log_reader reader = {
-		watch->log.fd, watch->log.end, UINT64_MAX, watch->log.written_before, {0}, 0};
+		watch->log.fd, watch->log.end, UINT64_MAX, watch->log.written_before, {0}, 0,
+		false};
 	struct code_entry entry;
 
 	if (!watch->complaint && jit_map_unfinished_syntax(&reader, &entry)) {

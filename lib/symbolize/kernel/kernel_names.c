@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "events/cpu_info.h"
+#include "model/module_role.h"
 #include "running_kernel.h"
 
 enum {

@@ -3,9 +3,6 @@
 
 #include "lib/symbolize/provider.h"
 
-/* The name of the module that each BPF function is. */
-#define BPF_MODULE "[bpf]"
-
 extern const struct name_provider kernel_names;
 
 /* As namer_kernel_module(). */
