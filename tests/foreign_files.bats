@@ -35,10 +35,10 @@ folded() {
 	assert_json '[.events[0].rows[].samples] == [5]'
 }
 
-@test "a precise sample in the kernel has no caller from an interrupt far away" {
+@test "a precise sample in the kernel has no caller from an interrupt that may be in another function" {
 	make_data precise-in-kernel
 	run -0 --separate-stderr armprof script -F ip
-	assert_equal "$(xargs <<<"${output//ffffffff8100/}")" '0000 1000 2000 0000 0 2000'
+	assert_equal "$(xargs <<<"${output//ffffffff8100/}")" '0000 1000 2000 0000 0 2000 0000 0 2000'
 }
 
 @test "a file without build IDs says that its binaries are taken on trust" {

@@ -23,10 +23,10 @@ struct host {
 	uint32_t (*locate_kernel)(struct host *host, const struct address_space *mapped,
 				  uint64_t runtime_addr, enum location_kind kind, uint64_t time);
 
-	void (*destroy)(struct host *host);
+	/* The name of the function at such a location; NULL if it is unknown. */
+	const char *(*name_kernel_code)(struct host *host, uint32_t location);
 
-	/* Optional. Whether a kernel chain that ends at this location has lost its outer frames. */
-	bool (*is_kernel_chain_cut)(struct host *host, uint32_t outermost);
+	void (*destroy)(struct host *host);
 
 	/* Optional. Whether a mapping that looks like an earlier one of `module` is another file.
 	 */

@@ -7,13 +7,16 @@ struct namer;
 
 struct namer *namer_create(struct recording *recording, struct object_store *store);
 
+/* One that only answers namer_kernel_function(), for a perf.data. */
+struct namer *namer_create_for_reader(struct recording *recording, struct object_store *store);
+
 /* The module and the location's address for a run-time kernel address at a time on CLOCK_MONOTONIC.
  * Reads /proc on first use. */
 uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_t time,
 			     uint64_t *address);
 
-/* The name of the kernel's function there; NULL if it is unknown. */
-const char *namer_kernel_function(struct namer *namer, uint32_t module, uint64_t address);
+/* The name of the kernel's function at a location; NULL if it is unknown. */
+const char *namer_kernel_function(struct namer *namer, uint32_t location);
 
 /* False only where the kernel lists its functions, and none of them holds the address. */
 bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t address);

@@ -23,15 +23,6 @@ struct frames {
 	struct stack_hole hole; /* only with STACK_PAGE_ABSENT */
 };
 
-/*
- * Whether an interrupt came so near a precise event's pc that both can be taken for one function's,
- * where no file gives its extent.
- */
-static inline bool skid_is_short(uint64_t exact_pc, uint64_t later_pc)
-{
-	return later_pc - exact_pc + 128 < 256;
-}
-
 struct unwinder;
 
 /* Takes the architecture, byte order, method and depth limit from `run`, which it copies. */

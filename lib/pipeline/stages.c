@@ -2,6 +2,7 @@
 
 #include "capture/live_thread.h"
 #include "jit_returns.h"
+#include "kernel_frames.h"
 #include "live_reads.h"
 #include "pipeline/order.h"
 #include "stack_builder.h"
@@ -56,38 +57,17 @@ static struct event_tally *tally_of(struct stages *stages, uint32_t event)
 	return &stages->tallies.items[event];
 }
 
-/* Afterwards, an unknown outermost frame means just that the chain is cut. */
-static void mark_cut_kernel_chain(struct host *host, struct id_list *frames)
-{
-	while (frames->count > 1 && !*array_last(frames))
-		frames->count--;
-	if (host->is_kernel_chain_cut(host, *array_last(frames)))
-		array_push(frames, 0);
-}
-
 static void locate_kernel_frames(struct stages *stages, const struct raw_sample *sample)
 {
-	const struct address_space *mapped = machine_kernel_space(stages->machine);
-	const struct chain *chain = &sample->kernel_chain;
-	struct host *host = stages->options.host;
-
 	stages->kernel_frames.count = 0;
 	if (!sample->in_kernel)
 		return;
-	array_push(&stages->kernel_frames,
-		   host->locate_kernel(host, mapped, sample->ip, LOCATION_PC, sample->time));
 
-	/* A precise event's chain starts at the later interrupt, which may have another caller. */
-	bool is_in_doubt = chain->count > 1 && !skid_is_short(sample->ip, chain->addresses[0]);
+	struct kernel_view kernel = {
+		stages->options.host, machine_kernel_space(stages->machine),
+		arch_get(stages->recording->runs.items[stages->options.run].arch)};
 
-	if (is_in_doubt)
-		array_push(&stages->kernel_frames, 0);
-	for (size_t i = 1 + is_in_doubt; i < chain->count; i++)
-		array_push(&stages->kernel_frames,
-			   host->locate_kernel(host, mapped, chain->addresses[i], LOCATION_RETURN,
-					       sample->time));
-	if (chain->count && host->is_kernel_chain_cut)
-		mark_cut_kernel_chain(host, &stages->kernel_frames);
+	kernel_frames_locate(&kernel, sample, &stages->kernel_frames);
 }
 
 /* From the first chain that goes through one. */

@@ -17,11 +17,19 @@ struct namer {
 	struct naming_sink sink; /* during namer_run() */
 };
 
-struct namer *namer_create(struct recording *recording, struct object_store *store)
+struct namer *namer_create_for_reader(struct recording *recording, struct object_store *store)
 {
 	struct namer *namer = NEW(struct namer);
 
-	namer->naming = (struct naming){.recording = recording, .store = store, .is_live = true};
+	namer->naming = (struct naming){.recording = recording, .store = store};
+	return namer;
+}
+
+struct namer *namer_create(struct recording *recording, struct object_store *store)
+{
+	struct namer *namer = namer_create_for_reader(recording, store);
+
+	namer->naming.is_live = true;
 	namer->next_location = 1;
 	namer->start_time = clock_ns(CLOCK_MONOTONIC);
 	jit_names_start(&namer->naming);
@@ -34,18 +42,31 @@ uint32_t namer_kernel_module(struct namer *namer, uint64_t runtime_addr, uint64_
 	return kernel_names_locate(&namer->naming, runtime_addr, time, address);
 }
 
-const char *namer_kernel_function(struct namer *namer, uint32_t module, uint64_t address)
+static const char *kernel_function_at(struct namer *namer, uint32_t module, uint64_t address)
 {
 	struct name_request request = {.module = module, .address = address};
+	struct naming *naming = &namer->naming;
 	struct symbol symbol;
 
-	return kernel_names.find(&namer->naming, &request, &symbol) ? symbol.name : NULL;
+	/* A recorder opens no vmlinux. */
+	return (naming->is_live ? kernel_names.find : providers_find)(naming, &request, &symbol)
+		       ? symbol.name
+		       : NULL;
+}
+
+const char *namer_kernel_function(struct namer *namer, uint32_t location)
+{
+	const struct location *place = recording_location(namer->naming.recording, location);
+
+	return place->module
+		       ? kernel_function_at(namer, place->module, location_lookup_address(place))
+		       : NULL;
 }
 
 bool namer_may_be_kernel_code(struct namer *namer, uint32_t module, uint64_t address)
 {
 	return !recording_module(namer->naming.recording, module)->load_address ||
-	       namer_kernel_function(namer, module, address);
+	       kernel_function_at(namer, module, address);
 }
 
 void namer_watch_jit(struct namer *namer, uint32_t module, const struct raw_mapping *dump)

@@ -97,19 +97,20 @@ static bool lr_belies_record(struct walk *walk, const struct caller *caller)
 }
 
 /* HotSpot's interpreter, which keeps records, makes up its return addresses and jumps. */
-static bool is_interpreted_call(struct walk *walk, enum jit_runtime runtime)
+static bool is_interpreted_call(struct walk *walk, const struct frame_site *place,
+				enum jit_runtime runtime)
 {
-	const struct step *step = by_instructions(walk, &walk->place);
+	const struct step *step = by_instructions(walk, place);
 
-	return runtime == RUNTIME_HOTSPOT && walk->place.key.is_return &&
-	       step->kind == STEP_NO_RULE && !step->is_return_site;
+	return runtime == RUNTIME_HOTSPOT && place->key.is_return && step->kind == STEP_NO_RULE &&
+	       !step->is_return_site;
 }
 
 static bool record_is_in_doubt(struct walk *walk, enum jit_runtime runtime,
 			       const struct caller *caller)
 {
 	/* V8's code keeps a record wherever it calls. */
-	if (runtime != RUNTIME_V8 && !is_interpreted_call(walk, runtime) &&
+	if (runtime != RUNTIME_V8 && !is_interpreted_call(walk, &walk->place, runtime) &&
 	    stack_belies_record(walk, UINT64_MAX))
 		return true;
 	if (walk->place.key.is_return)
@@ -203,5 +204,9 @@ bool walk_jit_has_kernel_record(struct walk *walk, const struct frame_site *plac
 
 	const struct step *step = by_instructions(walk, place);
 
-	return step->kind != STEP_RULE || step->has_kernel_record;
+	if (step->kind == STEP_RULE)
+		return step->has_kernel_record;
+	/* The kernel's entries are kept, but nothing shows that they leave out no caller. */
+	walk->has_gap |= !is_interpreted_call(walk, place, runtime);
+	return true;
 }

@@ -124,6 +124,19 @@ static void a_record_places_the_frame_above_generated_code(void **state)
 	assert_walk(scene, STACK_COMPLETE, SCENE_JIT, IN_OUTER, IN_START);
 }
 
+static void the_kernels_chain_through_unread_generated_code_is_marked(void **state)
+{
+	AUTO(scene) *scene = aarch64_scene(false);
+
+	(void)state;
+	scene->registers.known = 0;
+	scene->registers.pc = SCENE_JIT;
+	CHAIN(scene, SCENE_JIT, IN_OUTER, IN_START);
+	assert_walk(scene, STACK_CALLER_SKIPPED, SCENE_JIT, IN_OUTER, IN_START);
+	scene->registers.pc = SCENE_JIT + 8;
+	assert_walk(scene, STACK_CALLER_SKIPPED, SCENE_JIT + 8, 0, IN_START);
+}
+
 static void a_new_thread_has_not_its_parents_caller(void **state)
 {
 	AUTO(scene) *scene = aarch64_scene(false);
@@ -236,6 +249,7 @@ int main(void)
 		cmocka_unit_test(the_kernels_chain_continues_only_where_it_agrees),
 		cmocka_unit_test(a_chain_alone_needs_lr_for_a_leafs_caller),
 		cmocka_unit_test(a_record_places_the_frame_above_generated_code),
+		cmocka_unit_test(the_kernels_chain_through_unread_generated_code_is_marked),
 		cmocka_unit_test(a_new_thread_has_not_its_parents_caller),
 		cmocka_unit_test(a_kernel_helper_is_a_leaf),
 		cmocka_unit_test(a_stale_lr_is_not_the_caller_of_generated_code),

@@ -71,7 +71,7 @@ CUT(cut_at_absent_page, "a page of the stack was not in memory, as in a fault on
 CUT(cut_at_other_stack,
     "a signal handler ran on another stack than the code that it interrupted; frame pointers "
     "(-fno-omit-frame-pointer) lead back to it, with [unknown] for callers that have none");
-CUT(cut_at_skipped_caller, "the kernel's frame-pointer chain misses a caller there; record with "
+CUT(cut_at_skipped_caller, "the kernel's frame-pointer chain may miss a caller there; record with "
 			   "armprof, or with perf's --call-graph dwarf");
 CUT(cut_by_damage, "their callers were in a damaged part of the recording; record again");
 CUT(cut_for_unknown_reason, "a newer armprof gave a reason that this one does not know; upgrade");

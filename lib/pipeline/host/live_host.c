@@ -148,19 +148,9 @@ static uint32_t locate_kernel(struct host *host, const struct address_space *map
 	return recording_add_location(live->recording, module, address, kind);
 }
 
-static bool is_kernel_chain_cut(struct host *host, uint32_t outermost)
+static const char *name_kernel_code(struct host *host, uint32_t location)
 {
-	struct live_host *live = as_live(host);
-	const struct arch *arch = arch_get(array_last(&live->recording->runs)->arch);
-	const struct location *location = recording_location(live->recording, outermost);
-
-	if (!arch || !arch->is_kernel_entry || !location->module)
-		return false;
-
-	const char *name = namer_kernel_function(live->options.namer, location->module,
-						 location_lookup_address(location));
-
-	return name && !arch->is_kernel_entry(name);
+	return namer_kernel_function(as_live(host)->options.namer, location);
 }
 
 /* An overflow in user code can be delivered just after the kernel was entered. */
@@ -229,7 +219,7 @@ struct host *live_host_create(struct recording *recording, struct object_store *
 	*live = (struct live_host){.host = {.add_file = add_file,
 					    .locate_kernel = locate_kernel,
 					    .destroy = destroy,
-					    .is_kernel_chain_cut = is_kernel_chain_cut,
+					    .name_kernel_code = name_kernel_code,
 					    .is_another_file = is_another_file,
 					    .receive = receive,
 					    .read_image = image_capture,

@@ -6,6 +6,7 @@ struct recorded_host {
 	struct host host;
 	struct recording *recording;
 	struct object_store *store;
+	struct namer *namer; /* NULL until needed */
 };
 
 static uint32_t add_file(struct host *host, const struct record *record, struct module *module)
@@ -33,8 +34,18 @@ static uint32_t locate_kernel(struct host *host, const struct address_space *map
 				      runtime_addr - (mapping ? mapping->bias : 0), kind);
 }
 
+static const char *name_kernel_code(struct host *host, uint32_t location)
+{
+	struct recorded_host *recorded = (struct recorded_host *)host;
+
+	if (!recorded->namer)
+		recorded->namer = namer_create_for_reader(recorded->recording, recorded->store);
+	return namer_kernel_function(recorded->namer, location);
+}
+
 static void destroy(struct host *host)
 {
+	namer_destroy(((struct recorded_host *)host)->namer);
 	free(host);
 }
 
@@ -42,9 +53,11 @@ struct host *recorded_host_create(struct recording *recording, struct object_sto
 {
 	struct recorded_host *recorded = NEW(struct recorded_host);
 
-	*recorded = (struct recorded_host){
-		.host = {.add_file = add_file, .locate_kernel = locate_kernel, .destroy = destroy},
-		.recording = recording,
-		.store = store};
+	*recorded = (struct recorded_host){.host = {.add_file = add_file,
+						    .locate_kernel = locate_kernel,
+						    .name_kernel_code = name_kernel_code,
+						    .destroy = destroy},
+					   .recording = recording,
+					   .store = store};
 	return &recorded->host;
 }
