@@ -66,6 +66,11 @@ static bool is_first_frame(const struct code_site *site)
 	return is_start_stub(site, ISA_A64);
 }
 
+static bool is_near_frame_change(const struct code_site *site)
+{
+	return frame_changes_soon(site, ISA_A64);
+}
+
 static bool code_rule(const struct code_site *site, struct frame_rule *rule)
 {
 	return rule_from_code(site, ISA_A64, rule);
@@ -113,6 +118,7 @@ const struct arch arch_aarch64 = {
 	.has_set_fp = a64_has_set_fp,
 	.code_rule = code_rule,
 	.sp_rule = sp_rule,
+	.is_near_frame_change = is_near_frame_change,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,
 	.read_plt_stub = read_plt_stub,

@@ -123,6 +123,11 @@ static bool sp_rule(const struct code_site *site, struct frame_rule *rule)
 	       rule->cfa.base == ARM_SP;
 }
 
+static bool is_near_frame_change(const struct code_site *site)
+{
+	return frame_changes_soon(site, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32);
+}
+
 static bool code_rule(const struct code_site *site, struct frame_rule *rule)
 {
 	struct frame_rule as_thumb;
@@ -206,6 +211,7 @@ const struct arch arch_arm = {
 	.has_set_fp = apcs_has_set_fp,
 	.code_rule = code_rule,
 	.sp_rule = sp_rule,
+	.is_near_frame_change = is_near_frame_change,
 	.rule_without_function = rule_without_function,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,

@@ -65,4 +65,15 @@ struct x86_effect {
 	unsigned length;
 };
 
+/* Whether the instruction goes on to the next, and leaves that register alone. */
+static inline bool x86_passes_by(const struct x86_effect *effect, unsigned reg)
+{
+	bool has_target =
+		effect->kind == X86_SET || effect->kind == X86_LOAD || effect->kind == X86_CLOBBER;
+
+	return has_target ? effect->target != reg
+			  : effect->kind == X86_NOTHING || effect->kind == X86_PADDING ||
+				    effect->kind == X86_STORE;
+}
+
 struct x86_effect x86_read_effect(const struct code *code, uint64_t elf_vaddr, unsigned word_size);

@@ -43,3 +43,21 @@ bool x86_frame_is_fixed(const struct code_site *site, unsigned word_size)
 	}
 	return true;
 }
+
+/* Nothing stands between the pushes or pops here, so one further on starts from a whole frame. */
+bool x86_64_is_near_frame_change(const struct code_site *site)
+{
+	uint64_t pc = site->pc;
+
+	for (unsigned i = 0; i < NEAR_INSTRUCTIONS; i++) {
+		struct x86_effect effect = x86_read_effect(&site->code, pc, 8);
+
+		if (effect.kind == X86_CALL || effect.kind == X86_JUMP ||
+		    effect.kind == X86_COMPUTED_JUMP)
+			return false;
+		if (effect.kind != X86_BRANCH && !x86_passes_by(&effect, X86_SP))
+			return !i || effect.kind == X86_RETURN;
+		pc += effect.length;
+	}
+	return false;
+}

@@ -5,6 +5,10 @@
 /* Instructions read in one trace. It runs once for each distinct pc. */
 #define BUDGET 3000
 
+/* From a switch's check of its range to its jump, in bytes. */
+#define LONGEST_DISPATCH 32
+#define FUNCTION_ALIGNMENT 16
+
 static const struct x86_value unknown = {FROM_NOWHERE, false, 0};
 static const struct x86_value original_bp = {FROM_BP, false, 0};
 
@@ -143,6 +147,65 @@ static void pass_call(struct tracer *tracer, struct x86_state state)
 		array_push(&tracer->after_calls, state);
 }
 
+/* The target of the `ja` that guards a jump table: it is in the same function, with the same frame.
+ */
+static bool find_default_case(const struct tracer *tracer, uint64_t jump, uint64_t *target)
+{
+	const struct code *code = &tracer->site->code;
+
+	for (uint64_t guard = jump - 1; jump - guard <= LONGEST_DISPATCH; guard--) {
+		if (!CODE_IS(code, guard, "\x77") && !CODE_IS(code, guard, "\x0f\x87"))
+			continue;
+
+		struct x86_effect branch = x86_read_effect(code, guard, tracer->word_size), next;
+		uint64_t pc = guard + branch.length;
+
+		for (; pc < jump; pc += next.length) {
+			next = x86_read_effect(code, pc, tracer->word_size);
+			if (!x86_passes_by(&next, X86_SP) || !x86_passes_by(&next, X86_BP))
+				break;
+		}
+		*target = guard + branch.length + branch.offset;
+		if (pc == jump)
+			return true;
+	}
+	return false;
+}
+
+/* A jump by a pointer that stands alone between paddings is a function, and a tail call. */
+static bool is_lone_jump(const struct tracer *tracer, uint64_t pc, const struct x86_effect *effect)
+{
+	const struct code *code = &tracer->site->code;
+
+	if (effect->kind != X86_COMPUTED_JUMP || pc % FUNCTION_ALIGNMENT ||
+	    x86_read_effect(code, pc + effect->length, tracer->word_size).kind != X86_PADDING)
+		return false;
+	for (unsigned length = 1; length < FUNCTION_ALIGNMENT; length++) {
+		struct x86_effect last = x86_read_effect(code, pc - length, tracer->word_size);
+
+		if (last.kind == X86_PADDING && last.length == length)
+			return true;
+	}
+	return false;
+}
+
+/* Without the function's start, the way to a return is all there is to go by. */
+static void pass_computed_jump(struct tracer *tracer, struct x86_state state,
+			       const struct x86_effect *effect)
+{
+	const struct code_site *site = tracer->site;
+	uint64_t jump = state.pc - effect->length;
+
+	if (!tracer->to_return || site->function_start != site->function_end)
+		return;
+	if (find_default_case(tracer, jump, &state.pc)) {
+		array_push(&tracer->branches, state);
+	} else if (jump == site->pc && !site->is_return && is_lone_jump(tracer, jump, effect)) {
+		tracer->result.arrived = true;
+		tracer->result.state = state;
+	}
+}
+
 /* Follows one path until it ends or calls, and queues those that branch off it. */
 static void follow(struct tracer *tracer, struct x86_state state)
 {
@@ -173,6 +236,8 @@ static void follow(struct tracer *tracer, struct x86_state state)
 			pass_call(tracer, state);
 			return;
 		case X86_COMPUTED_JUMP:
+			pass_computed_jump(tracer, state, &effect);
+			return;
 		case X86_RETURN:
 		case X86_STOP:
 			return;

@@ -3,6 +3,7 @@
 
 #include "arch/x86/code_rule.h"
 #include "arch/x86/decode.h"
+#include "arch/x86/fixed_frame.h"
 #include "arch/x86/plt_stubs.h"
 
 /* The kernel's numbers. */
@@ -242,6 +243,7 @@ const struct arch arch_x86_64 = {
 	.is_first_frame = is_first_frame_64,
 	.code_rule = code_rule_64,
 	.sp_rule = sp_rule_64,
+	.is_near_frame_change = x86_64_is_near_frame_change,
 	.read_plt_stub = read_plt_stub_64,
 };
 

@@ -12,7 +12,8 @@
 
 #define REGISTER_COUNT 32
 #define NO_REGISTER 0xff
-#define A64_VG 46 /* the number of `vector_granules`, in DWARF and for the kernel */
+#define NEAR_INSTRUCTIONS 16 /* for `is_near_frame_change` */
+#define A64_VG 46	     /* the number of `vector_granules`, in DWARF and for the kernel */
 
 struct registers {
 	uint64_t pc;		  /* at run time */
@@ -149,6 +150,9 @@ struct arch {
 	 * found after all. May be NULL.
 	 */
 	bool (*rule_without_function)(struct code_site *site, struct frame_rule *rule);
+
+	/* Whether the next few instructions show a prologue, an epilogue or a leaf. May be NULL. */
+	bool (*is_near_frame_change)(const struct code_site *site);
 
 	/* Whether the prologue has pointed `fp` at a record in the kernel's layout. May be NULL. */
 	bool (*has_set_fp)(const struct code_site *site);

@@ -81,7 +81,10 @@ static enum stack_end walk_copy(struct walk *walk)
 			if (walk_join_goroutine(walk))
 				continue;
 		}
-		if (end && !(is_refuted(end) && walk_leave_lua_interpreter(walk, &caller)))
+		if (is_refuted(end) && place->step->may_be_in_lua_frame &&
+		    !walk_leave_lua_frame(walk, &caller))
+			end = STACK_GOES_ON;
+		if (end != STACK_GOES_ON)
 			return end;
 		walk_restore_registers(walk, &caller);
 		if (!walk_add_frame(walk, &caller.place))

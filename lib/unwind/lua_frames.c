@@ -3,11 +3,9 @@
  * the top, and is always entered by a direct call.
  */
 #include "lib/unwind/calls.h"
-#include "model/generated_code.h"
 #include "object/cfi.h"
 
-/* The frame has at least this size, and a trace and its exit add at most that. */
-#define SMALLEST_FRAME 64
+/* With what a trace and its exit add. */
 #define LARGEST_FRAME 2304
 
 /* The start of the code that one entry of the unwind tables describes; 0 if there is none. */
@@ -42,7 +40,7 @@ enum stack_end walk_leave_lua_frame(struct walk *walk, struct caller *caller)
 	/* Only the exit from a trace leaves sp unaligned. */
 	int word = arch->word_size, stride = is_trace ? 2 * word : word;
 
-	for (int size = SMALLEST_FRAME; size <= LARGEST_FRAME; size += stride) {
+	for (int size = SMALLEST_LUA_FRAME; size <= LARGEST_FRAME; size += stride) {
 		struct frame_site place;
 		uint64_t saved, pc;
 
@@ -60,12 +58,4 @@ enum stack_end walk_leave_lua_frame(struct walk *walk, struct caller *caller)
 		return walk_find_caller(walk, step_cache_compile(walk->cache, arch, &rule), caller);
 	}
 	return STACK_NO_RULE;
-}
-
-bool walk_leave_lua_interpreter(struct walk *walk, struct caller *caller)
-{
-	const struct module *module =
-		recording_module(walk->cache->recording, walk->place.key.module);
-
-	return jit_runtime_of(module) == RUNTIME_LUAJIT && !walk_leave_lua_frame(walk, caller);
 }

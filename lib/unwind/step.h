@@ -6,6 +6,8 @@
 #include "base/hash.h"
 #include "object/store.h"
 
+#define SMALLEST_LUA_FRAME 64 /* of LuaJIT's interpreter */
+
 enum step_kind {
 	STEP_RULE,
 	STEP_FIRST_FRAME,
@@ -24,6 +26,7 @@ struct step {
 	bool is_start_up; /* in main, or in the C library's code that starts a program or thread */
 	bool is_in_clone; /* the parent and a new thread both come out of the kernel here */
 	bool is_go;
+	bool may_be_in_lua_frame; /* in LuaJIT, and away from any prologue or epilogue */
 	bool hides_caller; /* it has moved to another stack, and left `fp` at its caller's record */
 	uint8_t cut_reason;    /* the enum stack_end of any chain that ends here, or 0 */
 	uint8_t trap_distance; /* see `distance_from_trap` of struct arch */
@@ -128,7 +131,7 @@ static inline struct frame_rule rule_without_registers(const struct arch *arch, 
 struct step_plan {
 	enum step_kind kind;
 	bool is_return_site, follows_direct_call, is_start_up, is_in_clone, is_from_cfi;
-	bool is_go, hides_caller, trap_is_sure;
+	bool is_go, may_be_in_lua_frame, hides_caller, trap_is_sure;
 	uint8_t cut_reason, trap_distance;
 	struct object *object;
 	const struct symbol *function;

@@ -109,6 +109,7 @@ static const struct step *compile(struct step_cache *cache, const struct arch *a
 	made.step.is_start_up = plan->is_start_up;
 	made.step.is_in_clone = plan->is_in_clone;
 	made.step.is_go = plan->is_go;
+	made.step.may_be_in_lua_frame = plan->may_be_in_lua_frame;
 	made.step.hides_caller = plan->hides_caller;
 	made.step.cut_reason = plan->cut_reason;
 	made.step.trap_distance = plan->trap_distance;

@@ -1,4 +1,5 @@
 #include "lib/unwind/start_code.h"
+#include "model/generated_code.h"
 #include "object/cfi.h"
 
 /* The kernel's helpers from here on use no stack. */
@@ -49,11 +50,26 @@ static enum step_kind plan_from_cfi(const struct arch *arch, const struct code_s
 	}
 }
 
+/* LuaJIT's one rule for its interpreter is wrong on the ways in and out, and in its helpers. */
+static bool has_one_rule_throughout(const struct arch *arch, const struct code_site *site,
+				    struct object *object)
+{
+	struct frame_rule first;
+
+	return object_cfi_rule(object, arch, site->function_start, &first) == CFI_RULE &&
+	       (first.cfa.base != arch->sp || first.cfa.offset >= SMALLEST_LUA_FRAME);
+}
+
 static enum step_kind choose_method(const struct step_cache *cache, const struct step_key *key,
 				    const struct code_site *site, struct step_plan *plan)
 {
 	const struct arch *arch = key->arch;
+	bool is_lua =
+		plan->object && arch->is_near_frame_change &&
+		jit_runtime_of(recording_module(cache->recording, key->module)) == RUNTIME_LUAJIT;
 
+	plan->may_be_in_lua_frame =
+		is_lua && (site->is_return || !arch->is_near_frame_change(site));
 	if (arch->signal_rule(site, &plan->rule))
 		return STEP_RULE;
 	if (plan->object && step_plan_go(arch, site, plan))
@@ -67,6 +83,10 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 			       : STEP_NO_RULE;
 	if (plan->has_rule_from_code)
 		return site->is_return && !plan->is_return_site ? STEP_NO_RULE : STEP_RULE;
+	if (is_lua && !plan->may_be_in_lua_frame &&
+	    has_one_rule_throughout(arch, site, plan->object))
+		return arch->lr == NO_REGISTER && arch->code_rule(site, &plan->rule) ? STEP_RULE
+										     : STEP_NO_RULE;
 	if (plan->object && cache->uses_tables && !key->ignores_cfi) {
 		enum step_kind kind = plan_from_cfi(arch, site, plan);
 

@@ -26,7 +26,7 @@ struct walk {
 	struct frames *frames;
 	size_t max_frames;
 	bool reached_start_up;
-	bool has_gap; /* an unknown frame stands for callers that the kernel passed over */
+	bool has_gap; /* the kernel passed over callers, or may have */
 
 	/* The outermost frame so far. */
 	struct frame_site place;
@@ -89,7 +89,8 @@ void walk_restore_registers(struct walk *walk, const struct caller *caller);
 /* Adds the callers of as many `is_plain` frames as give no trouble, much faster than those two. */
 void walk_plain_frames(struct walk *walk);
 
-/* Whether the kernel's walker finds the return address of this frame of generated code. */
+/* Whether the kernel's walker may find this generated code's return address. Doubt sets `has_gap`.
+ */
 bool walk_jit_has_kernel_record(struct walk *walk, const struct frame_site *place);
 
 /* The caller of generated code. */
@@ -97,9 +98,6 @@ enum stack_end walk_find_jit_caller(struct walk *walk, struct caller *caller);
 
 /* The caller of a trace of LuaJIT's, or of its interpreter. */
 enum stack_end walk_leave_lua_frame(struct walk *walk, struct caller *caller);
-
-/* The same for a frame that no rule has left; false unless it is in that interpreter. */
-bool walk_leave_lua_interpreter(struct walk *walk, struct caller *caller);
 
 /* Adds the callers of one of Go's switches of stack, up to the first with a frame. */
 bool walk_join_goroutine(struct walk *walk);

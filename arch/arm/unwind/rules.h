@@ -31,7 +31,10 @@ bool rule_from_exidx(const struct code_site *site, struct frame_rule *rule);
 /* Whether the frame is as it will be at a call: past the prologue, before any epilogue. */
 bool frame_is_whole(const struct code_site *site, enum isa isa);
 
-/* The same, where every computed jump is known to stay within a whole frame. */
+/* See `is_near_frame_change` of struct arch. */
+bool frame_changes_soon(const struct code_site *site, enum isa isa);
+
+/* As frame_is_whole(), where every computed jump is known to stay within a whole frame. */
 bool frame_is_whole_at_jumps(const struct code_site *site, enum isa isa);
 
 static inline bool site_knows_function(const struct code_site *site)
