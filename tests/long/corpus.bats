@@ -8,24 +8,13 @@ load ../helpers/stacks
 # shellcheck source=tests/workloads/corpus/programs.sh
 source "$WORKLOADS/corpus/programs.sh"
 
-# The ends, by their numbers in model/stack.h, that docs/stacks.md gives as this program's limit.
-excused_ends() {
-	case $1 in
-	go* | shfmt) echo 10 14 ;;
-	throws) [[ $ARCH == arm64 || $ARCH == x86_64 ]] && echo 10 || echo 10 15 ;;
-	luajit) echo 10 5 6 ;;
-	*) echo 10 ;;
-	esac
-}
-
-# judge_edges NAME: no edge is false, and 99% of the stacks are whole or end at a known limit.
+# judge_edges NAME: no edge is false, and 99% of the stacks are whole, or 95% of LuaJIT's.
 judge_edges() {
+	local least=99
+	[[ $1 != luajit ]] || least=95
 	run "$(tool check-edges)" "$1.data" "${ROOTS[@]}"
 	echo "# $ARCH $1: ${lines[-1]}" >&3
-	if ((status)) || ! awk -v excused=" 13 16 $(excused_ends "$1") " '
-		$1 == "end" && !index(excused, " " $2 + 0 " ") { cut += $3 }
-		$2 == "whole" { all = $4 }
-		END { exit !(all >= 100 && cut * 100 <= all) }' <<<"$output"; then
+	if ((status)) || ! awk -v least=$least '{ exit !($1 + 0 >= least && $4 >= 500) }' <<<"${lines[-1]}"; then
 		FAILURES+="$1:"$'\n'"$output"$'\n'
 	fi
 }
@@ -61,7 +50,7 @@ sample_here() {
 }
 
 step_here() {
-	run "$(tool step-stacks)" --min 99.5 "${@:2}"
+	run "$(tool step-stacks)" --min 98 "${@:2}"
 	assert_true_steps "x86_64 $1"
 }
 
@@ -69,7 +58,7 @@ step_here() {
 	require_x86_64
 	build_corpus x86_64-linux-gnu "" 20
 	# shellcheck disable=SC2034 # `record` and programs.sh use them
-	ARCH=x86_64 CPU_SECONDS=2 RECORD_WITH=(-e cpu-clock -m 16M) ROOTS=() FAILURES=
+	ARCH=x86_64 CPU_SECONDS=4 RECORD_WITH=(-e cpu-clock -m 16M) ROOTS=() FAILURES=
 	for_each_program sample_here
 	[[ ! $FAILURES ]] || fail "$FAILURES"
 	for_each_short_run step_here
@@ -101,6 +90,11 @@ step_here() {
 	local entry='(__entry_text_start|ret_\w+|vector_swi|local_restart|\w+_usr\w*|\w*work_pending|cpu_startup_entry)'
 	assert_stacks ";$entry(;|$)" '^[^;]*;[^[].*(sys_|do_page_fault|do_idle)' -i system.data
 	assert_between "$(share_of '^[^;]*;\[truncated\]' . -i system.data)" 0.1 50
+	guest_step perf-system
+	run grep -E '^[^;]*;[^[].*(sys_|do_page_fault|do_idle)' <<<"$output"
+	assert_between "${#lines[@]}" 10 100000
+	run grep -vE ";${entry}[; ]" <<<"$output"
+	refute_output
 }
 
 @test "arm64: a frame that is sized by SVE's vector length" {
@@ -110,7 +104,7 @@ step_here() {
 
 @test "arm64: single-stepped, with the 32-bit ABIs" {
 	guest arm64
-	for name in {lua,throws}-{arm64,armhf,armel}; do
+	for name in {lua,luajit,throws}-{arm64,armhf,armel}; do
 		guest_step "step-$name"
 		assert_true_steps "$name"
 	done

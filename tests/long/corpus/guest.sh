@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 
 # shellcheck disable=SC2034 # programs.sh uses it
-CPU_SECONDS=3
+CPU_SECONDS=4
 # shellcheck source=tests/workloads/corpus/programs.sh
 . ./programs.sh
 
@@ -13,6 +13,8 @@ sample() {
 for_each_program sample
 
 sample system -a sh -c "sleep 1; ls -lR /usr/lib >/dev/null"
+perf record -q -a -g -e cycles:k -o system.perf sh -c "ls -lR /usr/lib >/dev/null"
+step perf-system armprof export --format folded -i system.perf
 
 step perf-record perf record -q --call-graph dwarf -F 200 -o lua.perf lua5.4 work.lua 10
 step perf-script perf script -i lua.perf --no-inline -F ip,sym
@@ -25,7 +27,7 @@ single_step() {
 	name=$1
 	shift
 	case $name in
-	lua | throws)
+	lua | luajit | throws)
 		step "step-$name-arm64" step-stacks --patience 20 "$@"
 		for abi in armel armhf; do
 			program=$1

@@ -118,11 +118,11 @@ static void print_worst(const struct judge *judge, struct tallies *tallies, bool
 	map_free(&tallies->numbers, NULL);
 }
 
-/* The last line's share leaves out what is not the unwinder's work. */
+/* The last line's share leaves out the samples that have no user stack. */
 static void print_totals(const struct judge *judge)
 {
 	const uint64_t *by_end = judge->by_end, *edges = judge->edges;
-	uint64_t judged = judge->samples - by_end[STACK_NO_USER_PART] - by_end[STACK_KERNEL_CUT];
+	uint64_t judged = judge->samples - by_end[STACK_NO_USER_PART];
 
 	for (unsigned end = 0; end < STACK_END_COUNT; end++)
 		if (by_end[end] && end != STACK_COMPLETE)

@@ -1,4 +1,4 @@
-/* Two threads in the C library, for argv[1] seconds of CPU time. */
+/* Two threads in the C library, for argv[1] seconds of CPU time; or one, for one round. */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static int compare(const void *left, const void *right)
 
 __attribute__((noinline)) static void *work(void *seconds)
 {
-	while (clock() < strtol(seconds, NULL, 10) * CLOCKS_PER_SEC) {
+	do {
 		char(*words)[16] = malloc(WORDS * sizeof(*words));
 
 		for (int i = 0; words && i < WORDS; i++)
@@ -22,7 +22,7 @@ __attribute__((noinline)) static void *work(void *seconds)
 		if (words)
 			qsort(words, WORDS, sizeof(*words), compare);
 		free(words);
-	}
+	} while (seconds && clock() < strtol(seconds, NULL, 10) * CLOCKS_PER_SEC);
 	return NULL;
 }
 
@@ -30,7 +30,9 @@ int main(int argc, char **argv)
 {
 	pthread_t other;
 
-	if (argc != 2 || pthread_create(&other, NULL, work, argv[1]))
+	if (argc < 2)
+		return work(NULL) != NULL;
+	if (pthread_create(&other, NULL, work, argv[1]))
 		return 2;
 	work(argv[1]);
 	return pthread_join(other, NULL);

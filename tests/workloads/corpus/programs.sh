@@ -12,9 +12,9 @@ for_each_program() {
 	"$1" python3 python3 work.py "$CPU_SECONDS"
 	"$1" sqlite3 sqlite3 :memory: ".read work.sql"
 	"$1" zstd zstd -q -f -15 -o text.zst text
-	"$1" ripgrep rg --count --ignore-case '\b\w+_[a-f]\w*\s*\(.*[0-9]' text text text text
-	"$1" rsa2048 openssl speed -seconds 1 rsa2048
-	"$1" sha256 openssl speed -seconds 1 -bytes 16384 sha256
+	"$1" ripgrep rg --count --ignore-case '\b\w+_[a-f]\w*\s*\(.*[0-9]' text text text text text text text text text text
+	"$1" rsa2048 openssl speed -seconds $(((CPU_SECONDS + 1) / 2)) rsa2048
+	"$1" sha256 openssl speed -seconds "$CPU_SECONDS" -bytes 16384 sha256
 	"$1" shfmt shfmt -l script.bash
 	"$1" go ./go "$CPU_SECONDS"
 	"$1" go-newest ./go-newest "$CPU_SECONDS"
@@ -28,9 +28,12 @@ for_each_short_run() {
 	"$1" bash bash -c 'f() { [[ $1 == a* ]] && x=$((${#1} * 3)); }; f abc'
 	"$1" perl perl -e 'my %h = map { $_ => 1 } sort split /,/, "b,a"'
 	"$1" lua lua5.4 -e 'local t = {3, 1, 2}; table.sort(t); pcall(error, ("ab"):rep(3):find("b+"))'
+	"$1" luajit luajit -e 'local n = 0; for i = 1, 200 do n = n + #tostring(i) % 7 end; pcall(error)'
+	"$1" python3 python3 -I -S -c 'sorted({str(n): n / 3 for n in range(5)})'
 	"$1" sqlite3 sqlite3 :memory: 'SELECT 0.5 * 3, upper(1)'
 	"$1" zstd zstd -q -f --single-thread -o short.zst work.sql
 	"$1" ripgrep rg -j1 --count item work.sql
 	"$1" sha256 openssl dgst -sha256 work.sql
+	"$1" musl ./musl
 	"$1" throws ./throws
 }
