@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Stacks that are read past the kernel's copy. How many reads succeed depends on the scheduler, and
-# is for tests/long/depth.bats; here some do. That suite also asks that no stack be wrong.
+# is for tests/long/depth.bats; here some do.
 
 load helpers/common
 load helpers/stacks
@@ -21,21 +21,29 @@ setup() {
 @test "a shallow program that needs a read or two keeps every sample" {
 	build_workload work time_and_faults.c gcc -O1 -g -pthread
 	for _ in {1..15}; do
-		armprof record -q --read-stacks -e page-faults:u -c 1 "$BATS_FILE_TMPDIR/work" 0 400
+		armprof record -q -e page-faults:u -c 1 "$BATS_FILE_TMPDIR/work" 0 400
 		report
 		assert_json '.events[0] | .samples + .lost == .count'
 	done
 }
 
 @test "two callers with frames of equal size take turns, and each stack has its own" {
-	record --read-stacks "$DEPTHS" 40 20000 15000 2
-	assert_rarely_wrong_caller 40
+	record "$DEPTHS" 40 20000 15000 2
+	assert_no_wrong_caller 40
 	assert_between "$(whole_share)" 1 100
 }
 
+@test "a reader that seldom preempts its target names no wrong caller, and says what failed" {
+	run -0 --separate-stderr chrt -b 0 "$ARMPROF" record -q -F 2999 -e cpu-clock:u \
+		chrt -o 0 "$DEPTHS" 40 2000 40000 3
+	assert_no_wrong_caller 40
+	report
+	assert_warning truncated-stacks 'got none that could be proved'
+}
+
 @test "1 MiB of recursion is whole, and fewer reads leave the weights right" {
-	record --read-stacks -c 500000 "$DEPTHS" 512 300000 1500
-	assert_rarely_wrong_caller 512
+	record -c 500000 "$DEPTHS" 512 300000 1500
+	assert_no_wrong_caller 512
 	assert_between "$(whole_share)" 1 100
 	assert_between "$(weight_share 'shallow$' '(shallow|under_[a-z]+)$')" 25 42
 	report
@@ -43,26 +51,33 @@ setup() {
 }
 
 @test "--max-stack still bounds a stack that was read" {
-	record --read-stacks --max-stack 100 "$DEPTHS" 512 300000 600
+	record --max-stack 100 "$DEPTHS" 512 300000 600
 	assert_all_match '^depths;\[truncated\](;descend){1,99};under_\w+$' 'under_\w+$'
 	assert_between "$(grep -cE '(;descend){99}' among)" 1 2
 }
 
-@test "without the option, no mode reads a stack" {
-	for mode in auto auto,32768 fp dwarf; do
+@test "a size that was given is kept, and only auto reads on" {
+	for mode in auto,32768 fp dwarf; do
 		record --call-graph $mode "$DEPTHS" 40 100000 1000
 		assert_all_match '^depths;\[truncated\](;descend){1,16};under_\w+$' 'under_\w+$'
 	done
 }
 
+@test "a stack that the largest copy holds needs no read, where there is room for that copy" {
+	record -F 99 -m 512k "$DEPTHS" 28 100000 1500
+	assert_all_match '^depths;_start;[^[]*;(left|right)(;descend){28};under_\w+$' 'under_\w+$'
+	record -F 99 -m 256k "$DEPTHS" 28 100000 1500
+	assert_between "$(weight_share truncated 'under_[a-z]+$')" 0.1 100
+}
+
 @test "a read leads past a page that was never used" {
-	record --read-stacks "$BATS_FILE_TMPDIR/plain" sparse 800
+	record "$BATS_FILE_TMPDIR/plain" sparse 800
 	assert_all_match '^plain;(\[truncated\]|_start;[^[]*;main);untouched;spin$' 'spin$'
 	assert_between "$(weight_share ';main;' 'spin$')" 1 100
 }
 
 @test "a read finds the stack under an alternate signal stack" {
-	record --read-stacks "$BATS_FILE_TMPDIR/plain" signal 800
+	record "$BATS_FILE_TMPDIR/plain" signal 800
 	assert_all_match '^plain;(\[truncated\]|_start;[^[]*;main);interrupted;[^;]+;handler;spin$' 'spin$'
 	assert_between "$(weight_share ';main;' 'spin$')" 1 100
 }
@@ -72,8 +87,8 @@ setup() {
 	local count='"$0" "$@"; ls /proc/$PPID/task | wc -l'
 	local usual
 	usual=$(record --call-graph none sh -c "$count" "$DEPTHS" 4 100000 1000)
-	run -0 --separate-stderr record --read-stacks sh -c "$count" "$DEPTHS" 4 100000 1000
+	run -0 --separate-stderr record sh -c "$count" "$DEPTHS" 4 100000 1000
 	assert_output "$usual"
-	run -0 --separate-stderr record --read-stacks sh -c "$count" "$DEPTHS" 40 100000 3000
+	run -0 --separate-stderr record sh -c "$count" "$DEPTHS" 40 100000 3000
 	assert_between "$output" $((usual + 1)) 8192
 }

@@ -7,7 +7,6 @@
 enum {
 	OPTION_CALL_GRAPH = 0x100,
 	OPTION_MAX_STACK,
-	OPTION_READ_STACKS,
 	OPTION_NATIVE_ONLY,
 	OPTION_REDACT,
 	OPTION_WALL,
@@ -30,8 +29,6 @@ static const struct argp_option option_list[] = {
 	 "auto (default): the best method for each frame; fp: frame records alone; dwarf: store "
 	 "the stack and unwind in `report'; none. SIZE bytes of stack are copied",
 	 0},
-	{"read-stacks", OPTION_READ_STACKS, NULL, 0,
-	 "Read stacks that are deeper than the copy from the live thread", 0},
 	{NULL, 'g', NULL, 0, "The same as --call-graph auto", 0},
 	{"max-stack", OPTION_MAX_STACK, "N", 0, "Frames kept per sample (default 1024)", 0},
 	{"native-only", OPTION_NATIVE_ONLY, NULL, 0,
@@ -118,9 +115,6 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		break;
 	case OPTION_WALL:
 		sampling->wall = true;
-		break;
-	case OPTION_READ_STACKS:
-		sampling->reads_stacks = true;
 		break;
 	case OPTION_NATIVE_ONLY:
 		options->recorder.native_only = true;

@@ -30,10 +30,8 @@ struct sample_read {
 /* What its CPU's reader did about a sample. */
 struct read_result {
 	const struct sample_read *read; /* or NULL */
-	/* To keep the target's slowdown low, some are skipped. Those have 0, and others more
-	 * than 1. */
-	unsigned stands_for;
-	bool was_resting; /* for the same reason, it was looking at no sample */
+	/* To keep the target's slowdown low, readers rest. 0 then, and over 1 between rests. */
+	double stands_for;
 };
 
 struct sample_readers;

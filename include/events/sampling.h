@@ -12,7 +12,6 @@ struct sampling_options {
 	uint32_t stack_copy_size;
 	uint64_t ring_pages, ring_bytes; /* at most one; rounded up to a power of two */
 	bool data_addresses;
-	bool reads_stacks; /* past the copy; its evidence can fail, so it is no default */
-	bool redacts;	   /* none of the target's text or memory is stored */
-	bool wall;	   /* the first event is `wall-clock` */
+	bool redacts; /* none of the target's text or memory is stored */
+	bool wall;    /* the first event is `wall-clock` */
 };

@@ -1,6 +1,8 @@
 /* How a language runtime gets at a process's memory as it was at a sample. */
 #pragma once
 
+#include <sys/uio.h>
+
 #include "base/buffer.h"
 #include "model/record.h"
 
@@ -10,6 +12,9 @@ struct target_memory {
 	/* Whether all that was read so far is proved. Ask before keeping any for later samples. */
 	bool (*is_proved)(void *context);
 	void *context;
+	/* Many reads for the price of few; as process_vm_readv(). May be NULL, or read nothing. */
+	size_t (*read_pieces)(void *context, const struct iovec *here, const struct iovec *there,
+			      size_t count);
 };
 
 struct runtime_reader {
@@ -23,4 +28,7 @@ struct runtime_reader {
 	/* After the last copy, on any thread. May be NULL. */
 	void (*release)(void *context);
 	void *context;
+	/* Whether `copy` has anything to get for this sample; as cheap as can be. NULL for always.
+	 */
+	bool (*wants)(void *context, const struct record *sample);
 };

@@ -13,24 +13,34 @@
 /* Each thread misses a few before its reader is ready. */
 #define NOTABLE_MISSES 100
 #define NOTABLE_PART 10
-/* Any thread may need a few reads, as when it first touches its stack's pages. */
-#define INCIDENTAL_NEEDS 16
-#define ONE_NEED 8 /* as many samples without one undo it */
+
+/* Rises with each sample that needs a read, and sinks with the others. */
+struct urge_scale {
+	unsigned one_need; /* as many samples without one undo it */
+	unsigned incidental_needs;
+};
+
+/* Every sample pays for a reader that is awake. A few cut chains, as at start-up, wake none. */
+static const struct urge_scale for_waking = {200, 4};
+static const struct urge_scale for_thinning = {8, 16};
 
 /* A thread that has needed a read. */
 struct needy_thread {
 	struct stack_need stack;
-	unsigned
-		neediness; /* rises with each sample that needs a read, and sinks with the others */
-	ARRAY(uint64_t) carried; /* by event: the periods of its samples in a rest */
+	unsigned urge;
+};
+
+struct followed_process {
+	uint64_t since;
+	bool wants_every_sample;
 };
 
 struct live_reads {
 	struct capture *capture;
-	bool extends_stacks;
+	bool extends_stacks, has_read;
 	struct sample_readers *readers; /* NULL until one is needed */
-	struct map threads;
-	struct map followed; /* since when, by pid */
+	struct map threads, followed;
+	unsigned urge;
 	uint64_t expired_time;
 	uint64_t needed, missed, left_out;
 
@@ -51,7 +61,7 @@ struct live_reads *live_reads_create(struct capture *capture, const struct sampl
 
 	reads->capture = capture;
 	reads->result.stands_for = 1;
-	reads->extends_stacks = asked->reads_stacks;
+	reads->extends_stacks = asked->call_graph == CALL_GRAPH_AUTO && !asked->stack_copy_size;
 	return reads;
 }
 
@@ -83,8 +93,12 @@ static struct sample_readers *readers_of(struct live_reads *reads)
 
 void live_reads_follow(struct live_reads *reads, uint32_t pid, struct runtime_reader runtime)
 {
-	map_set(&reads->followed, pid, clock_ns(CLOCK_MONOTONIC));
+	struct followed_process *process = NEW(struct followed_process);
+
+	*process = (struct followed_process){clock_ns(CLOCK_MONOTONIC), !runtime.wants};
+	map_set_pointer(&reads->followed, pid, process);
 	sample_readers_follow(readers_of(reads), pid, runtime);
+	sample_readers_keep_awake(reads->readers, NO_CPU);
 }
 
 bool live_reads_is_following(const struct live_reads *reads, uint32_t pid)
@@ -108,14 +122,14 @@ const struct raw_sample *live_reads_begin_sample(struct live_reads *reads,
 	if (!read || record->sample.stack_dropped)
 		return &record->sample;
 
-	uint64_t followed_since = map_get(&reads->followed, record->pid);
+	const struct followed_process *process = map_get_pointer(&reads->followed, record->pid);
 
 	reads->sample = record->sample;
 	reads->sample.far_stack = read->far_stack;
 	if (read->stack.size)
 		reads->sample.stack = read->stack;
 	/* Readers run ahead of this thread, so earlier notes are for the program before an exec. */
-	if (followed_since && record->time > followed_since)
+	if (process && record->time > process->since)
 		reads->sample.runtime_notes = read->notes;
 	return &reads->sample;
 }
@@ -131,45 +145,37 @@ static struct needy_thread *thread_of(struct live_reads *reads, uint32_t tid)
 	return thread;
 }
 
+static bool is_urgent(unsigned *urge, struct urge_scale scale, bool is_needed)
+{
+	unsigned threshold = scale.incidental_needs * scale.one_need;
+
+	*urge = is_needed ? MIN(*urge + scale.one_need, 2 * threshold) : *urge - (*urge > 0);
+	return *urge > threshold;
+}
+
 /* Asks for the thread's next samples to be read, if this one needed that. */
 static bool note_need(struct live_reads *reads, const struct record *record,
-		      struct walk_outcome outcome)
+		      const struct followed_process *process, struct walk_outcome outcome)
 {
 	const struct sample_read *read = reads->result.read;
 	bool needs_stack =
 		reads->extends_stacks && stack_needed_read(&record->sample, read, outcome);
+	bool needs_runtime = process && (process->wants_every_sample || read ||
+					 stack_end_is_truncated(outcome.end));
 
-	if (!needs_stack && !live_reads_is_following(reads, record->pid))
+	needs_stack &= is_urgent(&reads->urge, for_waking, needs_stack) || process;
+	if (!needs_stack && !needs_runtime)
 		return false;
 
 	struct sample_readers *readers = readers_of(reads);
 	struct needy_thread *thread = thread_of(reads, record->tid);
 
+	reads->has_read |= read != NULL;
 	if (needs_stack && stack_need_update(&thread->stack, record->tid, read, outcome,
 					     sample_readers_largest_read(readers)))
 		sample_readers_wish(readers, record->tid, thread->stack.wish);
 	sample_readers_keep_awake(readers, record->cpu);
 	return true;
-}
-
-/*
- * A rest leaves out all samples of a thread that is being read, and not just the deep ones: else
- * the start of each deep phase would get their weight.
- */
-static void carry_over_rest(struct live_reads *reads, const struct record *record, uint64_t *period)
-{
-	struct needy_thread *thread = map_get_pointer(&reads->threads, record->tid);
-
-	if (!thread || (!thread->carried.count && !reads->result.read))
-		return;
-	array_extend(&thread->carried, (size_t)record->event + 1);
-
-	uint64_t *carried = &thread->carried.items[record->event];
-
-	*period += *carried;
-	*carried = reads->result.was_resting ? *period : 0;
-	if (reads->result.was_resting)
-		reads->result.stands_for = 0;
 }
 
 /* Such samples are counted on to be exact, and one cannot stand for another. */
@@ -181,51 +187,31 @@ static bool counts_occurrences(const struct live_reads *reads, uint32_t index)
 	       (event->type == PERF_TYPE_SOFTWARE || event->type == PERF_TYPE_TRACEPOINT);
 }
 
-/* A thread whose chains are only now and then cut keeps all its samples, with those marked. */
-static bool may_leave_out(struct live_reads *reads, const struct record *record, bool is_needed)
-{
-	struct needy_thread *thread = map_get_pointer(&reads->threads, record->tid);
-
-	if (!thread || counts_occurrences(reads, record->event))
-		return false;
-	if (is_needed)
-		thread->neediness =
-			MIN(thread->neediness + ONE_NEED, 2 * INCIDENTAL_NEEDS * ONE_NEED);
-	else if (thread->neediness)
-		thread->neediness--;
-	return thread->neediness > INCIDENTAL_NEEDS * ONE_NEED ||
-	       live_reads_is_following(reads, record->pid);
-}
-
 bool live_reads_end_sample(struct live_reads *reads, const struct record *record,
 			   struct walk_outcome outcome, uint64_t *period)
 {
-	bool is_needed = note_need(reads, record, outcome);
+	const struct followed_process *process = map_get_pointer(&reads->followed, record->pid);
+	bool is_needed = note_need(reads, record, process, outcome);
+	struct needy_thread *thread = map_get_pointer(&reads->threads, record->tid);
 
-	if (!reads->readers)
+	if (!thread)
 		return true;
-	if (!may_leave_out(reads, record, is_needed)) {
-		reads->result.stands_for = 1;
-		reads->result.was_resting = false;
-	}
-	carry_over_rest(reads, record, period);
 
-	bool is_kept = reads->result.stands_for;
+	/*
+	 * A rest leaves out all samples of a thread that is being read, shallow ones too. A thread
+	 * whose chains are only now and then cut keeps them all, with those marked.
+	 */
+	bool is_thinned = (is_urgent(&thread->urge, for_thinning, is_needed) ||
+			   (process && process->wants_every_sample)) &&
+			  reads->has_read && !counts_occurrences(reads, record->event);
+	bool is_kept = !is_thinned || reads->result.stands_for > 0;
 
-	*period *= reads->result.stands_for;
+	if (is_thinned)
+		*period = (uint64_t)((double)*period * reads->result.stands_for + 0.5);
 	reads->needed += is_needed || !is_kept;
 	reads->left_out += !is_kept;
 	reads->missed += is_needed && is_kept && !reads->result.read;
 	return is_kept;
-}
-
-static void free_thread(void *pointer)
-{
-	struct needy_thread *thread = pointer;
-
-	if (thread)
-		array_free(&thread->carried);
-	free(thread);
 }
 
 void live_reads_note(struct live_reads *reads, const struct record *record)
@@ -234,11 +220,12 @@ void live_reads_note(struct live_reads *reads, const struct record *record)
 
 	if (!reads->readers || (record->type != RECORD_EXIT && !is_exec))
 		return;
-	free_thread(map_get_pointer(&reads->threads, record->tid));
+	free(map_get_pointer(&reads->threads, record->tid));
 	map_set(&reads->threads, record->tid, 0);
 	sample_readers_leave_thread(reads->readers, record->tid);
 	if (record->tid != record->pid)
 		return;
+	free(map_get_pointer(&reads->followed, record->pid));
 	map_set(&reads->followed, record->pid, 0);
 	sample_readers_leave_process(reads->readers, record->pid);
 }
@@ -257,7 +244,7 @@ void live_reads_destroy(struct live_reads *reads)
 {
 	if (reads->readers)
 		sample_readers_destroy(reads->readers);
-	map_free(&reads->threads, free_thread);
-	map_free(&reads->followed, NULL);
+	map_free(&reads->threads, free);
+	map_free(&reads->followed, free);
 	free(reads);
 }

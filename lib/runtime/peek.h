@@ -1,6 +1,6 @@
 /*
  * Small reads of a process on this machine, served from a few large ones. A read that fails gives
- * zeroes and sets `failed`. Nothing is kept from one sample to the next: addresses get reused.
+ * zeroes and sets `failed`. No bytes are kept from one sample to the next: addresses get reused.
  */
 #pragma once
 
@@ -14,9 +14,12 @@ struct peek {
 	unsigned word_size;
 	bool failed;
 	uint64_t starts[PEEK_BLOCKS]; /* 0 for none */
+	uint8_t idle[PEEK_BLOCKS];    /* samples since it was used */
+	size_t last, next;	      /* the slots that were used last, and are reused next */
 	uint8_t blocks[PEEK_BLOCKS][PEEK_BLOCK_SIZE];
 };
 
+/* Reads anew, at once, the blocks that the last samples used. */
 void peek_begin(struct peek *peek, const struct target_memory *memory);
 
 /* The bytes there, until the next call. Lowers `size` to as many as are at hand. */

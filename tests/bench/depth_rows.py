@@ -17,7 +17,7 @@ def whole_percent(name: str) -> float:
 
 def compare(setting: Setting, name: str, workload: Command, least_whole: int) -> Iterator[Row]:
     recorders = {"bare": Command(),
-                 "reads": armprof_record("reads", *DEFAULT_RATE, "--read-stacks"),
+                 "reads": armprof_record("reads", *DEFAULT_RATE),
                  "copy": armprof_record("copy", *DEFAULT_RATE, "--call-graph", "auto,32768"),
                  "perf": perf_record("deep-perf", *DEFAULT_RATE, "--call-graph", "dwarf,65528")}
     costs = interleave(setting.rounds,
@@ -31,7 +31,7 @@ def compare(setting: Setting, name: str, workload: Command, least_whole: int) ->
               f"{figure(slowdown('reads'), '%')} in all",
               f"perf `dwarf,65528`: {figure(slowdown('perf'), '%')}", slowdown("reads", "copy"),
               "%", ("<", 5))
-    yield Row(f"Whole stacks with `--read-stacks`: {name}", "",
+    yield Row(f"Whole stacks by default: {name}", "",
               f"`auto,32768`: {figure([whole_percent('copy')], '%')}", [whole_percent("reads")],
               "%", ("≥", least_whole))
 

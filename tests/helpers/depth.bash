@@ -9,15 +9,7 @@ assert_all_match() {
 # assert_no_wrong_caller FRAMES [EXPORT_OPTION...]: each deep stack is the true one, or is marked.
 assert_no_wrong_caller() {
 	local whole="[^[]*;take_turns;(left|right)(;descend){$1};under_\\2"
-	assert_all_match "^[^;]*;($whole|\\[truncated\\](;descend)+;under_\\w+)\$" 'under_\w+$' "${@:2}"
-}
-
-# assert_rarely_wrong_caller FRAMES: every whole stack has the right shape, and under 3% the wrong
-# caller. Joining a cut chain to an earlier one would give half.
-assert_rarely_wrong_caller() {
-	local whole="[^[]*;take_turns;(left|right)(;descend){$1}"
-	assert_all_match "^[^;]*;($whole|\\[truncated\\](;descend)+);under_\\w+\$" 'under_\w+$'
-	assert_between "$(weight_share ';left;.*under_right|;right;.*under_left' 'under_[a-z]+$' --weight samples)" 0 3
+	assert_all_match "^[^;]*;($whole|\\[truncated\\](;descend)*;under_\\w+)\$" 'under_\w+$' "${@:2}"
 }
 
 # weight_share PATTERN AMONG [EXPORT_OPTION...]: as share_of, but by weight.

@@ -14,26 +14,26 @@ setup_file() {
 }
 
 @test "95% of the stacks through 1 MiB of recursion are whole" {
-	record --read-stacks -F 999 "$BATS_FILE_TMPDIR/depths" 512 1000000 1500
+	record -F 999 "$BATS_FILE_TMPDIR/depths" 512 1000000 1500
 	assert_no_wrong_caller 512
 	assert_between "$(whole_share)" 95 100
 }
 
 @test "the same for an ordinary user" {
-	"${AS_NOBODY[@]}" "$ARMPROF" record -q --read-stacks -e cpu-clock:u -o - \
+	"${AS_NOBODY[@]}" "$ARMPROF" record -q -e cpu-clock:u -o - \
 		"$BATS_FILE_TMPDIR/depths" 512 1000000 1500 | cat >armprof.data
 	assert_no_wrong_caller 512
 	assert_between "$(whole_share)" 95 100
 }
 
 @test "with more threads than CPUs and turns of microseconds, no stack names the wrong caller" {
-	"${AS_NOBODY[@]}" "$ARMPROF" record -q --read-stacks -e cpu-clock:u -o - \
+	"${AS_NOBODY[@]}" "$ARMPROF" record -q -e cpu-clock:u -o - \
 		"$BATS_FILE_TMPDIR/depths" 40 3000 200000 8 | cat >armprof.data
 	assert_no_wrong_caller 40
 	assert_between "$(whole_share)" 1 100
 }
 
 @test "99% of clang++'s stacks are whole" {
-	record --read-stacks -F 999 clang++ -std=c++17 -O1 -DCOUNT=2 -c "$ROOT/tests/bench/templates.cpp"
+	record -F 999 clang++ -std=c++17 -O1 -DCOUNT=2 -c "$ROOT/tests/bench/templates.cpp"
 	assert_between "$(weight_share '^[^;]*;.truncated.' . --no-inline)" 0 1
 }

@@ -2,20 +2,16 @@
 
 #include <fcntl.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "format/perf_record.h"
 
-/* It does nothing by default, and goes to the reader alone. */
-#define WAKE_SIGNAL SIGURG
-
 #define STAYS_AWAKE (2 * NS_PER_S)
 
-/* Samples that are missed for longer than this after a rest are marked, not left out. */
-#define OVERSLEEP (10 * NS_PER_MS)
+/* A timer is late by its slack, and by the wait for the CPU. */
+#define EARLY (300 * NS_PER_US)
 
 /* As under a real-time target, where waking is of no use. */
 #define HOPELESS_FAILURES 64
@@ -34,6 +30,7 @@ struct cpu_reader {
 	bool is_armed;
 	uint32_t position;
 	struct read_place place;
+	struct pace pace;
 	uint64_t counted_cpu_time;
 };
 
@@ -48,33 +45,42 @@ static void arm(struct cpu_reader *reader, bool is_armed)
 		fcntl(*fd, F_SETFL, is_armed ? O_ASYNC : 0);
 }
 
-static void wait_for_signal(uint64_t timeout_ns)
-{
-	sigset_t signals;
-
-	sigemptyset(&signals);
-	sigaddset(&signals, WAKE_SIGNAL);
-	sigtimedwait(
-		&signals, NULL,
-		&(struct timespec){(time_t)(timeout_ns / NS_PER_S), (long)(timeout_ns % NS_PER_S)});
-}
-
 static void pause_until(struct cpu_reader *reader, uint64_t time)
 {
 	arm(reader, false);
 	for (uint64_t now; !reader->is_stopping && (now = clock_ns(CLOCK_MONOTONIC)) < time;)
-		wait_for_signal(time - now);
+		sleep_until_signal(time - now);
+}
+
+static bool has_one_cpu(const struct capture *capture)
+{
+	return capture->target.present.count == 1;
+}
+
+/* Where signals wait for the tick, a PMU's interrupt delivers them too, and would hide that. */
+static bool wakes_reader(const struct capture *capture, const struct selector *selector)
+{
+	bool may_be_late = has_one_cpu(capture) && capture->info.arch == ARCH_ARM &&
+			   !selector_is_hardware(selector);
+
+	array_for_each(other, &capture->selectors)
+		if (may_be_late && selector_is_hardware(other))
+			return false;
+	return !selector_is_helper(selector);
 }
 
 static struct error *take_record(void *context, const uint8_t *bytes, size_t size)
 {
 	struct cpu_reader *reader = context;
+	const struct capture *capture = reader->setting->capture;
 	struct subjects *subjects = &reader->setting->subjects;
 	struct record *record;
 	struct subject subject;
 
 	TRY(perf_decode(reader->decoder, bytes, size, &record));
 	if (!record || record->type != RECORD_SAMPLE ||
+	    !wakes_reader(capture, &capture->selectors.items[record->event]) ||
+	    duty_cycle_rest_end(&reader->pace.cycle, record->time) ||
 	    !subjects_borrow(subjects, record, &subject))
 		return NULL;
 	read_sampled_thread(&reader->place, record, &subject);
@@ -82,23 +88,44 @@ static struct error *take_record(void *context, const uint8_t *bytes, size_t siz
 	return NULL;
 }
 
-/* Since the last call, and apart from reads. */
-static uint64_t cost_of_waking(struct cpu_reader *reader)
+/* Since the last call. */
+static uint64_t own_cost(struct cpu_reader *reader)
 {
 	uint64_t before = reader->counted_cpu_time;
 
-	reader->counted_cpu_time = clock_ns(CLOCK_THREAD_CPUTIME_ID) - reader->place.reading_ns;
+	reader->counted_cpu_time = clock_ns(CLOCK_THREAD_CPUTIME_ID) - reader->place.one_time_ns;
 	return reader->counted_cpu_time - before;
 }
 
-static void rest(struct cpu_reader *reader, uint64_t from, uint64_t until)
+/* Returns the time at which the reader is to look at samples again. */
+static uint64_t rest_if_due(struct cpu_reader *reader, uint64_t now)
 {
-	struct read_place *place = &reader->place;
+	struct pace *pace = &reader->pace;
 
-	mailbox_post_rest(place->mailbox, &place->letters, from, until + OVERSLEEP);
-	pause_until(reader, until);
-	arm(reader, true);
-	mailbox_end_rest(place->mailbox, &place->letters, clock_ns(CLOCK_MONOTONIC));
+	for (uint64_t from = now; !reader->is_stopping; now = clock_ns(CLOCK_MONOTONIC)) {
+		if (pace_begin_cycle(pace, from))
+			mailbox_post_cycle(reader->place.mailbox, &reader->place.letters,
+					   pace->cycle);
+
+		uint64_t end = duty_cycle_rest_end(&pace->cycle, from);
+
+		if (!end)
+			break;
+		if (end > now + EARLY)
+			pause_until(reader, end - EARLY);
+		from = MAX(end, clock_ns(CLOCK_MONOTONIC));
+	}
+	return now;
+}
+
+static bool pin_to(uint32_t cpu)
+{
+	size_t size = CPU_ALLOC_SIZE(cpu + 1);
+	AUTO_FREE cpu_set_t *cpus = must_malloc(size);
+
+	CPU_ZERO_S(size, cpus);
+	CPU_SET_S(cpu, size, cpus);
+	return !sched_setaffinity(0, size, cpus);
 }
 
 static void read_while_needed(struct cpu_reader *reader)
@@ -106,22 +133,24 @@ static void read_while_needed(struct cpu_reader *reader)
 	struct ring_reader taker = {take_record, reader};
 	uint64_t now = clock_ns(CLOCK_MONOTONIC), needed_time = now;
 
-	cost_of_waking(reader);
+	own_cost(reader);
 	while (!reader->is_stopping && now - needed_time < STAYS_AWAKE) {
+		uint64_t awake_since = now;
+
 		arm(reader, true);
-		wait_for_signal(STAYS_AWAKE);
+		/* A CPU that goes offline unpins its threads. */
+		if (!wake_up_await(&reader->place.wake_up, reader->context->cpu, STAYS_AWAKE))
+			pin_to(reader->context->cpu);
 		ring_peek(&reader->context->ring, &reader->position, &taker);
 		now = clock_ns(CLOCK_MONOTONIC);
 		if (atomic_exchange(&reader->is_needed, false))
 			needed_time = now;
-
-		uint64_t rest_ns = pace_note_wake(&reader->place.pace, now, cost_of_waking(reader));
-
+		pace_note_wake(&reader->pace, now - awake_since, own_cost(reader));
 		if (reader->place.failures >= HOPELESS_FAILURES) {
 			reader->place.failures = 0;
 			pause_until(reader, now + HOPELESS_PAUSE);
-		} else if (rest_ns) {
-			rest(reader, now, now + rest_ns);
+		} else {
+			now = rest_if_due(reader, now);
 		}
 	}
 	arm(reader, false);
@@ -138,22 +167,12 @@ static void adopt_counters(struct cpu_reader *reader)
 			continue;
 		error_free(rings_describe_counter(capture, counter, reader->decoder));
 		if (counter->selector != TRACKER &&
-		    !selector_is_helper(&capture->selectors.items[counter->selector]) &&
+		    wakes_reader(capture, &capture->selectors.items[counter->selector]) &&
 		    !fcntl(counter->fd, F_SETOWN_EX, &self) &&
 		    !fcntl(counter->fd, F_SETSIG, WAKE_SIGNAL))
 			array_push(&reader->counters, counter->fd);
 	}
 	pthread_mutex_unlock(&capture->counters_lock);
-}
-
-static bool pin_to(uint32_t cpu)
-{
-	size_t size = CPU_ALLOC_SIZE(cpu + 1);
-	AUTO_FREE cpu_set_t *cpus = must_malloc(size);
-
-	CPU_ZERO_S(size, cpus);
-	CPU_SET_S(cpu, size, cpus);
-	return !sched_setaffinity(0, size, cpus);
 }
 
 static void *run(void *context)
@@ -164,15 +183,17 @@ static void *run(void *context)
 	adopt_counters(reader);
 	if (!pin_to(reader->context->cpu))
 		return NULL;
+	wake_up_start(&reader->place.wake_up, has_one_cpu(reader->setting->capture));
 	while (!reader->is_stopping) {
 		reader->context->wakes_at_each_sample = true;
 		read_while_needed(reader);
 		reader->context->wakes_at_each_sample = false;
 		reader->is_asleep = true;
 		while (!reader->is_needed && !reader->is_stopping)
-			wait_for_signal(3600 * NS_PER_S);
+			sleep_until_signal(3600 * NS_PER_S);
 		reader->is_asleep = false;
 	}
+	wake_up_end(&reader->place.wake_up);
 	return NULL;
 }
 
@@ -185,7 +206,7 @@ struct cpu_reader *cpu_reader_start(struct reader_setting *setting, struct cpu_c
 	reader->decoder = perf_decoder_create(HOST_IS_BIG_ENDIAN);
 	reader->place.kernel = setting->capture->info.arch;
 	reader->place.mailbox = &setting->mailbox;
-	reader->place.pace.period_ns = rings_sample_interval(setting->capture);
+	reader->pace.period_ns = rings_sample_interval(setting->capture);
 	reader->is_running = setting->threads.start(&reader->thread, run, reader);
 	return reader;
 }

@@ -86,22 +86,13 @@ void mailbox_discard(struct mailbox *mailbox, struct letter *letter)
 	pthread_mutex_unlock(&mailbox->lock);
 }
 
-void mailbox_post_rest(struct mailbox *mailbox, struct letters *letters, uint64_t from,
-		       uint64_t until)
+void mailbox_post_cycle(struct mailbox *mailbox, struct letters *letters, struct duty_cycle cycle)
 {
 	struct letter *letter = NEW(struct letter);
 
-	letter->from = from;
-	letter->until = until;
+	letter->time = cycle.start;
+	letter->cycle = cycle;
 	mailbox_post(mailbox, letters, letter);
-}
-
-void mailbox_end_rest(struct mailbox *mailbox, struct letters *letters, uint64_t time)
-{
-	pthread_mutex_lock(&mailbox->lock);
-	if (letters->first)
-		letters->last->until = MIN(letters->last->until, time);
-	pthread_mutex_unlock(&mailbox->lock);
 }
 
 const struct letter *mailbox_advance(struct mailbox *mailbox, struct letters *letters,
@@ -110,12 +101,14 @@ const struct letter *mailbox_advance(struct mailbox *mailbox, struct letters *le
 	pthread_mutex_lock(&mailbox->lock);
 	struct letter *letter = letters->first;
 
-	for (; letter && letter->until < time; letter = letters->first) {
+	for (; letter && letter->time < time; letter = letters->first) {
+		if (!letter->tid)
+			letters->cycle = letter->cycle;
 		letters->first = letter->next;
 		keep_as_spare(mailbox, letter);
 	}
 	pthread_mutex_unlock(&mailbox->lock);
-	return letter && letter->from <= time ? letter : NULL;
+	return letter && letter->time == time && letter->tid ? letter : NULL;
 }
 
 void mailbox_free_spares(struct mailbox *mailbox)

@@ -4,14 +4,14 @@
 #include <pthread.h>
 
 #include "capture/sample_readers.h"
+#include "pace.h"
 
-/* About one sample, or with a `tid` of 0 about a rest of its reader. */
+/* One sample's read, or with a `tid` of 0 the start of a cycle. */
 struct letter {
 	struct letter *next;
-	uint64_t from, until;
+	uint64_t time;
 	uint32_t tid;
-	unsigned stands_for;
-	bool is_proved;
+	struct duty_cycle cycle;
 	struct sample_read read;
 
 	/* Letters are used again, since new pages cost more than filling them. */
@@ -25,6 +25,7 @@ struct letter {
 /* One CPU's, oldest first. */
 struct letters {
 	struct letter *first, *last;
+	struct duty_cycle cycle; /* the last that mailbox_advance() has come to */
 };
 
 struct mailbox {
@@ -38,12 +39,9 @@ struct letter *mailbox_begin(struct mailbox *mailbox, size_t room_size);
 void mailbox_post(struct mailbox *mailbox, struct letters *letters, struct letter *letter);
 void mailbox_discard(struct mailbox *mailbox, struct letter *letter);
 
-void mailbox_post_rest(struct mailbox *mailbox, struct letters *letters, uint64_t from,
-		       uint64_t until);
-/* Brings the end of the rest that was posted last forward. */
-void mailbox_end_rest(struct mailbox *mailbox, struct letters *letters, uint64_t time);
+void mailbox_post_cycle(struct mailbox *mailbox, struct letters *letters, struct duty_cycle cycle);
 
-/* Discards those that end before `time`. Returns the next if it has begun by then, else NULL. */
+/* Discards the reads before `time`. Returns the one at that time, or NULL. */
 const struct letter *mailbox_advance(struct mailbox *mailbox, struct letters *letters,
 				     uint64_t time);
 

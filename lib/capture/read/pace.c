@@ -4,57 +4,65 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-/* Parts of a CPU. The target also pays for the switches, and for colder caches. */
-#define PART_FOR_ALL 33
-#define PART_FOR_WAKING 40
-#define LEAST_PART_FOR_READS 200
+/* The target also pays for the switches, and for colder caches. */
+#define PART_OF_CPU 33
 
-#define AVERAGE_OF 16
-#define LONGEST_STRIDE 1000
-#define LARGEST_CREDIT ((int64_t)NS_PER_MS)
-#define SHORTEST_REST (4 * NS_PER_MS)
-#define LONGEST_REST (NS_PER_S / 4)
+#define AVERAGE_OF 32
+/* A rest costs about as much as two wake-ups. */
+#define SAMPLES_AWAKE 8
+#define SHORTEST_AWAKE (4 * NS_PER_MS)
+#define MOST_THINNING 64
+/* An event's period is only guessed at, so a longer one is believed up to this. */
+#define LONGEST_SEEN_PERIOD NS_PER_MS
+
+static bool covers(const struct duty_cycle *cycle, uint64_t time)
+{
+	return time - cycle->start < cycle->length;
+}
+
+uint64_t duty_cycle_rest_end(const struct duty_cycle *cycle, uint64_t time)
+{
+	uint64_t place = time - cycle->start;
+
+	if (!covers(cycle, time) ||
+	    (place + cycle->length - cycle->offset) % cycle->length < cycle->awake)
+		return 0;
+	return cycle->start + (place < cycle->offset ? cycle->offset : cycle->length);
+}
+
+double duty_cycle_weight(const struct duty_cycle *cycle, uint64_t time)
+{
+	if (!covers(cycle, time))
+		return 1;
+	return duty_cycle_rest_end(cycle, time) ? 0 : (double)cycle->length / (double)cycle->awake;
+}
 
 static void average(uint64_t *mean, uint64_t value)
 {
 	*mean = (*mean * (AVERAGE_OF - 1) + value) / AVERAGE_OF;
 }
 
-unsigned pace_choose(struct pace *pace)
+void pace_note_wake(struct pace *pace, uint64_t awake_ns, uint64_t cost_ns)
 {
-	if (pace->skipped++ < pace->to_skip)
-		return 0;
+	uint64_t target_ns = MAX(pace->period_ns, MIN(awake_ns, LONGEST_SEEN_PERIOD));
 
-	unsigned stands_for = pace->skipped;
-	uint64_t all = pace->period_ns / PART_FOR_ALL;
-	uint64_t allowed =
-		MAX(all - MIN(pace->wake_ns, all), pace->period_ns / LEAST_PART_FOR_READS + 1);
-	uint64_t excess = pace->read_ns - MIN(pace->read_ns, allowed);
-	uint64_t chance = hash_u64(++pace->reads);
-
-	/* On average excess / allowed, and uneven so as not to keep step with a loop. */
-	uint64_t drawn = excess / 2 + chance % (excess + 1) + hash_u64(chance) % allowed;
-
-	pace->skipped = 0;
-	pace->to_skip = (unsigned)MIN(drawn / allowed, LONGEST_STRIDE);
-	return stands_for;
+	pace->target_ns = pace->target_ns ?: target_ns;
+	average(&pace->target_ns, target_ns);
+	average(&pace->cost_ns, cost_ns);
 }
 
-void pace_note_read(struct pace *pace, uint64_t cost_ns)
+bool pace_begin_cycle(struct pace *pace, uint64_t now)
 {
-	average(&pace->read_ns, cost_ns);
-}
+	uint64_t paid_by = pace->cost_ns * PART_OF_CPU;
+	uint64_t awake = MAX(SAMPLES_AWAKE * pace->period_ns, SHORTEST_AWAKE);
 
-uint64_t pace_note_wake(struct pace *pace, uint64_t now, uint64_t cost_ns)
-{
-	int64_t earned = (int64_t)((now - pace->paid_time) / PART_FOR_WAKING);
+	/* A rest of a sample or two would save nothing. */
+	if (now < pace->cycle.start + pace->cycle.length || paid_by <= pace->target_ns * 5 / 4)
+		return false;
 
-	average(&pace->wake_ns, cost_ns);
-	pace->credit_ns = MIN(pace->credit_ns + earned, LARGEST_CREDIT) - (int64_t)cost_ns;
-	pace->paid_time = now;
-	if (pace->credit_ns >= 0)
-		return 0;
-	return MIN(SHORTEST_REST / 2 + hash_u64(now) % SHORTEST_REST +
-			   (uint64_t)-pace->credit_ns * PART_FOR_WAKING,
-		   LONGEST_REST);
+	uint64_t length = MIN(awake / NS_PER_US * paid_by / pace->target_ns * NS_PER_US,
+			      awake * MOST_THINNING);
+
+	pace->cycle = (struct duty_cycle){now, length, hash_u64(hash_u64(now)) % length, awake};
+	return true;
 }

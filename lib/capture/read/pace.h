@@ -1,28 +1,35 @@
 /*
- * Keeps what one CPU's reader costs its target to a few percent. Dear reads are made for one sample
- * in so many, by count, which favours no phase of a program. Only where being woken is itself too
- * dear does the reader rest, by the clock.
+ * Keeps what one CPU's reader costs its target to a few percent, by resting for a part of each
+ * cycle. The other part has a random place in it, so every moment is as likely to be read, whatever
+ * the rhythm of the target, and a sample there stands for the whole cycle's share.
  */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Zeroed at first, but for `period_ns`. */
-struct pace {
-	uint64_t period_ns;	   /* between samples, on a busy CPU */
-	uint64_t read_ns, wake_ns; /* recent averages */
-	unsigned skipped, to_skip;
-	uint64_t reads;
-	uint64_t paid_time;
-	int64_t credit_ns;
+/* In nanoseconds. The reader is awake from `start + offset`, going round at the cycle's end. */
+struct duty_cycle {
+	uint64_t start, length, offset, awake;
 };
 
-/* For each sample that wants a read: 0 to skip it, else how many samples it stands for. */
-unsigned pace_choose(struct pace *pace);
+/* When the rest at that time ends; 0 if there is none. */
+uint64_t duty_cycle_rest_end(const struct duty_cycle *cycle, uint64_t time);
 
-/* After a read that went to its end. */
-void pace_note_read(struct pace *pace, uint64_t cost_ns);
+/* How many samples one at that time stands for: 0 in a rest, and 1 outside the cycle. */
+double duty_cycle_weight(const struct duty_cycle *cycle, uint64_t time);
 
-/* After each wake-up, with its cost apart from reads. Returns how long to rest. */
-uint64_t pace_note_wake(struct pace *pace, uint64_t now, uint64_t cost_ns);
+/* Zeroed at first, but for `period_ns`. */
+struct pace {
+	uint64_t period_ns; /* between samples, on a busy CPU */
+	/* Recent averages for a wake-up: the reader's CPU time, and the target's. */
+	uint64_t cost_ns, target_ns;
+	struct duty_cycle cycle;
+};
+
+/* `awake_ns` is the time since the last wake-up or rest. */
+void pace_note_wake(struct pace *pace, uint64_t awake_ns, uint64_t cost_ns);
+
+/* Begins a cycle if none covers `now` and reads are too dear without one. Returns whether it did.
+ */
+bool pace_begin_cycle(struct pace *pace, uint64_t now);

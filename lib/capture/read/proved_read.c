@@ -6,29 +6,16 @@
 #include "base/clock.h"
 #include "base/procfs.h"
 
-/* No kernel on any machine was seen to be much quicker, so this needs no measuring. */
-#define ALWAYS_PROMPT (40 * NS_PER_US)
-#define NEVER_PROMPT (2 * NS_PER_MS)
-#define DELAYS_TO_KNOW 8
-/* Cold caches make the same path through the kernel this much slower. */
-#define SPREAD 4
-
-bool switch_delay_is_prompt(struct switch_delays *delays, uint64_t delay_ns)
-{
-	if (delay_ns > NEVER_PROMPT)
-		return false;
-	delays->shortest = delays->count ? MIN(delays->shortest, delay_ns) : delay_ns;
-	delays->count += delays->count < DELAYS_TO_KNOW;
-	return delay_ns <= ALWAYS_PROMPT ||
-	       (delays->count == DELAYS_TO_KNOW && delay_ns <= SPREAD * delays->shortest);
-}
+/* With proof, the memory at sp is compared only for what no scheduler tells: a new program. */
+#define TOKEN_COMPARISON 256
 
 struct attempt {
 	const struct record *record;
 	const struct subject *subject;
+	const struct runtime_reader *runtime; /* or NULL */
 	struct absence absence;
 	uint64_t sp;
-	size_t stack_size; /* from sp: the sample's copy, and what is wanted past it */
+	size_t stack_size; /* from sp: what is compared with the copy, and what is wanted past it */
 	uint64_t far_start;
 	size_t far_size;
 };
@@ -67,6 +54,15 @@ static size_t read_memory(void *context, uint64_t address, void *bytes, size_t s
 	return size ? read_process_memory(attempt->record->tid, address, bytes, size) : 0;
 }
 
+static size_t read_pieces(void *context, const struct iovec *here, const struct iovec *there,
+			  size_t count)
+{
+	const struct attempt *attempt = context;
+	ssize_t got = process_vm_readv((pid_t)attempt->record->tid, here, count, there, count, 0);
+
+	return (size_t)MAX(got, 0);
+}
+
 static bool is_still_absent(void *context)
 {
 	const struct attempt *attempt = context;
@@ -77,10 +73,11 @@ static bool is_still_absent(void *context)
 static bool fill_letter(struct attempt *attempt, struct letter *letter)
 {
 	const struct stack_copy *copy = &attempt->record->sample.stack;
-	const struct runtime_reader *runtime = attempt->subject->runtime;
+	const struct runtime_reader *runtime = attempt->runtime;
 	size_t got = read_memory(attempt, attempt->sp, letter->room, attempt->stack_size);
+	size_t compared = MIN(attempt->stack_size, copy->size);
 
-	if (got < copy->size || (copy->size && memcmp(letter->room, copy->bytes, copy->size) != 0))
+	if (got < compared || (compared && memcmp(letter->room, copy->bytes, compared) != 0))
 		return false;
 	letter->read = (struct sample_read){.sp = attempt->sp};
 	if (got > copy->size)
@@ -91,9 +88,10 @@ static bool fill_letter(struct attempt *attempt, struct letter *letter)
 					   read_memory(attempt, attempt->far_start,
 						       letter->room + got, attempt->far_size)};
 	if (runtime && is_still_absent(attempt))
-		runtime->copy(runtime->context, attempt->record,
-			      &(struct target_memory){read_memory, is_still_absent, attempt},
-			      &letter->notes);
+		runtime->copy(
+			runtime->context, attempt->record,
+			&(struct target_memory){read_memory, is_still_absent, attempt, read_pieces},
+			&letter->notes);
 	letter->read.notes = (struct payload){letter->notes.bytes, letter->notes.size};
 	return is_still_absent(attempt);
 }
@@ -101,52 +99,73 @@ static bool fill_letter(struct attempt *attempt, struct letter *letter)
 /* NULL unless it is proved. */
 static struct letter *make_read(struct read_place *place, struct attempt *attempt)
 {
-	uint64_t before = clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	struct letter *letter =
 		mailbox_begin(place->mailbox, attempt->stack_size + attempt->far_size);
 
 	if (!letter)
 		return NULL;
 
+	uint64_t before = letter->was_used ? 0 : clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	bool is_proved = fill_letter(attempt, letter);
-	uint64_t cost = clock_ns(CLOCK_THREAD_CPUTIME_ID) - before;
 
-	/* New pages are paid for once, and would thin out the reads for long after. */
-	if (letter->was_used)
-		pace_note_read(&place->pace, cost);
+	if (before)
+		place->one_time_ns += clock_ns(CLOCK_THREAD_CPUTIME_ID) - before;
 	letter->was_used = true;
-	place->reading_ns += cost;
 	if (!is_proved)
 		mailbox_discard(place->mailbox, TAKE(letter));
 	return letter;
+}
+
+static bool wants_stack(const struct attempt *attempt)
+{
+	return attempt->far_size || attempt->stack_size > attempt->record->sample.stack.size;
+}
+
+/* Narrows the attempt to what the evidence allows. False if nothing is left. */
+static bool fit_to_evidence(struct attempt *attempt, enum evidence evidence)
+{
+	size_t copy_size = attempt->record->sample.stack.size;
+
+	if (evidence == EVIDENCE_PROOF) {
+		if (!wants_stack(attempt))
+			attempt->stack_size = MIN(copy_size, TOKEN_COMPARISON);
+		return true;
+	}
+	/* Equal bytes near sp say nothing of the callers far from it. */
+	attempt->stack_size = copy_size;
+	attempt->far_size = 0;
+	return evidence == EVIDENCE_TIMING && attempt->runtime;
 }
 
 void read_sampled_thread(struct read_place *place, const struct record *sample,
 			 const struct subject *subject)
 {
 	struct attempt attempt = {.record = sample, .subject = subject};
+	const struct runtime_reader *runtime = subject->runtime;
 
 	if (!find_sp(&sample->sample, place->kernel, &attempt.sp))
 		return;
 	plan(&attempt);
+	if (runtime && (!runtime->wants || runtime->wants(runtime->context, sample)))
+		attempt.runtime = runtime;
 
-	/* Every sample tells how quick the kernel is. */
-	bool left_at_once =
-		switch_watch_find_absence(subject->watch, sample->time, &attempt.absence) &&
-		switch_delay_is_prompt(&place->delays, attempt.absence.since - sample->time);
+	/* Every sample tells how the kernel switches. */
+	enum evidence evidence =
+		switch_watch_find_absence(subject->watch, sample->time, &attempt.absence)
+			? wake_up_judge(&place->wake_up, sample->tid, sample->time,
+					attempt.absence.since)
+			: EVIDENCE_NONE;
 
-	if (!subject->runtime && !attempt.far_size &&
-	    attempt.stack_size == sample->sample.stack.size)
+	if (!attempt.runtime && !wants_stack(&attempt))
 		return;
 
-	unsigned stands_for = pace_choose(&place->pace);
-	struct letter *proved = stands_for && left_at_once ? make_read(place, &attempt) : NULL;
-	struct letter *letter = proved ?: NEW(struct letter);
+	struct letter *letter =
+		fit_to_evidence(&attempt, evidence) ? make_read(place, &attempt) : NULL;
 
-	place->failures = proved ? 0 : place->failures + (stands_for > 0);
-	letter->from = letter->until = sample->time;
+	place->failures = letter ? 0 : place->failures + 1;
+	if (!letter)
+		return;
+	letter->time = sample->time;
 	letter->tid = sample->tid;
-	letter->stands_for = stands_for;
-	letter->is_proved = proved;
 	mailbox_post(place->mailbox, &place->letters, letter);
 }

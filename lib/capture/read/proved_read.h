@@ -2,26 +2,17 @@
 #pragma once
 
 #include "mailbox.h"
-#include "pace.h"
 #include "subjects.h"
-
-/* How long the kernel takes from a sample to the reader on one CPU. Zeroed at first. */
-struct switch_delays {
-	uint64_t shortest;
-	unsigned count;
-};
-
-/* Whether a thread that left its CPU so long after a sample was put off it by that sample. */
-bool switch_delay_is_prompt(struct switch_delays *delays, uint64_t delay_ns);
+#include "wake_up.h"
 
 struct read_place {
 	enum arch_id kernel;
 	struct mailbox *mailbox;
 	struct letters letters;
-	struct switch_delays delays;
-	struct pace pace;
-	unsigned failures;   /* in a row */
-	uint64_t reading_ns; /* the CPU time of all reads */
+	struct wake_up wake_up;
+	unsigned failures;    /* in a row */
+	uint64_t one_time_ns; /* of reads into new pages, which would thin out the next ones for
+				 long */
 };
 
 /* Posts a letter for a sample that wants a read. */

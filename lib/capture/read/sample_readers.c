@@ -81,16 +81,20 @@ struct read_result sample_readers_find(struct sample_readers *readers, const str
 {
 	struct cpu_reader *reader =
 		sample->cpu < readers->by_cpu.count ? readers->by_cpu.items[sample->cpu] : NULL;
-	const struct letter *letter =
-		reader ? mailbox_advance(&readers->setting.mailbox, cpu_reader_letters(reader),
-					 sample->time)
-		       : NULL;
 
-	if (!letter || !letter->tid || letter->tid != sample->tid)
-		return (struct read_result){.stands_for = 1, .was_resting = letter && !letter->tid};
-	readers->found_time = sample->time;
-	return (struct read_result){.read = letter->is_proved ? &letter->read : NULL,
-				    .stands_for = letter->stands_for};
+	if (!reader)
+		return (struct read_result){.stands_for = 1};
+
+	struct letters *letters = cpu_reader_letters(reader);
+	const struct letter *letter =
+		mailbox_advance(&readers->setting.mailbox, letters, sample->time);
+
+	if (letter && letter->tid != sample->tid)
+		letter = NULL;
+	if (letter)
+		readers->found_time = sample->time;
+	return (struct read_result){letter ? &letter->read : NULL,
+				    duty_cycle_weight(&letters->cycle, sample->time)};
 }
 
 void sample_readers_expire(struct sample_readers *readers, uint64_t time)

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "format/perf_record.h"
 #include "lib/capture/private.h"
@@ -15,6 +16,9 @@
 #define LARGEST_DEFAULT_RING (64 * MIB)
 #define LARGEST_RING (1024 * MIB)
 #define ALL_RINGS_BUDGET (512 * MIB)
+#define PART_FOR_RINGS 32 /* of memory */
+/* The largest copy is the default where its rings take no more than this part of memory. */
+#define PART_FOR_LARGEST_COPY 256
 #define SAMPLE_WITHOUT_STACK 512 /* bytes, with registers and a chain of usual depth */
 #define SMALLEST_USEFUL_COPY (4 * KIB)
 /* The reader can wait this long for a busy CPU, and a short stack is better than a lost sample. */
@@ -60,17 +64,28 @@ static size_t round_up_to_ring(uint64_t bytes)
 	return size;
 }
 
-static size_t default_ring_size(const struct capture *capture)
+/* With all of them in that part of memory. */
+static size_t default_ring_size(const struct capture *capture, uint32_t stack_copy_size,
+				unsigned part)
 {
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * page_size();
-	uint64_t budget = MIN(memory / 32, ALL_RINGS_BUDGET) / capture->target.present.count;
+	uint64_t budget = MIN(memory / part, ALL_RINGS_BUDGET) / capture->target.present.count;
 	size_t size = round_up_to_ring(
-		MAX(bytes_to_hold(capture, capture->settled.stack_copy_size, RING_HOLDS_MS),
-		    SMALLEST_DEFAULT_RING));
+		MAX(bytes_to_hold(capture, stack_copy_size, RING_HOLDS_MS), SMALLEST_DEFAULT_RING));
 
 	while (size > MIN(budget, LARGEST_DEFAULT_RING) && size > SMALLEST_DEFAULT_RING)
 		size /= 2;
 	return size;
+}
+
+/* The kernel stops at the stack's top, so only deep threads pay for a larger copy. */
+static bool takes_largest_copy(const struct capture *capture, size_t ring_size)
+{
+	const struct sampling_options *asked = capture->options->sampling;
+
+	return asked->call_graph == CALL_GRAPH_AUTO && !asked->stack_copy_size &&
+	       capture->settled.stack_copy_size &&
+	       bytes_to_hold(capture, LIMIT_STACK_COPY, RING_HOLDS_MS) <= ring_size;
 }
 
 static void shrink_stack_copy(struct capture *capture, size_t ring_size, const char *remedy)
@@ -105,8 +120,11 @@ struct error *rings_create(struct capture *capture)
 	if (!(capture->kernel.features & FEATURE_USER_STATE))
 		drop_stack_copy(capture);
 
-	size_t wanted = asked_size ? round_up_to_ring(asked_size) : default_ring_size(capture);
-	size_t size = wanted;
+	size_t wanted = asked_size ? round_up_to_ring(asked_size)
+				   : default_ring_size(capture, capture->settled.stack_copy_size,
+						       PART_FOR_RINGS);
+	size_t roomy = default_ring_size(capture, LIMIT_STACK_COPY, PART_FOR_LARGEST_COPY);
+	size_t size = !asked_size && takes_largest_copy(capture, roomy) ? roomy : wanted;
 
 	TRY(cpu_contexts_create(&capture->kernel, attr_for_dummy(&capture->kernel, asked),
 				&capture->target.present, &size, asked_size ? size : page_size(),
@@ -119,7 +137,9 @@ struct error *rings_create(struct capture *capture)
 	/* With no limit at fault the rate was a guess, and a report tells if stacks were cut. */
 	const char *remedy = asked_size ? "raise -m" : size < wanted ? more_memory : NULL;
 
-	if (!asked->stack_copy_size)
+	if (takes_largest_copy(capture, size))
+		capture->settled.stack_copy_size = LIMIT_STACK_COPY;
+	else if (!asked->stack_copy_size)
 		shrink_stack_copy(capture, size, remedy);
 	if (capture->settled.stack_copy_size + SAMPLE_WITHOUT_STACK > size)
 		return error_new(

@@ -96,7 +96,9 @@ void wait_readers_add_notes(struct wait_readers *readers, struct record *look, e
 
 	readers->notes.size = 0;
 	reader->copy(reader->context, &sample,
-		     &(struct target_memory){read_memory, is_proved, look}, &readers->notes);
+		     &(struct target_memory){
+			     .read = read_memory, .is_proved = is_proved, .context = look},
+		     &readers->notes);
 	look->look.runtime_notes = (struct payload){readers->notes.bytes, readers->notes.size};
 }
 

@@ -27,7 +27,7 @@ WARNING_KIND(
 	"{missed:count} reads past the stack copy failed",
 	"{missed:count} of {tried:count} samples needed a read past the stack copy and got none "
 	"that could be proved, so their stacks are marked; record on an idler machine or as "
-	"root, with the target at ordinary priority, or give --call-graph auto,65528");
+	"root, with the target at ordinary priority");
 
 /* One kind for each reason in `enum stack_end`. */
 #define CUT(name, cause)                                                                           \
@@ -41,8 +41,9 @@ WARNING_KIND(
 
 CUT(cut_by_copy,
     "the stack is deeper than its copy; record with --call-graph {mode},{largest}; " PAST_THE_COPY);
-CUT(cut_by_largest_copy, "the stack is deeper than the largest copy; record with --read-stacks, or "
-			 "else only " PAST_THE_COPY);
+CUT(cut_by_largest_copy,
+    "the stack is deeper than the largest copy; --call-graph auto without a size reads the rest "
+    "from the live thread, most surely as root; else only " PAST_THE_COPY);
 CUT(cut_by_kernel_depth, "they reach the depth limit; raise kernel.perf_event_max_stack, and any "
 			 "--max-stack that was given");
 CUT(cut_by_depth, "they reach the depth limit; record with a higher --max-stack");

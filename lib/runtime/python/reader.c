@@ -215,5 +215,5 @@ struct runtime_reader python_reader_create(const struct python_process *process)
 	reader->process = *process;
 	reader->heap.code_type = process->code_type;
 	reader->heap.peek.word_size = process->word_size;
-	return (struct runtime_reader){copy_frames, release, reader};
+	return (struct runtime_reader){.copy = copy_frames, .release = release, .context = reader};
 }
