@@ -40,6 +40,14 @@ assert_no_false_edge() {
 	assert_no_false_edge
 }
 
+@test "at every instruction of Go's changes of stack, a chain is true or marked" {
+	require_x86_64
+	build_go switches switches
+	GOMAXPROCS=1 GODEBUG=asyncpreemptoff=1 run "$(tool step-stacks)" --go --min 98 ./switches-stripped 1
+	assert_success
+	assert_line --regexp '^[0-9]{4,} steps: .* 0 invented, 0 wrong$'
+}
+
 @test "a C++ exception that is being delivered has its true callers" {
 	require_x86_64
 	g++ -O2 -o throws "$WORKLOADS/corpus/throws.cpp"

@@ -73,8 +73,11 @@ static void make_rule(const struct arch *arch, const struct go_frame *frame,
 static void plan_switch(const struct arch *arch, const struct go_frame *frame,
 			const struct code_site *site, struct step_plan *plan)
 {
+	/* These end in a return that is never reached, from the stack that they move to. */
+	bool stays_away = is(frame, "runtime.morestack") || is(frame, "runtime.mcall");
+
 	plan->cut_reason = STACK_GO_SWITCH;
-	if ((site->is_return && !frame->size) || !arch->code_rule(site, &plan->rule))
+	if ((site->is_return ? !frame->size : stays_away) || !arch->code_rule(site, &plan->rule))
 		plan->rule = (struct frame_rule){.cfa.kind = SAVED_UNKNOWN};
 	plan->rule.has_kernel_record = site->is_return && has_record(arch, frame, site);
 }

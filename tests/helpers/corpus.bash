@@ -27,5 +27,7 @@ build_corpus() {
 	aarch64*) target=(GOARCH=arm64) ;;
 	esac
 	env CGO_ENABLED=0 "${target[@]}" go build -o go "$from/work.go"
+	env CGO_ENABLED=0 "${target[@]}" go build -o switches "$from/../go/switches/main.go"
+	env CGO_ENABLED=0 "${target[@]}" "$(newest_go)" build -o switches-newest "$from/../go/switches/main.go"
 	env CGO_ENABLED=0 "${target[@]}" "$(newest_go)" build -ldflags='-s -w' -o go-newest "$from/work.go"
 }

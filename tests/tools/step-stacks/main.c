@@ -3,6 +3,7 @@
 #include <err.h>
 #include <string.h>
 
+#include "go_program.h"
 #include "score.h"
 
 /* To run past a loop of the start-up code may be to run past main. */
@@ -10,7 +11,7 @@
 
 struct options {
 	enum call_graph call_graph;
-	bool own_code, in_main;
+	bool own_code, in_main, is_go;
 	const char *twin, *only, *expected;
 	double min_percent;
 	unsigned long patience, max_steps, findings;
@@ -22,6 +23,7 @@ static const struct argp_option option_table[] = {
 	{"own", 'o', NULL, 0, "Score only instructions of the executable file", 0},
 	{"only", 'O', "F,...", 0, "Score only instructions of these functions", 0},
 	{"in-main", 'i', NULL, 0, "Step only while main is running", 0},
+	{"go", 'g', NULL, 0, "Step a Go program's main.main, which must stay on its thread", 0},
 	{"names", 'n', "FILE", 0, "The unstripped twin; the unwinder does not see it", 0},
 	{"expect", 'e', "F,...", 0, "Fail unless each of these functions had a true chain", 0},
 	{"min", 'm', "PERCENT", 0, "Fail with fewer true steps", 0},
@@ -47,6 +49,9 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
 		return 0;
 	case 'i':
 		options->in_main = true;
+		return 0;
+	case 'g':
+		options->is_go = true;
 		return 0;
 	case 'n':
 		options->twin = value;
@@ -153,7 +158,10 @@ static void step_through(const struct options *options, struct target *target,
 			 struct process *process, struct score *score)
 {
 	struct shadow shadow = {.patience = START_UP_PATIENCE};
+	struct id_list others = {0};
 
+	if (options->is_go)
+		go_program_enter_main(target, process, &shadow, &others);
 	if (options->in_main)
 		advance_to_main(&shadow, target, process);
 	shadow.patience = options->patience;
@@ -166,6 +174,7 @@ static void step_through(const struct options *options, struct target *target,
 
 		if (shadow.calls.count < least_depth) {
 			target->breakpoints.count = 0;
+			go_program_release(&others);
 			target_run(target);
 			break;
 		}
@@ -174,6 +183,7 @@ static void step_through(const struct options *options, struct target *target,
 			score_judge(score, process, &shadow);
 		score_settle(score, shadow_advance(&shadow, target));
 	}
+	go_program_release(&others);
 	shadow_free(&shadow);
 }
 

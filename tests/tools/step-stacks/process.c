@@ -105,11 +105,18 @@ void process_close(struct process *process)
 {
 	if (process->twin)
 		object_destroy(process->twin);
+	if (process->runtime.release)
+		process->runtime.release(process->runtime.context);
 	array_free(&process->frames);
 	address_space_free(&process->space);
 	unwinder_destroy(process->unwinder);
 	object_store_destroy(process->store);
 	recording_destroy(process->recording);
+}
+
+static size_t read_memory(void *process, uint64_t address, void *bytes, size_t size)
+{
+	return target_read(((const struct process *)process)->target, address, bytes, size);
 }
 
 enum stack_end process_unwind(struct process *process)
@@ -124,7 +131,14 @@ enum stack_end process_unwind(struct process *process)
 		.registers = target_registers(target, values),
 		.stack = {stack, target_read(target, target->now.sp, stack, wanted), sizeof(stack)},
 	};
+	AUTO_BUFFER struct buffer notes = {0};
 
+	if (process->runtime.copy)
+		process->runtime.copy(
+			process->runtime.context,
+			&(struct record){.tid = target->pid, .sample = sample},
+			&(struct target_memory){.read = read_memory, .context = process}, &notes);
+	sample.runtime_notes = (struct payload){notes.bytes, notes.size};
 	return unwinder_walk(process->unwinder, &process->space, &sample, &process->frames);
 }
 

@@ -1,6 +1,7 @@
 /* The target as armprof's unwinder sees it. */
 #pragma once
 
+#include "model/runtime_reader.h"
 #include "target.h"
 #include "unwind/unwinder.h"
 
@@ -14,6 +15,7 @@ struct process {
 	uint32_t program;    /* its module */
 	struct object *twin; /* gives the program's names to the output, never to the unwinder */
 	struct frames frames;
+	struct runtime_reader runtime; /* zeroed if it has none */
 };
 
 void process_open(struct process *process, const struct target *target, enum call_graph call_graph,

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "go_program.h"
+
 static bool has_main(const struct process *process)
 {
 	array_for_each(frame, &process->frames) {
@@ -49,7 +51,8 @@ void score_judge(struct score *score, struct process *process, const struct shad
 	if (stack_end_is_truncated(finding.end))
 		finding.verdict = all_are_true ? VERDICT_TRUNCATED : VERDICT_INVENTED;
 	else if (!all_are_true || (finding.depth <= shadow->calls.count &&
-				   !(score->ends_at_main && has_main(process))))
+				   !(score->ends_at_main && has_main(process)) &&
+				   !go_program_is_scheduling(process)))
 		finding.verdict = VERDICT_WRONG;
 	array_push(&score->pending, finding);
 }

@@ -62,6 +62,18 @@ static enum progress leave(struct shadow *shadow, const struct target *target,
 	return JUMPED_OUT;
 }
 
+/* Go resumes a goroutine by a jump to where one of its open calls returns. */
+static enum progress leave_by_address(struct shadow *shadow, const struct target *target)
+{
+	for (size_t depth = shadow->calls.count; depth--;) {
+		if (shadow->calls.items[depth].return_address == target->now.pc) {
+			shadow->calls.count = depth;
+			return CHANGED_FRAME;
+		}
+	}
+	return WENT_ON;
+}
+
 static void note_backward_jump(struct shadow *shadow, const struct target *target,
 			       const struct snapshot *before)
 {
@@ -116,6 +128,8 @@ static enum progress step(struct shadow *shadow, struct target *target)
 		enter(shadow, target);
 	} else if (target_has_called(target, &before)) {
 		enter(shadow, target);
+	} else if (shadow->changes_stacks) {
+		progress = leave_by_address(shadow, target);
 	} else {
 		progress = leave(shadow, target, &before);
 	}
@@ -183,6 +197,8 @@ enum progress shadow_advance(struct shadow *shadow, struct target *target)
 	/* The rest of a function is more to lose than the rest of a loop. */
 	unsigned patience = shadow->patience * (shadow->stale.loop_exit.return_address ? 1 : 12);
 
+	if (shadow->changes_stacks && !shadow->stale.is_stuck)
+		return step(shadow, target);
 	if (shadow->is_in_long_jump || (shadow->stale.steps < patience && !shadow->stale.is_stuck))
 		return step(shadow, target);
 	run_freely(shadow, target);

@@ -22,8 +22,8 @@ for_each_program() {
 	"$1" throws ./throws "$CPU_SECONDS"
 }
 
-# The same programs on the least work that reaches their core, for single-stepping. Go is left out:
-# the shadow stack follows one thread, and no change of stack.
+# The same programs on the least work that reaches their core, for single-stepping. Go's is a
+# program that changes stacks in every way.
 for_each_short_run() {
 	"$1" bash bash -c 'f() { [[ $1 == a* ]] && x=$((${#1} * 3)); }; f abc'
 	"$1" perl perl -e 'my %h = map { $_ => 1 } sort split /,/, "b,a"'
@@ -36,4 +36,7 @@ for_each_short_run() {
 	"$1" sha256 openssl dgst -sha256 work.sql
 	"$1" musl ./musl
 	"$1" throws ./throws
+	export GOMAXPROCS=1 GODEBUG=asyncpreemptoff=1
+	"$1" go --go ./switches 1
+	"$1" go-newest --go ./switches-newest 1
 }

@@ -1,0 +1,56 @@
+// Leaves its goroutine's stack in each way that the runtime has, os.Args[1] times.
+package main
+
+import (
+	"os"
+	"runtime"
+	"strconv"
+	"syscall"
+	"time"
+)
+
+var sink int
+
+// The first thread runs main, once the runtime's own goroutines have gone to sleep.
+func init() {
+	runtime.LockOSThread()
+	time.Sleep(20 * time.Millisecond)
+}
+
+//go:noinline
+func grow(depth int) int {
+	var room [96]int
+	if depth == 0 {
+		return 0
+	}
+	room[depth] = sink
+	return grow(depth-1) + room[sink&63]
+}
+
+//go:noinline
+func walk() {
+	var pcs [2]uintptr
+	sink += runtime.Callers(0, pcs[:])
+}
+
+//go:noinline
+func signal() {
+	if err := syscall.Tgkill(os.Getpid(), syscall.Gettid(), syscall.SIGURG); err != nil {
+		panic(err)
+	}
+}
+
+//go:noinline
+func clock() { sink += time.Now().Nanosecond() }
+
+func main() {
+	runtime.UnlockOSThread()
+	rounds, _ := strconv.Atoi(os.Args[1])
+	for i := 0; i < rounds; i++ {
+		sink += grow(12)
+		walk()
+		signal()
+		clock()
+		runtime.Gosched()
+	}
+}
