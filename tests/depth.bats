@@ -82,6 +82,25 @@ setup() {
 	assert_between "$(weight_share ';main;' 'spin$')" 1 100
 }
 
+@test "a thread that waits under 1 MiB of recursion has its whole stack" {
+	armprof record -q --wall "$DEPTHS" 512 0 2
+	for side in left right; do
+		assert_between "$(weight_share ";$side;" "under_$side;" --state blocked)" 50 100
+	done
+	"$ARMPROF" export --format folded --state blocked 2>/dev/null | grep ';take_turns;.*;under_' >among
+	run -1 grep -Ev ';(left(;descend){512};under_left|right(;descend){512};under_right);' among
+}
+
+@test "a running process's deep stacks are read too" {
+	"$DEPTHS" 40 100000 1000000 3>&- &
+	local pid=$!
+	run --separate-stderr record -p $pid --duration 2
+	kill $pid
+	assert_success
+	assert_no_wrong_caller 40
+	assert_between "$(whole_share)" 1 100
+}
+
 @test "the recorder starts readers only when chains are cut" {
 	# shellcheck disable=SC2016 # the inner shell's variables
 	local count='"$0" "$@"; ls /proc/$PPID/task | wc -l'

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "capture/stack_wish.h"
 #include "model/arch_id.h"
 #include "model/runtime_reader.h"
 
@@ -22,10 +23,10 @@ struct system_call {
 
 /*
  * Makes `record`, which has its pid and tid, a RECORD_LOOK. Of a blocked thread it gets `call`,
- * and up to `stack_size` bytes of the stack, which `room` then holds.
+ * and up to `stack_size` bytes of the stack, or what `wish` asks for, which `room` then holds.
  */
 void live_thread_look(struct record *record, enum arch_id kernel, size_t stack_size,
-		      struct buffer *room, struct system_call *call);
+		      const struct stack_wish *wish, struct buffer *room, struct system_call *call);
 
 /* Gives the record its time. */
 void live_thread_end_look(struct record *record);
@@ -40,6 +41,9 @@ struct watch;
 
 /* From any thread: looks at the process's threads get `runtime_notes`, and are made anew. */
 void watch_follow(struct watch *watch, uint32_t pid, struct runtime_reader reader);
+
+/* From any thread: looks at that thread get more of its stack, and one is made anew. */
+void watch_deepen(struct watch *watch, uint32_t tid, struct stack_wish wish);
 
 /* For the unwinder. The sample borrows the look's stack, and `registers`. */
 struct raw_sample look_as_sample(const struct raw_look *look, enum arch_id kernel,

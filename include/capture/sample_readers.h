@@ -10,14 +10,8 @@
 #include <pthread.h>
 
 #include "capture/capture.h"
+#include "capture/stack_wish.h"
 #include "model/runtime_reader.h"
-
-/* What to read of one thread's stack. */
-struct stack_wish {
-	uint64_t bottom, top;  /* of the stack; both 0 for nothing */
-	uint64_t under_signal; /* from here up where a handler's own stack hides sp; or 0 */
-	size_t most;
-};
 
 /* All of it is proved. */
 struct sample_read {

@@ -26,7 +26,7 @@ static const struct urge_scale for_thinning = {8, 16};
 
 /* A thread that has needed a read. */
 struct needy_thread {
-	struct stack_need stack;
+	struct stack_need stack, waiting_stack;
 	unsigned urge;
 };
 
@@ -212,6 +212,19 @@ bool live_reads_end_sample(struct live_reads *reads, const struct record *record
 	reads->left_out += !is_kept;
 	reads->missed += is_needed && is_kept && !reads->result.read;
 	return is_kept;
+}
+
+const struct stack_wish *live_reads_wish_for_wait(struct live_reads *reads, uint32_t tid,
+						  struct walk_outcome outcome)
+{
+	if (!reads->extends_stacks || outcome.end != STACK_COPY_ENDED)
+		return NULL;
+
+	struct stack_need *need = &thread_of(reads, tid)->waiting_stack;
+	uint64_t top = need->wish.top;
+
+	stack_need_update(need, tid, NULL, outcome, sample_readers_largest_read(readers_of(reads)));
+	return need->wish.top != top ? &need->wish : NULL;
 }
 
 void live_reads_note(struct live_reads *reads, const struct record *record)

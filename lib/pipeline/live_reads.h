@@ -25,6 +25,11 @@ const struct raw_sample *live_reads_begin_sample(struct live_reads *reads,
 bool live_reads_end_sample(struct live_reads *reads, const struct record *record,
 			   struct walk_outcome outcome, uint64_t *period);
 
+/* After the walk of a waiting thread's stack: what to read of it from now on, if that has changed.
+ */
+const struct stack_wish *live_reads_wish_for_wait(struct live_reads *reads, uint32_t tid,
+						  struct walk_outcome outcome);
+
 /* For every other record. */
 void live_reads_note(struct live_reads *reads, const struct record *record);
 

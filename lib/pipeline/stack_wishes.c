@@ -53,11 +53,6 @@ static void find_bounds(struct stack_need *need, uint32_t tid, uint64_t sp, size
 					 .most = need->wish.most ?: largest_read};
 }
 
-static bool is_on_stack(const struct stack_wish *wish, uint64_t sp)
-{
-	return sp >= wish->bottom && sp < wish->top;
-}
-
 /* A walk that stops at the depth limit, or in a coroutine, needs far less than there is. */
 static void fit_size(struct stack_need *need, const struct sample_read *read,
 		     struct walk_outcome outcome, size_t largest_read)
@@ -84,9 +79,9 @@ bool stack_need_update(struct stack_need *need, uint32_t tid, const struct sampl
 		fit_size(need, read, outcome, largest_read);
 	if (!is_cut(outcome.end))
 		return wish->most != most;
-	if (!is_on_stack(wish, sp))
+	if (!stack_wish_holds(wish, sp))
 		find_bounds(need, tid, sp, largest_read);
-	if (outcome.end == STACK_OTHER_STACK && is_on_stack(wish, sp))
+	if (outcome.end == STACK_OTHER_STACK && stack_wish_holds(wish, sp))
 		wish->under_signal = MIN(wish->under_signal ?: UINT64_MAX,
 					 sp - MIN(sp - wish->bottom, SIGNAL_MARGIN));
 	return wish->top;

@@ -104,8 +104,16 @@ static uint32_t build_stack_of_wait(void *context, const struct record *record,
 {
 	struct stages *stages = context;
 	struct task_state task = machine_task(stages->machine, record->pid, record->tid);
+	uint32_t stack = build_stack(stages, &task, record->pid, raw);
+	const struct stack_wish *wish =
+		stages->options.reads && record->type == RECORD_LOOK
+			? live_reads_wish_for_wait(stages->options.reads, record->tid,
+						   stack_builder_outcome(stages->builder))
+			: NULL;
 
-	return build_stack(stages, &task, record->pid, raw);
+	if (wish)
+		watch_deepen(stages->watch, record->tid, *wish);
+	return stack;
 }
 
 struct wall_clock *stages_add_wall_clock(struct stages *stages, const struct capture_info *info)

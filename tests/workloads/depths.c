@@ -4,10 +4,12 @@
  *   take_turns;left;descend...;under_left
  *   take_turns;right;descend...;under_right
  *   take_turns;shallow
+ * With 0 STEPS a leaf sleeps for half a second instead.
  * The first two stacks differ in nothing but the return addresses of left() and right().
  */
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define KEEP __attribute__((noinline))
 #define MOST_THREADS 64
@@ -19,7 +21,7 @@ _Thread_local volatile unsigned sink;
 #define LEAF(name, seed)                                                                           \
 	KEEP unsigned name(void)                                                                   \
 	{                                                                                          \
-		unsigned x = seed;                                                                 \
+		unsigned x = steps ? (seed) : (seed) + usleep(500000);                             \
 		for (unsigned i = steps; i; i--) {                                                 \
 			x = x * 1664525u + 1;                                                      \
 			__asm__ volatile("" : "+r"(x));                                            \

@@ -35,12 +35,10 @@ static void plan(struct attempt *attempt)
 {
 	const struct stack_wish *wish = &attempt->subject->wish;
 	uint64_t sp = attempt->sp;
-	bool is_on_stack = sp >= wish->bottom && sp < wish->top;
 
-	attempt->stack_size = MAX(attempt->record->sample.stack.size,
-				  is_on_stack ? (size_t)MIN(wish->top - sp, wish->most) : 0);
+	attempt->stack_size = stack_wish_size(wish, sp, attempt->record->sample.stack.size);
 	/* A handler's stack can be an array in a frame of the thread's own. */
-	if (wish->under_signal && (!is_on_stack || sp > wish->under_signal)) {
+	if (wish->under_signal && (!stack_wish_holds(wish, sp) || sp > wish->under_signal)) {
 		attempt->far_start = wish->under_signal;
 		attempt->far_size = (size_t)MIN(wish->top - wish->under_signal, wish->most);
 	}

@@ -72,7 +72,7 @@ static enum sighting sight(struct record *record, struct system_call *call)
 }
 
 void live_thread_look(struct record *record, enum arch_id kernel, size_t stack_size,
-		      struct buffer *room, struct system_call *call)
+		      const struct stack_wish *wish, struct buffer *room, struct system_call *call)
 {
 	struct raw_look *look = &record->look;
 
@@ -87,6 +87,7 @@ void live_thread_look(struct record *record, enum arch_id kernel, size_t stack_s
 	const struct arch *arch = arch_of_process(kernel, look->word_size);
 
 	call->arch = arch ? arch->id : ARCH_UNKNOWN;
+	stack_size = stack_wish_size(wish, look->sp, stack_size);
 	room->size = 0;
 
 	uint8_t *bytes = buffer_grow(room, stack_size + 1);

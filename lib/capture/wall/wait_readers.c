@@ -13,9 +13,15 @@ struct reader_offer {
 	struct runtime_reader reader;
 };
 
+struct wish_offer {
+	uint32_t tid;
+	struct stack_wish wish;
+};
+
 struct wait_readers {
 	pthread_mutex_t lock; /* for the offers */
 	ARRAY(struct reader_offer) offers;
+	ARRAY(struct wish_offer) wishes;
 	struct map by_pid;
 	struct buffer notes;
 };
@@ -52,6 +58,25 @@ uint32_t wait_readers_accept(struct wait_readers *readers)
 				must_memdup(&offer.reader, sizeof(offer.reader)));
 	}
 	return offer.pid;
+}
+
+void wait_readers_offer_wish(struct wait_readers *readers, uint32_t tid, struct stack_wish wish)
+{
+	pthread_mutex_lock(&readers->lock);
+	array_push(&readers->wishes, (struct wish_offer){tid, wish});
+	pthread_mutex_unlock(&readers->lock);
+}
+
+uint32_t wait_readers_accept_wish(struct wait_readers *readers, struct stack_wish *wish)
+{
+	struct wish_offer offer = {0};
+
+	pthread_mutex_lock(&readers->lock);
+	if (readers->wishes.count)
+		offer = readers->wishes.items[--readers->wishes.count];
+	pthread_mutex_unlock(&readers->lock);
+	*wish = offer.wish;
+	return offer.tid;
 }
 
 static void free_reader(void *pointer)
@@ -108,6 +133,7 @@ void wait_readers_destroy(struct wait_readers *readers)
 		continue;
 	map_free(&readers->by_pid, free_reader);
 	array_free(&readers->offers);
+	array_free(&readers->wishes);
 	buffer_free(&readers->notes);
 	pthread_mutex_destroy(&readers->lock);
 	free(readers);

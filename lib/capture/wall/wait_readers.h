@@ -1,7 +1,7 @@
-/* The readers of interpreters' frames for threads that wait. Only the offer may be on any thread.
- */
+/* What more is read of threads that wait. Only the offers may be on any thread. */
 #pragma once
 
+#include "capture/stack_wish.h"
 #include "model/arch_id.h"
 #include "model/runtime_reader.h"
 
@@ -14,6 +14,11 @@ void wait_readers_offer(struct wait_readers *readers, uint32_t pid, struct runti
 
 /* Puts one offer into use, and gives its pid; 0 if there is none. */
 uint32_t wait_readers_accept(struct wait_readers *readers);
+
+void wait_readers_offer_wish(struct wait_readers *readers, uint32_t tid, struct stack_wish wish);
+
+/* Gives one such offer, and its tid; 0 if there is none. */
+uint32_t wait_readers_accept_wish(struct wait_readers *readers, struct stack_wish *wish);
 
 void wait_readers_leave(struct wait_readers *readers, uint32_t pid);
 

@@ -26,6 +26,7 @@ struct watched_thread {
 	uint32_t pid, tid;
 	uint64_t changed_at;
 	bool wants_look, is_listed, has_ended;
+	struct stack_wish wish;
 };
 
 struct watch {
@@ -191,8 +192,8 @@ static struct error *look_at(struct watch *watch, struct watched_thread *thread,
 	struct record record = {.pid = thread->pid, .tid = thread->tid, .cpu = NO_CPU};
 	struct system_call call;
 
-	live_thread_look(&record, watch->info->arch, watch->info->stack_copy_size, &watch->stack,
-			 &call);
+	live_thread_look(&record, watch->info->arch, watch->info->stack_copy_size, &thread->wish,
+			 &watch->stack, &call);
 	if (record.look.sighting == SIGHTED_BLOCKED || record.look.sighting == SIGHTING_REFUSED)
 		wait_words_add(&watch->words, &call, &record);
 	if (record.look.sighting == SIGHTED_BLOCKED)
@@ -253,6 +254,26 @@ void watch_follow(struct watch *watch, uint32_t pid, struct runtime_reader reade
 	wait_readers_offer(watch->readers, pid, reader);
 }
 
+void watch_deepen(struct watch *watch, uint32_t tid, struct stack_wish wish)
+{
+	wait_readers_offer_wish(watch->readers, tid, wish);
+}
+
+static void accept_wishes(struct watch *watch)
+{
+	struct stack_wish wish;
+
+	for (uint32_t tid; (tid = wait_readers_accept_wish(watch->readers, &wish));) {
+		struct watched_thread *thread = find_thread(watch, tid);
+
+		if (!thread || thread->has_ended)
+			continue;
+		thread->wish = wish;
+		thread->wants_look = true;
+		list(watch, thread);
+	}
+}
+
 /* Its threads that wait already were seen without the interpreter's frames. */
 static void look_again(struct watch *watch, uint32_t pid)
 {
@@ -276,6 +297,7 @@ struct error *watch_look(struct watch *watch, size_t room, const struct drain_si
 {
 	for (uint32_t pid; (pid = wait_readers_accept(watch->readers));)
 		look_again(watch, pid);
+	accept_wishes(watch);
 	TRY(tell_marks(watch, sink));
 	if (watch->is_on && !watch->is_losing)
 		TRY(look_at_listed(watch, room, sink));

@@ -30,8 +30,11 @@ void wait_take_look(struct lives *lives, struct life *life, const struct stack_s
 	life->what =
 		look->what ? socket_names_resolve(&lives->sockets, life->tid, look->what) : NULL;
 	life->holder_tid = look->holder_tid;
+
+	bool may_go_further = life->departure || life->stack.end == STACK_COPY_ENDED;
+
 	if (look->sighting != SIGHTED_BLOCKED ||
-	    (held_stack_is_known(&life->stack) && !(life->departure && look->stack.size) &&
+	    (held_stack_is_known(&life->stack) && !(may_go_further && look->stack.size) &&
 	     !look->runtime_notes.size))
 		return;
 
@@ -50,5 +53,6 @@ void wait_take_look(struct lives *lives, struct life *life, const struct stack_s
 		       source->build(source->context, record, &sample));
 	if (!has_registers && life->stack.end == STACK_NO_RULE)
 		held_stack_set_end(&life->stack, STACK_REGISTER_WITHHELD);
-	free(TAKE(life->departure));
+	if (life->stack.end != STACK_COPY_ENDED)
+		free(TAKE(life->departure));
 }
