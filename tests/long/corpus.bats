@@ -104,7 +104,7 @@ step_here() {
 
 @test "arm64: single-stepped, with the 32-bit ABIs" {
 	guest arm64
-	for name in {lua,luajit,throws}-{arm64,armhf,armel}; do
+	for name in {lua,luajit,throws,go,go-newest}-{arm64,armhf,armel}; do
 		guest_step "step-$name"
 		assert_true_steps "$name"
 	done

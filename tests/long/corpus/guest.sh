@@ -35,6 +35,12 @@ single_step() {
 				"$abi/loader" --library-path "$abi" "$abi/$program" "$@")
 		done
 		;;
+	go | go-newest)
+		step "step-$name-arm64" step-stacks "$@"
+		for abi in armel armhf; do
+			step "step-$name-$abi" step-stacks "$1" "$abi/$2" "$3"
+		done
+		;;
 	esac
 }
 for_each_short_run single_step

@@ -7,12 +7,13 @@ TOOLS=(step-stacks)
 source "$ROOT/tests/helpers/corpus.bash"
 PACKAGES=("${CORPUS_PACKAGES[@]}")
 
-# A folder from which the arm64 guest can run Lua, LuaJIT and `throws` for a 32-bit ABI.
+# A folder from which the arm64 guest can step programs for a 32-bit ABI.
 add_32_bit_programs() {
 	local root
 	root=$(ARM_VM_PACKAGES="${PACKAGES[*]}" "$ROOT/tests/vm/arm-vm" root "$1")
 	mkdir "$1"
 	"$2-g++" -O2 -o "$1/throws" "$WORKLOADS/corpus/throws.cpp"
+	(cd "$1" && build_go_programs "$2" switches ../go/switches/main.go)
 	cp "$root"/usr/bin/lua{5.4,jit} "$root/lib/$2"/lib{c.so.6,m.so.6,gcc_s.so.1,readline.so.8,tinfo.so.6} \
 		"$root/usr/lib/$2/libstdc++.so.6" "$1"
 	cp "$root/lib/$2"/ld-linux*.so.3 "$1/loader"
