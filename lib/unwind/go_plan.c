@@ -17,6 +17,38 @@ static struct saved_value below_cfa(uint32_t distance)
 	return (struct saved_value){.kind = SAVED_AT_CFA, .offset = (int32_t)(0 - distance)};
 }
 
+/* In clone(), the system call and the test of its result; then the parent's way out, of so many
+ * bytes. */
+static const struct fork_in_the_road {
+	const char *code;
+	uint8_t size, parents_size;
+} clone_forks[ARCH_COUNT] = {
+	[ARCH_ARM] = {"\x00\x00\x00\xef\x00\x00\x50\xe3\x01\x00\x00\x0a", 12, 8},
+	[ARCH_AARCH64] = {"\x01\x00\x00\xd4\x1f\x00\x1f\xeb\x60\x00\x00\x54", 12, 8},
+	[ARCH_X86_64] = {"\x0f\x05\x48\x83\xf8\x00\x74\x05", 8, 5},
+};
+
+/* A new thread has its parent's registers, but not its callers. */
+static void plan_clone(const struct arch *arch, const struct code_site *site,
+		       struct step_plan *plan)
+{
+	const struct fork_in_the_road *fork = &clone_forks[arch->id];
+	struct cursor code = code_cursor(&site->code, site->function_start, false);
+	size_t size = (size_t)(site->function_end - site->function_start);
+	const uint8_t *start = cursor_take(&code, size);
+	const uint8_t *found =
+		start && fork->code ? memmem(start, size, fork->code, fork->size) : NULL;
+
+	if (!found)
+		return;
+
+	uint64_t call = site->function_start + (size_t)(found - start);
+
+	if (site->pc >= call + fork->size + fork->parents_size)
+		plan->kind = STEP_FIRST_FRAME;
+	plan->is_in_clone = site->pc > call && site->pc < call + fork->size;
+}
+
 /* A signal handler returns to what it interrupted, though Go's own tracebacks end there. */
 static bool has_no_caller(const struct go_frame *frame, const struct code_site *site,
 			  const struct step_plan *plan)
@@ -99,6 +131,8 @@ bool step_plan_go(const struct arch *arch, const struct code_site *site, struct 
 	} else if (!arch->code_rule(site, &plan->rule)) { /* its table omits a push */
 		plan->kind = STEP_NO_RULE;
 	}
+	if (is(&frame, "runtime.clone"))
+		plan_clone(arch, site, plan);
 	/* But the caller of morestack() has no frame yet, and its stack is about to be freed. */
 	plan->hides_caller = arch->id == ARCH_X86_64 && !frame.size && site->is_return &&
 			     !is(&frame, "runtime.morestack");

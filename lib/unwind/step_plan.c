@@ -154,9 +154,9 @@ void step_plan(const struct step_cache *cache, const struct step_key *key, struc
 	if (plan->object)
 		step_plan_mind_exceptions(key->arch, &site, plan);
 	/* No clone() saves its return address, and without its function the search is long. */
-	plan->is_in_clone = !(plan->has_rule_from_code &&
-			      plan->rule.return_address.kind == SAVED_AT_REGISTER) &&
-			    start_is_in_clone(key->arch, site);
+	plan->is_in_clone |= !(plan->has_rule_from_code &&
+			       plan->rule.return_address.kind == SAVED_AT_REGISTER) &&
+			     start_is_in_clone(key->arch, site);
 	if (plan->kind == STEP_RULE && !plan->is_go &&
 	    has_kernel_record(key->arch, &site, &plan->rule))
 		plan->rule.has_kernel_record = true;
