@@ -40,6 +40,14 @@ assert_no_false_edge() {
 	assert_no_false_edge
 }
 
+@test "a goroutine whose stack is being grown is read for its callers" {
+	GOMAXPROCS=1 record "$BATS_FILE_TMPDIR/frames-stripped" grow
+	local callers='runtime.goexit;main.main.(func|gowrap)1(;main.grow)+'
+	assert_stacks "^frames-stripped;(\[truncated\]|$callers);runtime.morestack;" '(main.grow|\]);runtime.morestack;'
+	assert_between "$(share_of ';main.grow;' 'runtime.newstack;runtime.copystack')" 10 100
+	assert_no_false_edge
+}
+
 @test "at every instruction of Go's changes of stack, a chain is true or marked" {
 	require_x86_64
 	build_go switches switches

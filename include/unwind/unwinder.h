@@ -21,6 +21,8 @@ struct frames {
 	size_t count, capacity;
 	uint64_t outermost_sp;	/* as far as a stack copy was walked; else 0 */
 	struct stack_hole hole; /* only with STACK_PAGE_ABSENT */
+	bool left_goroutine;	/* the copy alone leads up to one of Go's changes of stack, and no
+				   further */
 };
 
 struct unwinder;

@@ -160,8 +160,7 @@ static bool note_need(struct live_reads *reads, const struct record *record,
 	const struct sample_read *read = reads->result.read;
 	bool needs_stack =
 		reads->extends_stacks && stack_needed_read(&record->sample, read, outcome);
-	bool needs_runtime = process && (process->wants_every_sample || read ||
-					 stack_end_is_truncated(outcome.end));
+	bool needs_runtime = process && (process->wants_every_sample || outcome.left_goroutine);
 
 	needs_stack &= is_urgent(&reads->urge, for_waking, needs_stack) || process;
 	if (!needs_stack && !needs_runtime)
@@ -199,11 +198,13 @@ bool live_reads_end_sample(struct live_reads *reads, const struct record *record
 
 	/*
 	 * A rest leaves out all samples of a thread that is being read, shallow ones too. A thread
-	 * whose chains are only now and then cut keeps them all, with those marked.
+	 * whose chains are only now and then cut keeps them all, with those marked. Go's need
+	 * shows with a read or without, so there only the samples that have it are left out.
 	 */
-	bool is_thinned = (is_urgent(&thread->urge, for_thinning, is_needed) ||
-			   (process && process->wants_every_sample)) &&
-			  reads->has_read && !counts_occurrences(reads, record->event);
+	bool is_thinned =
+		(is_urgent(&thread->urge, for_thinning, is_needed && !outcome.left_goroutine) ||
+		 (process && (process->wants_every_sample || outcome.left_goroutine))) &&
+		reads->has_read && !counts_occurrences(reads, record->event);
 	bool is_kept = !is_thinned || reads->result.stands_for > 0;
 
 	if (is_thinned)

@@ -26,6 +26,11 @@ static enum stack_end why_not_in_copy(const struct walk *walk, uint64_t address)
 	return copy->size < copy->requested ? STACK_PAGE_ABSENT : STACK_COPY_ENDED;
 }
 
+static bool is_in_copy(const struct walk *walk, uint64_t address)
+{
+	return address - walk->copy_start <= walk->sample->stack.size;
+}
+
 static bool is_in(const struct far_stack *far, uint64_t address)
 {
 	return address - far->start < far->size;
@@ -44,7 +49,8 @@ bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *val
 {
 	const struct stack_copy *copy = &walk->sample->stack;
 	const struct far_stack *far = far_stack_for(walk, address);
-	bool is_far = is_in(far, address);
+	bool is_far =
+		is_in(far, address) && (!walk->goroutine || !is_in_copy(walk, address + size));
 	struct cursor cursor =
 		cursor_over(is_far ? far->bytes : copy->bytes, is_far ? far->size : copy->size,
 			    walk->cache->big_endian);
@@ -53,6 +59,8 @@ bool walk_read(struct walk *walk, uint64_t address, unsigned size, uint64_t *val
 		walk->read_failure = STACK_BAD_FRAME;
 		return false;
 	}
+	if (is_far && walk->goroutine)
+		walk->frames->left_goroutine = true;
 	cursor_take(&cursor, address - (is_far ? far->start : walk->copy_start));
 	*value = size >= 4   ? cursor_word(&cursor, size)
 		 : size == 2 ? cursor_u16(&cursor)
@@ -155,11 +163,6 @@ static bool make_sp_exact(struct walk *walk, const struct step *step)
 		return false;
 	walk->registers.value[arch->sp] = sp;
 	return true;
-}
-
-static bool is_in_copy(const struct walk *walk, uint64_t address)
-{
-	return address - walk->copy_start <= walk->sample->stack.size;
 }
 
 static bool moves_up(const struct walk *walk, const struct caller *caller)

@@ -78,6 +78,7 @@ static enum stack_end walk_copy(struct walk *walk)
 		if (end && place->step->cut_reason == STACK_GO_SWITCH) {
 			if (walk_is_go_scheduler(walk))
 				return STACK_COMPLETE;
+			walk->frames->left_goroutine = true;
 			if (walk_join_goroutine(walk))
 				continue;
 		}
@@ -108,6 +109,7 @@ enum stack_end walk_from_site(struct walk *walk, const struct frame_site *first)
 		end = walk->place.step->cut_reason;
 	else if (walk->left_the_stack && walk->place.step->is_go)
 		end = STACK_GO_SWITCH;
+	walk->frames->left_goroutine |= end == STACK_GO_SWITCH;
 
 	bool is_beyond_copy = end == STACK_COPY_ENDED || end == STACK_PAGE_ABSENT ||
 			      end == STACK_OTHER_STACK || end == STACK_GO_SWITCH;

@@ -15,17 +15,26 @@
 /* Each is forgotten when there are more; a register finds them again. */
 #define MOST_THREADS 4096
 
-struct go_reader {
-	const struct arch *arch;
-	enum arch_id kernel;
-	uint64_t system_guard; /* of a goroutine */
-	struct m_offsets offsets;
-	struct map threads; /* the address of each one's m, by tid */
-	struct buffer stack, system_stack;
-};
+/* For so many samples, what is known of a thread is believed: a tid can come to be another's. */
+#define SAMPLES_TRUSTED 256
+#define SAMPLES_TRUSTED_FOREIGN 8
 
 struct g {
 	uint64_t address, words[G_WORDS];
+};
+
+struct go_thread {
+	uint64_t m; /* 0 if the runtime has none for it */
+	struct g system, signal;
+	unsigned trusted_samples;
+};
+
+struct go_reader {
+	const struct arch *arch;
+	enum arch_id kernel;
+	struct m_offsets offsets;
+	struct map threads; /* by tid */
+	struct buffer stack, system_stack;
 };
 
 /* One sample's. */
@@ -35,7 +44,8 @@ struct visit {
 	const struct stack_copy *copy;
 	struct registers registers;
 	uint64_t sp;
-	struct g system, signal, current;
+	struct go_thread *thread;
+	struct g current;
 };
 
 static uint64_t word_in(const struct visit *visit, const uint8_t *bytes)
@@ -70,23 +80,27 @@ static bool holds(const struct g *g, uint64_t address)
 	return address >= g->words[G_STACK_BOTTOM] && address < g->words[G_STACK_TOP];
 }
 
+static bool is_on_own_stack(const struct go_thread *thread, uint64_t sp)
+{
+	return holds(&thread->system, sp) || holds(&thread->signal, sp);
+}
+
 /* True if that is the m of the sample's thread, whose sp is then in one of its three stacks. */
 static bool read_m(struct visit *visit, uint64_t address)
 {
 	const struct m_offsets *offsets = &visit->reader->offsets;
+	struct go_thread *thread = visit->thread;
 	uint8_t m[LARGEST_M_OFFSET + sizeof(uint64_t)];
 
 	if (!read_whole(visit, address, m, offsets->current_g + visit->reader->arch->word_size))
 		return false;
-	read_g(visit, word_in(visit, m), &visit->system);
+	read_g(visit, word_in(visit, m), &thread->system);
 	read_g(visit, word_in(visit, m + offsets->current_g), &visit->current);
-	visit->signal = (struct g){0};
-	if (visit->system.words[G_THREAD] != address)
-		return false;
-	if (holds(&visit->system, visit->sp) || holds(&visit->current, visit->sp))
-		return true;
-	read_g(visit, word_in(visit, m + offsets->signal_g), &visit->signal);
-	return holds(&visit->signal, visit->sp);
+	if (thread->m != address || thread->signal.address != word_in(visit, m + offsets->signal_g))
+		read_g(visit, word_in(visit, m + offsets->signal_g), &thread->signal);
+	thread->m = address;
+	return thread->system.words[G_THREAD] == address &&
+	       (is_on_own_stack(thread, visit->sp) || holds(&visit->current, visit->sp));
 }
 
 static unsigned register_of_g(const struct arch *arch)
@@ -94,25 +108,33 @@ static unsigned register_of_g(const struct arch *arch)
 	return arch->id == ARCH_X86_64 ? 14 : arch->id == ARCH_AARCH64 ? 28 : 10;
 }
 
-/* False where the thread is on its goroutine's stack, as it mostly is, or is none of Go's. */
-static bool has_left_goroutine(struct visit *visit, uint32_t tid)
+static bool find_m(struct visit *visit)
 {
-	struct go_reader *reader = visit->reader;
-	unsigned number = register_of_g(reader->arch);
+	unsigned number = register_of_g(visit->reader->arch);
 	struct g g;
 
+	/* C and the vDSO may use the register for something else, so the known one comes first. */
+	if (read_m(visit, visit->thread->m))
+		return true;
 	read_g(visit, visit->registers.known >> number & 1 ? visit->registers.value[number] : 0,
 	       &g);
-	if (reader->threads.count >= MOST_THREADS)
-		map_free(&reader->threads, NULL);
-	if (holds(&g, visit->sp))
-		map_set(&reader->threads, tid, g.words[G_THREAD]);
-	if (holds(&g, visit->sp) && g.words[G_SYSTEM_GUARD] == reader->system_guard)
-		return false;
-	/* C and the vDSO may use the register for something else. */
-	return (read_m(visit, map_get(&reader->threads, tid)) ||
-		read_m(visit, g.words[G_THREAD])) &&
-	       !holds(&visit->current, visit->sp);
+	return read_m(visit, g.words[G_THREAD]);
+}
+
+/* False for a thread that is none of Go's. */
+static bool read_thread(struct visit *visit, uint32_t tid)
+{
+	struct map *threads = &visit->reader->threads;
+
+	if (threads->count >= MOST_THREADS)
+		map_free(threads, free);
+	visit->thread = map_get_pointer(threads, tid) ?: NEW(struct go_thread);
+	map_set_pointer(threads, tid, visit->thread);
+	if (find_m(visit))
+		visit->thread->trusted_samples = SAMPLES_TRUSTED;
+	else
+		*visit->thread = (struct go_thread){.trusted_samples = SAMPLES_TRUSTED_FOREIGN};
+	return visit->thread->m;
 }
 
 static void lower_to(const struct g *g, uint64_t *lowest, uint64_t value)
@@ -124,7 +146,8 @@ static void lower_to(const struct g *g, uint64_t *lowest, uint64_t value)
 /* The sp that the thread left there is in the g, in a register, or on the stack that it is on. */
 static uint64_t lowest_pointer_into(const struct visit *visit, const struct g *g)
 {
-	const struct g *own = visit->signal.address ? &visit->signal : &visit->system;
+	const struct go_thread *thread = visit->thread;
+	const struct g *own = holds(&thread->signal, visit->sp) ? &thread->signal : &thread->system;
 	size_t size = (size_t)MIN(visit->copy->size, own->words[G_STACK_TOP] - visit->sp);
 	unsigned word = visit->reader->arch->word_size;
 	uint64_t lowest = UINT64_MAX;
@@ -155,23 +178,43 @@ static struct far_stack copy_stack(const struct visit *visit, const struct g *g,
 		visit->memory->read(visit->memory->context, start, room->bytes, size)};
 }
 
+static bool read_registers(const struct go_reader *reader, const struct record *record,
+			   struct registers *registers)
+{
+	const struct sampled_registers *sampled = &record->sample.registers;
+
+	return sampled->word_size == reader->arch->word_size &&
+	       reader->arch->read_registers(sampled, reader->kernel, registers);
+}
+
+static bool may_have_left_goroutine(void *context, const struct record *record)
+{
+	struct go_reader *reader = context;
+	struct go_thread *thread = map_get_pointer(&reader->threads, record->tid);
+	struct registers registers;
+
+	if (!thread || !thread->trusted_samples)
+		return true;
+	thread->trusted_samples--;
+	return read_registers(reader, record, &registers) &&
+	       is_on_own_stack(thread, registers.value[reader->arch->sp]);
+}
+
 static void copy_stacks(void *context, const struct record *record,
 			const struct target_memory *memory, struct buffer *notes)
 {
 	struct go_reader *reader = context;
-	const struct raw_sample *sample = &record->sample;
-	struct visit visit = {.reader = reader, .memory = memory, .copy = &sample->stack};
+	struct visit visit = {.reader = reader, .memory = memory, .copy = &record->sample.stack};
 
-	if (sample->registers.word_size != reader->arch->word_size ||
-	    !reader->arch->read_registers(&sample->registers, reader->kernel, &visit.registers))
+	if (!read_registers(reader, record, &visit.registers))
 		return;
 	visit.sp = visit.registers.value[reader->arch->sp];
-	if (!has_left_goroutine(&visit, record->tid))
+	if (!read_thread(&visit, record->tid) || !is_on_own_stack(visit.thread, visit.sp))
 		return;
 
 	const uint64_t *saved = visit.current.words;
 	struct goroutine goroutine = {
-		.system_sp = visit.system.words[G_SAVED_SP],
+		.system_sp = visit.thread->system.words[G_SAVED_SP],
 		.is_running = visit.current.address,
 		.sp = saved[G_SAVED_SP],
 		.pc = saved[G_SAVED_PC],
@@ -180,9 +223,9 @@ static void copy_stacks(void *context, const struct record *record,
 
 	if (goroutine.is_running)
 		goroutine.stack = copy_stack(&visit, &visit.current, 0, &reader->stack);
-	if (visit.signal.address)
-		goroutine.system_stack = copy_stack(&visit, &visit.system, ABOVE_SYSTEM_STACK,
-						    &reader->system_stack);
+	if (holds(&visit.thread->signal, visit.sp))
+		goroutine.system_stack = copy_stack(&visit, &visit.thread->system,
+						    ABOVE_SYSTEM_STACK, &reader->system_stack);
 	goroutine_put(&goroutine, notes);
 }
 
@@ -190,7 +233,7 @@ static void release(void *context)
 {
 	struct go_reader *reader = context;
 
-	map_free(&reader->threads, NULL);
+	map_free(&reader->threads, free);
 	buffer_free(&reader->stack);
 	buffer_free(&reader->system_stack);
 	free(reader);
@@ -209,9 +252,11 @@ static struct runtime_reader open_process(struct object *object, uint64_t bias, 
 	(void)bias;
 	reader->arch = arch_get(object_arch(object));
 	reader->kernel = kernel;
-	reader->system_guard = reader->arch->word_size == 4 ? UINT32_MAX : UINT64_MAX;
 	go_find_offsets(object, &reader->offsets);
-	return (struct runtime_reader){.copy = copy_stacks, .release = release, .context = reader};
+	return (struct runtime_reader){.copy = copy_stacks,
+				       .release = release,
+				       .context = reader,
+				       .wants = may_have_left_goroutine};
 }
 
 const struct runtime go_runtime = {.name = "Go", .recognise = recognise, .open = open_process};

@@ -7,7 +7,6 @@
 enum g_word {
 	G_STACK_BOTTOM,
 	G_STACK_TOP,
-	G_SYSTEM_GUARD = 3, /* all ones in a goroutine, unlike in the g of a thread's own stack */
 	G_THREAD = 6,
 	G_SAVED_SP,
 	G_SAVED_PC,

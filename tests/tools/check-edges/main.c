@@ -29,6 +29,7 @@ struct judge {
 	struct map verdicts; /* by caller and callee: the verdict + 1 */
 	uint64_t edges[EDGE_VERDICT_COUNT];
 	uint64_t samples, by_end[STACK_END_COUNT];
+	double weight, whole_weight;
 	struct tallies false_edges, cuts;
 };
 
@@ -60,6 +61,12 @@ static void judge_edge(struct judge *judge, uint32_t caller_id, uint32_t callee_
 		count(&judge->false_edges, key);
 }
 
+/* A 32-bit ARM kernel cuts its own part of a chain, in its assembly. */
+static bool has_whole_user_part(enum stack_end end)
+{
+	return end == STACK_COMPLETE || end == STACK_KERNEL_CUT;
+}
+
 static struct error *take(void *context, const struct sample *sample)
 {
 	struct judge *judge = context;
@@ -72,6 +79,8 @@ static struct error *take(void *context, const struct sample *sample)
 		node = outer;
 	}
 	judge->samples++;
+	judge->weight += node->caller == STACK_NO_USER_PART ? 0 : (double)sample->period;
+	judge->whole_weight += has_whole_user_part(node->caller) ? (double)sample->period : 0;
 	judge->by_end[node->caller]++;
 	if (stack_end_is_truncated(node->caller) && node->caller != STACK_KERNEL_CUT)
 		count(&judge->cuts, key_pair(node->caller, node->location));
@@ -118,7 +127,11 @@ static void print_worst(const struct judge *judge, struct tallies *tallies, bool
 	map_free(&tallies->numbers, NULL);
 }
 
-/* The last line's share leaves out the samples that have no user stack. */
+/*
+ * The last line's share leaves out the samples that have no user stack. It is by count or by
+ * weight, whichever is lower: the one is harder on start-up, and the other on samples that stand
+ * for several.
+ */
 static void print_totals(const struct judge *judge)
 {
 	const uint64_t *by_end = judge->by_end, *edges = judge->edges;
@@ -129,7 +142,12 @@ static void print_totals(const struct judge *judge)
 			printf("end %u: %" PRIu64 "\n", end, by_end[end]);
 	printf("%.1f%% whole of %" PRIu64 " stacks; edges: %" PRIu64 " proved, %" PRIu64
 	       " undecided, %" PRIu64 " false\n",
-	       judged ? floor(1000 * (double)by_end[STACK_COMPLETE] / (double)judged) / 10 : 0,
+	       judged ? floor(1000 *
+			      fmin((double)(by_end[STACK_COMPLETE] + by_end[STACK_KERNEL_CUT]) /
+					   (double)judged,
+				   judge->whole_weight / judge->weight)) /
+				10
+		      : 0,
 	       judged, edges[EDGE_PROVED], edges[EDGE_UNDECIDED], edges[EDGE_FALSE]);
 }
 

@@ -1,5 +1,6 @@
 // With "inlined", lists some of its own return addresses as `addr2line -a -f -i` would.
 // With a number, walks its own stack that often, which the runtime does on the system stack.
+// With "grow", starts goroutines that outgrow their stacks.
 package main
 
 import (
@@ -53,9 +54,26 @@ func walker(rounds int) {
 	}
 }
 
+//go:noinline
+func grow(depth int, done chan int) {
+	var room [2048]int
+	room[sink&1] = depth
+	if depth > 0 {
+		grow(depth-1, done)
+	} else {
+		done <- room[0]
+	}
+}
+
 func main() {
 	if rounds, err := strconv.Atoi(os.Args[1]); err == nil {
 		walker(rounds)
+	} else if os.Args[1] == "grow" {
+		done := make(chan int)
+		for i := 0; i < 50000; i++ {
+			go grow(4, done)
+			<-done
+		}
 	} else {
 		outermost()
 	}
