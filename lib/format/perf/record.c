@@ -1,7 +1,9 @@
 #include "base/hash.h"
 #include "base/limits.h"
+#include "counter_values.h"
 #include "layout.h"
 #include "next_period.h"
+#include "sideband.h"
 
 #define NO_ID (-1)
 #define TRAILER_FIELDS                                                                             \
@@ -19,8 +21,8 @@ struct id_position {
 struct perf_decoder {
 	bool big_endian;
 	ARRAY(struct perf_layout) layouts;
-	struct map layout_by_id;   /* index + 1 */
-	struct map counter_values; /* as last read, by id and, if it is inherited, by thread */
+	struct map layout_by_id; /* index + 1 */
+	struct counter_values counter_values;
 	struct next_periods next_periods;
 	struct id_position id_position;
 	struct record record;
@@ -40,7 +42,7 @@ void perf_decoder_destroy(struct perf_decoder *decoder)
 	array_free(&decoder->layouts);
 	array_free(&decoder->storage.counters);
 	map_free(&decoder->layout_by_id, NULL);
-	map_free(&decoder->counter_values, NULL);
+	counter_values_free(&decoder->counter_values);
 	next_periods_free(&decoder->next_periods);
 	free(decoder);
 }
@@ -129,15 +131,9 @@ static void keep_known_counters(struct perf_decoder *decoder,
 
 		if (!layout)
 			continue;
-
-		uint64_t key =
-			counter->id ^
-			key_pair(layout_of_sample->is_inherited ? decoder->record.tid : 0, 0);
-		uint64_t before = map_get(&decoder->counter_values, key);
-
-		map_set(&decoder->counter_values, key, counter->value);
-		/* A value falls where a new thread has an old one's id. */
-		counter->gain = counter->value < before ? counter->value : counter->value - before;
+		counter->gain = counter_values_gain(
+			&decoder->counter_values, counter->id,
+			layout_of_sample->is_inherited ? decoder->record.tid : 0, counter->value);
 		counter->event = layout->event;
 		decoder->storage.counters.items[kept++] = *counter;
 	}
@@ -214,88 +210,6 @@ static void read_trailer(const struct perf_layout *layout, struct cursor body,
 		record->cpu = cursor_u32(&body);
 }
 
-static void read_file_identity(uint16_t misc, struct cursor *body, struct raw_mapping *mapping)
-{
-	if (misc & ABI_MISC_MMAP_BUILD_ID) {
-		const uint8_t *field = cursor_take(body, 4 + ABI_BUILD_ID_SIZE);
-
-		if (field && field[0] <= ABI_BUILD_ID_SIZE) {
-			mapping->build_id.size = field[0];
-			memcpy(mapping->build_id.bytes, field + 4, field[0]);
-		}
-	} else {
-		mapping->device_major = cursor_u32(body);
-		mapping->device_minor = cursor_u32(body);
-		mapping->inode = cursor_u64(body);
-		mapping->inode_generation = cursor_u64(body);
-	}
-}
-
-static bool decode_mapping(const struct perf_event_header *header, struct cursor *body,
-			   struct record *record, uint32_t *protection)
-{
-	struct raw_mapping *mapping = &record->mapping;
-	unsigned mode = header->misc & PERF_RECORD_MISC_CPUMODE_MASK;
-
-	record->type = RECORD_MAPPING;
-	record->pid = cursor_u32(body);
-	record->tid = cursor_u32(body);
-	mapping->start = cursor_u64(body);
-	mapping->size = cursor_u64(body);
-	mapping->file_offset = cursor_u64(body);
-	if (header->type == PERF_RECORD_MMAP2) {
-		read_file_identity(header->misc, body, mapping);
-		*protection = cursor_u32(body);
-		cursor_u32(body); /* flags */
-	}
-	mapping->path = cursor_string(body);
-	mapping->executable = !(header->misc & PERF_RECORD_MISC_MMAP_DATA);
-	mapping->in_kernel = mode == PERF_RECORD_MISC_KERNEL;
-	body->failed |= !mapping->path;
-	return mode <= PERF_RECORD_MISC_USER;
-}
-
-/* A mapping whose path is the function's name, or empty once it is gone. */
-static bool decode_kernel_symbol(struct cursor *body, struct record *record)
-{
-	struct raw_mapping *mapping = &record->mapping;
-
-	record->type = RECORD_MAPPING;
-	mapping->start = cursor_u64(body);
-	mapping->size = cursor_u32(body);
-
-	bool is_bpf = cursor_u16(body) == ABI_KSYMBOL_BPF;
-
-	mapping->path = cursor_u16(body) & ABI_KSYMBOL_UNREGISTER ? "" : cursor_string(body);
-	mapping->executable = mapping->in_kernel = true;
-	body->failed |= !mapping->path;
-	return is_bpf;
-}
-
-static bool decode_comm(uint16_t misc, struct cursor *body, struct record *record)
-{
-	record->type = RECORD_COMM;
-	record->pid = cursor_u32(body);
-	record->tid = cursor_u32(body);
-	record->comm.name = cursor_string(body);
-	record->comm.is_exec = misc & ABI_MISC_COMM_EXEC;
-	body->failed |= !record->comm.name;
-	return true;
-}
-
-static bool decode_task(const struct perf_event_header *header, struct cursor *body,
-			struct record *record)
-{
-	record->type = header->type == PERF_RECORD_FORK ? RECORD_FORK : RECORD_EXIT;
-	record->pid = cursor_u32(body);
-	record->fork.parent_pid = cursor_u32(body);
-	record->tid = cursor_u32(body);
-	record->fork.parent_tid = cursor_u32(body);
-	cursor_u64(body); /* the time, which counts only if every record has one */
-	/* A process that was already running shares nothing with its parent any more. */
-	return record->pid != record->tid || !(header->misc & ABI_MISC_FORK_SYNTHESIZED);
-}
-
 static void read_event_id(const struct perf_decoder *decoder, struct cursor *body,
 			  struct record *record)
 {
@@ -317,17 +231,22 @@ static bool decode_other(struct perf_decoder *decoder, const struct perf_event_h
 	switch (header->type) {
 	case PERF_RECORD_MMAP:
 	case PERF_RECORD_MMAP2:
-		useful = decode_mapping(header, body, record, &decoder->storage.details.protection);
+		useful = perf_decode_mapping(header, body, record,
+					     &decoder->storage.details.protection);
 		break;
 	case ABI_RECORD_KSYMBOL:
-		useful = decode_kernel_symbol(body, record);
+		useful = perf_decode_kernel_symbol(body, record);
 		break;
 	case PERF_RECORD_COMM:
-		useful = decode_comm(header->misc, body, record);
+		useful = perf_decode_comm(header->misc, body, record);
 		break;
 	case PERF_RECORD_FORK:
 	case PERF_RECORD_EXIT:
-		useful = decode_task(header, body, record);
+		useful = perf_decode_task(header, body, record);
+		if (record->type == RECORD_FORK)
+			counter_values_note_start(&decoder->counter_values, record->tid);
+		else
+			counter_values_note_end(&decoder->counter_values, record->tid);
 		break;
 	case ABI_RECORD_SWITCH:
 	case ABI_RECORD_SWITCH_CPU_WIDE:
