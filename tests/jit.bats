@@ -63,6 +63,18 @@ setup_file() {
 	assert_row '.symbol == "late" and .percent > 60 and .percent < 73'
 }
 
+@test "a map that comes long after the code was last seen is said to" {
+	build_workload snapshot jit/snapshot.c
+	record "$BATS_FILE_TMPDIR/snapshot" '[ -e once ] || exec touch once
+		for _ in $(seq 200); do
+			[ "$(armprof script -G -d "[jit]" 2>&1 | wc -l)" -gt 120 ] && break; sleep 0.1
+		done
+		read -r _ _ _ recorder _ </proc/$PPID/stat
+		kill -STOP $recorder; (sleep 1.5; kill -CONT $recorder) &' >pid
+	report
+	assert_warning unchecked-binaries 'over a second after it was last seen'
+}
+
 @test "without a map, JIT code is cards, and the warning gives the remedy" {
 	record "$JIT" -f '' unlisted
 	report

@@ -30,3 +30,8 @@ WARNING_KIND(jit_past_limits, WARNING_MISSING_SYMBOLS, ROUTINE, "JIT code is pas
 	     "{large_function?; a function of over 1 MiB has no lines or instructions}"
 	     "{many_waiting?; over 16,384 addresses waited for names, and the rest got none, so "
 	     "record for less long}");
+
+WARNING_KIND(jit_names_came_late, WARNING_UNCHECKED_BINARIES, ROUTINE, "JIT names came late",
+	     "{path} named code over a second after it was last seen, so code that process {pid} "
+	     "replaced meanwhile has the later name; record after the warm-up, or have the runtime "
+	     "write a jitdump file");

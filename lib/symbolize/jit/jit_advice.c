@@ -33,6 +33,9 @@ void jit_advise_on_log(const struct jit_process *process)
 				 FIGURE(long_name, skipped_name),
 				 FIGURE(large_function, process->has_large_function),
 				 FIGURE(many_waiting, process->has_dropped_sites));
+	if (process->has_unchecked_names)
+		WARN_A_FEW_TIMES(warnings, jit_names_came_late, FIGURE(pid, watch->pid),
+				 FIGURE(path, path));
 	if (process->ambiguous)
 		WARN_A_FEW_TIMES(warnings, jit_addresses_reused, FIGURE(pid, watch->pid),
 				 FIGURE(path, path), FIGURE(is_dump, watch->dump_path != NULL));

@@ -25,7 +25,8 @@ struct jit_process {
 	uint64_t round_positions[2]; /* how much of a map had been written then */
 	unsigned quiet_rounds;
 	size_t next_to_check;
-	uint64_t named, unnamed, ambiguous;	    /* of sites that have been let go */
+	uint64_t named, unnamed, ambiguous; /* of sites that have been let go */
+	bool has_unchecked_names; /* from a map that came long after the last look at the code */
 	bool has_large_function, has_dropped_sites; /* past their limits */
 };
 

@@ -7,6 +7,9 @@
 /* Samples of a process that has ended can still be on their way. */
 #define ROUNDS_AFTER_END 12
 
+/* Of many sites, each is looked at seldom. */
+#define LONGEST_UNCHECKED NS_PER_S
+
 #define MOST_CARRIED 16384
 #define FORGOTTEN_LOCATION UINT32_MAX
 
@@ -122,6 +125,15 @@ static void check_unnamed(struct jit_process *process)
 	}
 }
 
+static void note_unchecked_names(struct jit_process *process)
+{
+	uint64_t now = clock_ns(CLOCK_MONOTONIC);
+
+	array_for_each(site, &process->sites.news)
+		process->has_unchecked_names |=
+			!(*site)->is_ambiguous && now - (*site)->checked > LONGEST_UNCHECKED;
+}
+
 static bool is_settled(const struct jit_process *process, const struct jit_site *site)
 {
 	return process->sites.log_has_times
@@ -136,8 +148,10 @@ void jit_process_catch_up(struct jit_process *process, bool last)
 	size_t kept = 0;
 
 	jit_watch_poll(watch, last, jit_sites_visitor(&process->sites));
-	if (!process->sites.log_has_times)
+	if (!process->sites.log_has_times) {
+		note_unchecked_names(process);
 		check_unnamed(process);
+	}
 	array_for_each(site, sorted) {
 		jit_sites_offer(&process->sites, *site, &watch->unfinished);
 		if (last || ((*site)->is_closed && is_settled(process, *site)))
