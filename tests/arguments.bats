@@ -58,6 +58,8 @@ results() {
 	run -1 grep -a 'abab -n\|cdcd' contents
 	armprof stat -e page-faults:u -o counts "${command[@]}"
 	grep -qF -- '--password ***' counts
+	armprof stat -M faults --format json -o counts "${command[@]}"
+	run -1 grep cdcd counts
 }
 
 @test "--redact leaves out arguments and the paths of waits, when recording or exporting" {

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "events/metric.h"
+#include "model/redaction.h"
 
 #define BLANKS " \t\n"
 
@@ -231,7 +232,7 @@ char *measure_target_text(const struct target_options *target)
 		put_name_option(&text, " -G ", target->cgroup);
 	buffer_printf(&text, "%s%s %s", target->all_cpus ? " -a" : "",
 		      command && *command == '-' ? " --" : "", command ?: "--duration 10");
-	return must_strdup(buffer_text(&text) + 1);
+	return redact_secrets(buffer_text(&text) + 1);
 }
 
 void measure_options_free(struct capture_options *options)

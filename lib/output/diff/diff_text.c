@@ -124,7 +124,8 @@ static void print_failure(const struct terminal *terminal, const struct diff *di
 {
 	if (row->moved && diff->gate == GATE_PASS)
 		terminal_paragraph(terminal, STYLE_PLAIN,
-				   "- %s: %s grew, but its callers did not, so the work only moved",
+				   "- %s: %s grew, but its callers did not: work moved, or another "
+				   "function saved as much",
 				   event->name, row->label);
 	if (!row->failed)
 		return;
