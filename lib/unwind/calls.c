@@ -46,16 +46,22 @@ static uint64_t find_export(const struct walk *walk, const char *name)
 	return NOT_FOUND;
 }
 
-static bool find_target(const struct walk *walk, const struct step_key *key,
+uint64_t walk_direct_target(const struct walk *walk, const struct step_key *site)
+{
+	struct object *object = object_of(walk, site->module);
+	struct code_site call = {.pc = site->address, .is_return = true, .mode = site->mode};
+
+	return object && object_code(object, call.pc - 1, &call.code)
+		       ? walk->arch->direct_callee(&call)
+		       : 0;
+}
+
+static bool find_target(const struct walk *walk, const struct step_key *site,
 			struct code_function *callee)
 {
-	struct object *object = object_of(walk, key->module);
-	struct code_site site = {.pc = key->address, .is_return = true, .mode = key->mode};
-	uint64_t target = object && object_code(object, site.pc - 1, &site.code)
-				  ? walk->arch->direct_callee(&site)
-				  : 0;
+	uint64_t target = walk_direct_target(walk, site);
 
-	return target && walk_function_at(walk, key->module, target, callee);
+	return target && walk_function_at(walk, site->module, target, callee);
 }
 
 bool walk_find_callee(struct walk *walk, const struct step_key *site, struct code_function *callee)

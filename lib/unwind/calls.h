@@ -12,7 +12,10 @@ struct code_function {
 bool walk_function_at(const struct walk *walk, uint32_t module, uint64_t address,
 		      struct code_function *function);
 
-/* The target of the direct call that returns there, past any PLT stub. */
+/* Where in its own module the direct call that returns there goes; 0 if there is none. */
+uint64_t walk_direct_target(const struct walk *walk, const struct step_key *site);
+
+/* The function at that target, past any PLT stub. */
 bool walk_find_callee(struct walk *walk, const struct step_key *site, struct code_function *callee);
 
 /*

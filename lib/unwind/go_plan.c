@@ -7,6 +7,8 @@
 #define PROLOGUE_TAIL 16
 #define EPILOGUE_HEAD 8
 
+#define LONGEST_ASSEMBLY 1024
+
 static bool is(const struct go_frame *frame, const char *name)
 {
 	return !strcmp(frame->function, name);
@@ -101,6 +103,19 @@ static void make_rule(const struct arch *arch, const struct go_frame *frame,
 		rule->registers[arch->lr] = below_cfa(above);
 }
 
+/* The table omits an `stmdb sp!`, which only a few short functions of assembly have. */
+static bool pushes_several(const struct code_site *site)
+{
+	struct cursor code = code_cursor(&site->code, site->function_start, false);
+
+	if (site->function_end - site->function_start > LONGEST_ASSEMBLY)
+		return false;
+	for (uint64_t at = site->function_start; at < site->function_end; at += 4)
+		if (cursor_u32(&code) >> 16 == 0xe92d)
+			return true;
+	return false;
+}
+
 /* The instructions may show the way back, and that lies in the copy if no switch took place. */
 static void plan_switch(const struct arch *arch, const struct go_frame *frame,
 			const struct code_site *site, struct step_plan *plan)
@@ -126,9 +141,9 @@ bool step_plan_go(const struct arch *arch, const struct code_site *site, struct 
 		plan->kind = STEP_FIRST_FRAME;
 	} else if (frame.writes_sp) {
 		plan_switch(arch, &frame, site, plan);
-	} else if (arch->id != ARCH_ARM || !is(&frame, "runtime.sigtramp")) {
+	} else if (arch->id != ARCH_ARM || !pushes_several(site)) {
 		make_rule(arch, &frame, site, &plan->rule);
-	} else if (!arch->code_rule(site, &plan->rule)) { /* its table omits a push */
+	} else if (!arch->code_rule(site, &plan->rule)) {
 		plan->kind = STEP_NO_RULE;
 	}
 	if (is(&frame, "runtime.clone"))

@@ -9,28 +9,31 @@
 #define LARGEST_FRAME 2304
 
 /* The start of the code that one entry of the unwind tables describes; 0 if there is none. */
-static uint64_t start_of_entry(const struct walk *walk, const struct code_function *function,
-			       uint64_t address)
+static uint64_t start_of_entry(const struct walk *walk, struct object *object, uint64_t address)
 {
 	struct code_site site = {.pc = address};
 
-	if (!walk->arch->start_of_table_entry)
-		return function->symbol->address;
-	object_exception_tables(function->object, &site);
+	if (!walk->arch->start_of_table_entry) {
+		const struct symbol *function = object_find_function(object, address);
+
+		return function ? function->address : 0;
+	}
+	object_exception_tables(object, &site);
 	return walk->arch->start_of_table_entry(&site);
 }
 
 static bool calls_own_code(struct walk *walk, const struct frame_site *place)
 {
-	struct code_function own, callee;
+	const struct step_key *own = &walk->place.key;
 
-	if (!walk_own_function(walk, &own) || !walk_find_callee(walk, &place->key, &callee) ||
-	    callee.module != own.module)
+	if (place->key.module != own->module)
 		return false;
 
-	uint64_t start = start_of_entry(walk, &own, own.symbol->address);
+	struct object *object = object_store_get(walk->cache->store, own->module);
+	uint64_t start = start_of_entry(walk, object, own->address - own->is_return);
 
-	return start && start == start_of_entry(walk, &callee, callee.symbol->address);
+	return start &&
+	       start == start_of_entry(walk, object, walk_direct_target(walk, &place->key));
 }
 
 enum stack_end walk_leave_lua_frame(struct walk *walk, struct caller *caller)

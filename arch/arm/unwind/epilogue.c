@@ -128,6 +128,22 @@ static enum verdict look_for_return(struct explorer *explorer, const struct path
 	return END_ALL;
 }
 
+/* At the jump itself, only the instruction before shows that the frame is gone. */
+static bool is_at_tail_call(const struct code_site *site, enum isa isa)
+{
+	struct arm_instruction own, before;
+
+	if (site->is_return || isa != ISA_A32)
+		return false;
+	instruction_decode(&site->code, isa, site->pc, 0, &own);
+	if (own.flow != FLOW_JUMP || own.condition != ALWAYS)
+		return false;
+	instruction_decode(&site->code, isa, site->pc - 4, 0, &before);
+	return before.operation == OP_LOAD && before.flow == FLOW_NEXT &&
+	       before.condition == ALWAYS && before.base == ARM_SP && before.writeback > 0 &&
+	       memchr(before.list, ARM_LR, before.count);
+}
+
 bool rule_from_epilogue(const struct code_site *site, enum isa isa, struct frame_rule *rule)
 {
 	struct return_search search = {.rule = rule};
@@ -139,23 +155,30 @@ bool rule_from_epilogue(const struct code_site *site, enum isa isa, struct frame
 		return false;
 	if (site->is_return && call_rules_recall(&site->code, &start, rule))
 		return true;
+	if (is_at_tail_call(site, isa))
+		return make_rule(&start.state, start.state.registers[ARM_LR], rule);
 	explorer.transfer = look_for_return;
 	explorer_run(&explorer, &start);
 	return search.found;
 }
 
-static enum verdict stop_at_frame_change(struct explorer *explorer, const struct path *path,
-					 const struct arm_instruction *instruction)
+static bool changes_frame(const struct convention *convention,
+			  const struct arm_instruction *instruction)
 {
-	const struct convention *convention = path->state.convention;
 	uint32_t written = instruction->writes;
 	bool saves_lr = instruction->operation == OP_STORE &&
 			memchr(instruction->list, convention->lr, instruction->count);
 	bool sets_fp = written & convention->frame_pointers && instruction->operation == OP_ADD &&
 		       (instruction->base == convention->sp || instruction->base == ARM_IP);
 
+	return bit(written, convention->sp) || saves_lr || sets_fp;
+}
+
+static enum verdict stop_at_frame_change(struct explorer *explorer, const struct path *path,
+					 const struct arm_instruction *instruction)
+{
 	(void)explorer;
-	return bit(written, convention->sp) || saves_lr || sets_fp ? END_PATH : GO_ON;
+	return changes_frame(path->state.convention, instruction) ? END_PATH : GO_ON;
 }
 
 static enum verdict look_for_call(struct explorer *explorer, const struct path *path,
@@ -224,7 +247,7 @@ bool frame_changes_soon(const struct code_site *site, enum isa isa)
 
 	for (unsigned i = 0; i < NEAR_INSTRUCTIONS; i++, pc += next.size) {
 		instruction_decode(&site->code, isa, pc, next.it_state, &next);
-		if (next.flow == FLOW_RETURN || bit(next.writes, convention_of(isa)->sp))
+		if (next.flow == FLOW_RETURN || changes_frame(convention_of(isa), &next))
 			return true;
 		if (next.flow != FLOW_NEXT && next.condition == ALWAYS)
 			break;
