@@ -14,7 +14,7 @@ judge_edges() {
 	[[ $1 != luajit ]] || least=95
 	run "$(tool check-edges)" "$1.data" "${ROOTS[@]}"
 	echo "# $ARCH $1: ${lines[-1]}" >&3
-	if ((status)) || ! awk -v least=$least '{ exit !($1 + 0 >= least && $4 >= 500) }' <<<"${lines[-1]}"; then
+	if ((status)) || ! awk -v least=$least '{ exit !($1 + 0 >= least && $4 >= 300) }' <<<"${lines[-1]}"; then
 		FAILURES+="$1:"$'\n'"$output"$'\n'
 	fi
 }
@@ -70,23 +70,23 @@ step_here() {
 }
 
 @test "armhf: sampled" {
-	judge_guest armhf
-	judge_perf_data armhf
+	judge_guest armhf-icount
+	judge_perf_data armhf-icount
 }
 
 @test "arm64: sampled" {
-	judge_guest arm64
-	judge_perf_data arm64
+	judge_guest arm64-icount
+	judge_perf_data arm64-icount
 }
 
 @test "armhf: an assembly function of a stripped library is one row" {
-	guest armhf
+	guest armhf-icount
 	report -i rsa2048.data -s symbol --module libcrypto.so.3 --percentage relative "${SYSROOTS[@]}"
 	assert_json '.events[0].rows[0] | (.symbol | endswith("?") | not) and .percent > 50'
 }
 
 @test "armhf: a kernel chain that is not marked has reached the entry code" {
-	guest armhf
+	guest armhf-icount
 	local entry='(__entry_text_start|ret_\w+|vector_swi|local_restart|\w+_usr\w*|\w*work_pending|cpu_startup_entry)'
 	assert_stacks ";$entry(;|$)" '^[^;]*;[^[].*(sys_|do_page_fault|do_idle)' -i system.data
 	assert_between "$(share_of '^[^;]*;\[truncated\]' . -i system.data)" 0.1 50
@@ -98,7 +98,7 @@ step_here() {
 }
 
 @test "arm64: a frame that is sized by SVE's vector length" {
-	guest arm64
+	guest arm64-icount
 	assert_stacks ';main;scalable;spin$' 'spin$' -i sve.data "${SYSROOTS[@]}"
 }
 

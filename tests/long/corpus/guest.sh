@@ -10,17 +10,18 @@ sample() {
 	shift
 	step "$name" armprof record -q -m 16M -o "$name.data" "$@"
 }
-for_each_program sample
 
-sample system -a sh -c "sleep 1; ls -lR /usr/lib >/dev/null"
-perf record -q -a -g -e cycles:k -o system.perf sh -c "ls -lR /usr/lib >/dev/null"
-step perf-system armprof export --format folded -i system.perf
-
-step perf-record perf record -q --call-graph dwarf -F 200 -o lua.perf lua5.4 work.lua 10
-step perf-script perf script -i lua.perf --no-inline -F ip,sym
-
-[ "$ARCH" = arm64 ] || return 0
-sample sve ./sve
+sample_all() {
+	for_each_program sample
+	step perf-record perf record -q --call-graph dwarf -F 200 -o lua.perf lua5.4 work.lua 3
+	step perf-script perf script -i lua.perf --no-inline -F ip,sym
+	[ "$ARCH" != arm64 ] || sample sve ./sve
+	[ "$ARCH" = armhf ] || return 0
+	busy="ls -lR /proc/sys /sys/devices >/dev/null"
+	sample system -a sh -c "$busy"
+	perf record -q -a -g -e cycles:k -o /tmp/system.perf sh -c "$busy"
+	step perf-system armprof export --format folded -i /tmp/system.perf
+}
 
 # A step takes most of a millisecond here.
 single_step() {
@@ -43,4 +44,5 @@ single_step() {
 		;;
 	esac
 }
-for_each_short_run single_step
+
+if [ "$BOOT" = arm64 ]; then for_each_short_run single_step; else sample_all; fi

@@ -1,6 +1,7 @@
-# Debian's own programs, sampled on each ABI and single-stepped where the kernel can.
+# Debian's own programs, sampled on each ABI and single-stepped where the kernel can. Where
+# they are sampled, time is instructions, so that start-up has the same share on any host.
 # shellcheck disable=SC2034
-BOOTS=(armel armhf arm64)
+BOOTS=(arm64 arm64-icount armhf-icount armel)
 TOOLS=(step-stacks)
 
 # shellcheck source=tests/helpers/corpus.bash
@@ -21,8 +22,9 @@ add_32_bit_programs() {
 
 prepare() {
 	build_corpus "$TRIPLET" "$SYSROOT" 1
-	[[ $ARCH == arm64 ]] || return 0
-	"$TRIPLET-gcc" -O2 -march=armv8.2-a+sve -fomit-frame-pointer -o sve "$WORKLOADS/scalable_frame.c"
+	[[ $BOOT != arm64-icount ]] ||
+		"$TRIPLET-gcc" -O2 -march=armv8.2-a+sve -fomit-frame-pointer -o sve "$WORKLOADS/scalable_frame.c"
+	[[ $BOOT == arm64 ]] || return 0
 	add_32_bit_programs armel arm-linux-gnueabi
 	add_32_bit_programs armhf arm-linux-gnueabihf
 }
