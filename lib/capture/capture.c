@@ -4,6 +4,7 @@
 #include "format/perf_record.h"
 #include "model/redaction.h"
 #include "private.h"
+#include "target/process_state.h"
 #include "wall/wall_events.h"
 
 #define DEFAULT_STACK_COPY (8U << 10)
@@ -29,7 +30,7 @@ static struct capture *capture_create(const struct capture_options *options,
 	capture->options = options;
 	capture->warnings = warnings;
 	capture->pmus.folder = PMU_FOLDER;
-	capture->wake_fd = capture->supervision.signal_fd = -1;
+	capture->wake_fd = -1;
 	capture->supervision.control = NO_CONTROL;
 	capture->info.command = arena_printf(&capture->arena, "%s", command);
 	if (options->sampling) {
@@ -143,7 +144,7 @@ struct error *capture_open(const struct capture_options *options, struct warning
 	const struct target_options *target = &options->target;
 	bool has_wall = options->sampling && options->sampling->wall;
 
-	TRY(process_prepare(&capture->supervision.signal_fd));
+	process_prepare();
 	if (options->schedule.control)
 		TRY(error_wrap(
 			control_open(options->schedule.control, &capture->supervision.control),
@@ -194,7 +195,6 @@ void capture_destroy(struct capture *capture)
 	if (capture->decoder)
 		perf_decoder_destroy(capture->decoder);
 	close_at_scope_end(&capture->wake_fd);
-	close_at_scope_end(&capture->supervision.signal_fd);
 	control_close(&capture->supervision.control);
 	target_free(&capture->target);
 	pmus_free(&capture->pmus);

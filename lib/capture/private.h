@@ -38,16 +38,15 @@ enum phase {
 	PHASE_ENDED
 };
 
-/* Times are CLOCK_MONOTONIC, and 0 for never. */
 /* One is served at a time. */
 struct dump_requests {
 	bool are_accepted, is_asked, is_served;
 	bool control_waits, answers_control; /* for an answer, and the one being served gives it */
 };
 
+/* Times are CLOCK_MONOTONIC, and 0 for never. */
 struct supervision {
 	enum phase phase;
-	int signal_fd;
 	struct control control;
 	bool enabled, saw_all; /* the events have been on since exec */
 	bool is_stopped;       /* by --control, for good; the command is waited for */

@@ -58,12 +58,20 @@ struct error *control_open(const char *text, struct control *control)
 	if (ack && !strcmp(names, ack))
 		return error_new("commands and acknowledgements need a channel each");
 	TRY(open_one(names, &control->fd));
+	if (fcntl(control->fd, F_SETOWN, getpid()) ||
+	    fcntl(control->fd, F_SETFL, fcntl(control->fd, F_GETFL) | O_ASYNC))
+		return error_errno(errno, "cannot watch '%s'", names);
 	return ack && *ack ? open_one(ack, &control->ack_fd) : NULL;
 }
 
 static bool is_ready(int fd, short events)
 {
 	return fd >= 0 && poll(&(struct pollfd){fd, events, 0}, 1, 0) > 0;
+}
+
+bool control_has_input(const struct control *control)
+{
+	return is_ready(control->fd, POLLIN);
 }
 
 static enum control_command take_line(struct control *control)
@@ -88,7 +96,7 @@ static bool holds_command(const struct control *control)
 enum control_command control_next(struct control *control)
 {
 	/* Bounded, so that a flood cannot keep signals from being served. */
-	for (size_t taken = 0; taken < PIPE_BUF && is_ready(control->fd, POLLIN); taken++) {
+	for (size_t taken = 0; taken < PIPE_BUF && control_has_input(control); taken++) {
 		char letter = '\0';
 
 		if (read(control->fd, &letter, 1) != 1) {

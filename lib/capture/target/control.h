@@ -24,8 +24,10 @@ struct control {
 
 #define NO_CONTROL ((struct control){.fd = -1, .ack_fd = -1})
 
-/* `text` is "fifo:CTL[,ACK]" or "fd:CTL[,ACK]". */
+/* `text` is "fifo:CTL[,ACK]" or "fd:CTL[,ACK]". Input then raises SIGIO, which must be blocked. */
 struct error *control_open(const char *text, struct control *control);
+
+bool control_has_input(const struct control *control);
 
 /* The next whole command, without waiting. */
 enum control_command control_next(struct control *control);

@@ -1,10 +1,10 @@
 /* Switches the events on and off, and decides when and how a measurement ends. */
 #include <signal.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "lib/capture/wall/wall_events.h"
+#include "process_state.h"
 
 /* For a command to end after a signal, and for armprof to finish. */
 #define GRACE_NS (5 * NS_PER_S)
@@ -155,26 +155,27 @@ struct error *capture_start(struct capture *capture)
 }
 
 /* Whether the command has had it: as the sender, or as one of this process group. */
-static bool has_reached_command(struct capture *capture, const struct signalfd_siginfo *info)
+static bool has_reached_command(struct capture *capture, const siginfo_t *info)
 {
 	pid_t command = capture->workload.pid;
-	bool to_group = witness_saw(&capture->supervision.witness, (int)info->ssi_signo);
+	bool to_group = witness_saw(&capture->supervision.witness, info->si_signo);
 
-	return info->ssi_pid == (uint32_t)command || (to_group && getpgid(command) == getpgrp());
+	return info->si_pid == command || (to_group && getpgid(command) == getpgrp());
 }
 
 /*
  * A started command decides for itself what a signal means, as it would on its own. It has had the
  * terminal's already, but for the hang-up, which goes to a session's leader alone.
  */
-static void handle_signal(struct capture *capture, const struct signalfd_siginfo *info)
+static void handle_signal(struct capture *capture, const siginfo_t *info)
 {
 	struct supervision *state = &capture->supervision;
-	int number = (int)info->ssi_signo;
-	bool from_terminal = info->ssi_code == SI_KERNEL, ignored = process_ignored_signal(number);
-	bool has_reached = number != SIGCHLD && has_reached_command(capture, info);
+	int number = info->si_signo;
+	bool from_terminal = info->si_code == SI_KERNEL, ignored = process_ignored_signal(number);
+	bool only_wakes = number == SIGCHLD || number == SIGIO;
+	bool has_reached = !only_wakes && has_reached_command(capture, info);
 
-	if (number == SIGCHLD || (ignored && (from_terminal || number == SIGHUP)))
+	if (only_wakes || (ignored && (from_terminal || number == SIGHUP)))
 		return;
 	if (number == SIGUSR2 && is_attached(capture) && state->dumps.are_accepted) {
 		state->dumps.is_asked = true;
@@ -201,9 +202,9 @@ static void handle_signal(struct capture *capture, const struct signalfd_siginfo
 
 static void serve_signals(struct capture *capture)
 {
-	struct signalfd_siginfo info;
+	siginfo_t info;
 
-	while (read(capture->supervision.signal_fd, &info, sizeof(info)) == sizeof(info))
+	while (process_await_signal(0, &info))
 		handle_signal(capture, &info);
 }
 
@@ -277,16 +278,16 @@ static void serve_exits(struct capture *capture)
 	}
 }
 
-static void sleep_until(const struct capture *capture, uint64_t deadline)
+static void sleep_until(struct capture *capture, uint64_t deadline)
 {
 	const struct supervision *state = &capture->supervision;
 	const uint64_t times[] = {state->enable_time, state->end_time, state->kill_time,
 				  state->give_up_time};
-	struct pollfd fds[] = {
-		{.fd = state->signal_fd, .events = POLLIN},
-		{.fd = state->dumps.control_waits ? -1 : state->control.fd, .events = POLLIN}};
 	bool must_check = is_attached(capture) && !capture->target.whole_cpus;
+	siginfo_t info;
 
+	if (!state->dumps.control_waits && control_has_input(&state->control))
+		return;
 	for (size_t i = 0; i < COUNT_OF(times); i++)
 		if (times[i])
 			deadline = MIN(deadline, times[i]);
@@ -296,7 +297,8 @@ static void sleep_until(const struct capture *capture, uint64_t deadline)
 	span = MIN(span, must_check		    ? CHECK_INTERVAL_NS
 			 : follows_hotplug(capture) ? HOTPLUG_INTERVAL_NS
 						    : 60 * NS_PER_S);
-	ppoll(fds, COUNT_OF(fds), &(struct timespec){span / NS_PER_S, span % NS_PER_S}, NULL);
+	if (process_await_signal(span, &info))
+		handle_signal(capture, &info);
 }
 
 struct error *capture_wait(struct capture *capture, uint64_t timeout_ns, bool *ended)

@@ -5,104 +5,15 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "process_state.h"
 
 #define TRACED_EXEC_MS 10
-
-static const int served_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGCHLD};
-static const int raised_limits[] = {RLIMIT_NOFILE, RLIMIT_MEMLOCK};
-
-/* Signals and limits belong to the process, and so does the memory of them. */
-static struct {
-	bool is_saved;
-	sigset_t mask, ignored;
-	struct rlimit limits[COUNT_OF(raised_limits)];
-} original;
-
-static void set_ignored(int number, bool ignored)
-{
-	signal(number, ignored ? SIG_IGN : SIG_DFL);
-}
-
-static void save_and_change(const sigset_t *served)
-{
-	original.is_saved = true;
-	sigemptyset(&original.ignored);
-	for (int number = 1; number < SIGSYS; number++) {
-		struct sigaction action;
-
-		if (!sigaction(number, NULL, &action) && action.sa_handler == SIG_IGN)
-			sigaddset(&original.ignored, number);
-	}
-	sigprocmask(SIG_BLOCK, served, &original.mask);
-	set_ignored(SIGPIPE, true);
-	set_ignored(SIGXFSZ, true);
-	set_ignored(SIGCHLD, false); /* or the command's status would be thrown away */
-	for (size_t i = 0; i < COUNT_OF(raised_limits); i++) {
-		struct rlimit *limit = &original.limits[i];
-
-		getrlimit(raised_limits[i], limit);
-		setrlimit(raised_limits[i], &(struct rlimit){limit->rlim_max, limit->rlim_max});
-	}
-}
-
-static void restore_original(void)
-{
-	for (size_t i = 0; i < COUNT_OF(raised_limits); i++)
-		setrlimit(raised_limits[i], &original.limits[i]);
-	set_ignored(SIGPIPE, process_ignored_signal(SIGPIPE));
-	set_ignored(SIGXFSZ, process_ignored_signal(SIGXFSZ));
-	set_ignored(SIGCHLD, process_ignored_signal(SIGCHLD));
-	sigprocmask(SIG_SETMASK, &original.mask, NULL);
-}
-
-struct error *process_prepare(int *signal_fd)
-{
-	sigset_t served;
-
-	sigemptyset(&served);
-	for (size_t i = 0; i < COUNT_OF(served_signals); i++)
-		sigaddset(&served, served_signals[i]);
-	if (!original.is_saved)
-		save_and_change(&served);
-	*signal_fd = signalfd(-1, &served, SFD_CLOEXEC | SFD_NONBLOCK);
-	return *signal_fd < 0 ? error_errno(errno, "cannot watch for signals") : NULL;
-}
-
-bool process_ignored_signal(int signal)
-{
-	return sigismember(&original.ignored, signal) == 1;
-}
-
-static uint64_t deaf_until;
-
-static void end_unless_deaf(int number)
-{
-	if (clock_ns(CLOCK_MONOTONIC) < deaf_until)
-		return;
-	signal(number, SIG_DFL);
-	raise(number);
-}
-
-void process_heed_signals_after(uint64_t ns)
-{
-	static const int ending[] = {SIGINT, SIGTERM, SIGHUP};
-	struct sigaction action = {.sa_handler = end_unless_deaf, .sa_flags = SA_RESTART};
-	sigset_t heeded;
-
-	deaf_until = clock_ns(CLOCK_MONOTONIC) + ns;
-	sigemptyset(&heeded);
-	for (size_t i = 0; i < COUNT_OF(ending); i++)
-		if (!process_ignored_signal(ending[i]) && !sigaction(ending[i], &action, NULL))
-			sigaddset(&heeded, ending[i]);
-	sigprocmask(SIG_UNBLOCK, &heeded, NULL);
-}
 
 static int exec_status(int code)
 {
@@ -117,7 +28,7 @@ static _Noreturn void run_child(char **command, bool output_to_stderr, int chann
 		_exit(125);
 	if (output_to_stderr)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
-	restore_original();
+	process_restore();
 	execvp(command[0], command);
 
 	int code = errno;

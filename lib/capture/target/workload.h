@@ -1,4 +1,4 @@
-/* The command that is started, and the process state that it must not notice was changed. */
+/* The command that is started. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,18 +6,6 @@
 #include <sys/types.h>
 
 #include "base/error.h"
-
-/*
- * Once for the process: notes signals and limits, then changes them as capture_open() says.
- * Gives a new descriptor from which the blocked signals can be read.
- */
-struct error *process_prepare(int *signal_fd);
-
-/* As the process found it. */
-bool process_ignored_signal(int signal);
-
-/* From then on SIGINT, SIGTERM and SIGHUP end the process again; until then they are dropped. */
-void process_heed_signals_after(uint64_t ns);
 
 /* Zeroed, there is none. */
 struct workload {
