@@ -1,21 +1,20 @@
 """What reading Python's frames costs."""
-import shutil
 from collections.abc import Iterator
 
 from measure import Command, interleave, run
-from setting import ARMPROF, DEFAULT_RATE, WHOLE_STACKS, Setting, event_of, perf_record
+from setting import (ARMPROF, DEFAULT_RATE, WHOLE_STACKS, Setting, event_of, from_conda_forge,
+                     perf_record)
 from table import Row, figure
 
 
 def python_frames(setting: Setting) -> Iterator[Row]:
     recorders = {"armprof": [ARMPROF, "record", "-q", "-e", "cpu-clock", "--no-backup", "-o",
                              "frames.data", *DEFAULT_RATE, "--"],
-                 "perf `dwarf`": perf_record("frames-perf", *DEFAULT_RATE, *WHOLE_STACKS)}
-    if shutil.which("py-spy"):
-        # It can fail to reap the workload after writing its file.
-        recorders["py-spy `--native`, 100 Hz"] = [
-            "sh", "-c", 'rm -f spy.txt; py-spy record -n -f raw -o spy.txt -- "$@" 2>&1; '
-            "test -s spy.txt", "sh"]
+                 "perf `dwarf`": perf_record("frames-perf", *DEFAULT_RATE, *WHOLE_STACKS),
+                 # It can fail to reap the workload after writing its file.
+                 "py-spy `--native`, 100 Hz": [
+                     "sh", "-c", 'rm -f spy.txt; "$0" record -n -f raw -o spy.txt -- "$@" 2>&1; '
+                     "test -s spy.txt", from_conda_forge("py-spy")]}
     costs = interleave(setting.rounds, {name: prefix + setting.python for name, prefix
                                         in ({"bare": Command()} | recorders).items()}, run)
     added = {name: [100 * (cost.wall / bare.wall - 1)

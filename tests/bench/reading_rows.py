@@ -1,11 +1,11 @@
 """What reading a recording costs, and how that grows."""
-import shutil
 from collections.abc import Iterator
 from statistics import median
 
 from measure import MB, Command, Cost, interleave, output_of, run, run_reader
 from setting import (DEFAULT_RATE, ROOT, WHOLE_STACKS, Setting, armprof_record, armprof_report,
-                     event_of, perf_record, perf_report, python_workload, size_of)
+                     event_of, from_conda_forge, perf_record, perf_report, python_workload,
+                     size_of)
 from table import Row, advantage, growth
 
 INCLUSIVE = ("-s", "symbol", "--children")
@@ -60,19 +60,15 @@ def perf_data(setting: Setting) -> Iterator[Row]:
     run(perf_record("small-perf", *DEFAULT_RATE, *WHOLE_STACKS)
         + python_workload(setting.python_rounds // 10))
     commands = {"armprof": armprof_report(name, *INCLUSIVE, "--no-inline"),
-                "small": armprof_report("small-perf", *INCLUSIVE, "--no-inline")}
-    if shutil.which("samply"):
-        commands["samply"] = ["samply", "import", "--save-only", "-o", "out.json", f"{name}.data"]
+                "small": armprof_report("small-perf", *INCLUSIVE, "--no-inline"),
+                "samply": [from_conda_forge("samply"), "import", "--save-only", "-o", "out.json",
+                           f"{name}.data"]}
     costs = interleave(setting.rounds, commands, run_reader)
     measure = f"Unwinding and reporting perf's {size_of(name) / MB:.0f} MB file"
-    if "samply" in costs:
-        yield advantage(f"{measure}: time", " ms", milliseconds(costs["armprof"]), "samply",
-                        milliseconds(costs["samply"]), ("≥", 1))
-        yield advantage(f"{measure}: memory", " MB", megabytes(costs["armprof"]), "samply",
-                        megabytes(costs["samply"]), None)
-    else:
-        yield Row(measure, f"{median(milliseconds(costs['armprof'])):.0f} ms",
-                  "samply is not installed")
+    yield advantage(f"{measure}: time", " ms", milliseconds(costs["armprof"]), "samply",
+                    milliseconds(costs["samply"]), ("≥", 1))
+    yield advantage(f"{measure}: memory", " MB", megabytes(costs["armprof"]), "samply",
+                    megabytes(costs["samply"]), None)
     yield growth(f"Memory, from a file of {size_of('small-perf') / MB:.0f} MB to that one", " MB",
                  megabytes(costs["small"]), megabytes(costs["armprof"]), ("≤", 1.25))
 

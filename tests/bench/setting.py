@@ -14,6 +14,10 @@ DEFAULT_RATE = ["-F", "999"]
 WHOLE_STACKS = ["--call-graph", "dwarf,32768"]
 
 
+def from_conda_forge(program: str) -> str:
+    return f"{output_of([f'{ROOT}/scripts/conda-forge', program]).strip()}/bin/{program}"
+
+
 def armprof_record(name: str, *options: str) -> Command:
     """With the stacks that perf gets, unless the options say otherwise."""
     return [ARMPROF, "record", "-q", "-e", "cpu-clock", "--no-backup", "-o", f"{name}.data",

@@ -1,11 +1,8 @@
 # shellcheck shell=bash
 # For the suites that check Go programs against Go's own tools.
 
-# Prints the path of conda-forge's Go, which is fetched once.
 newest_go() {
-	local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/armprof/newest-go
-	[[ -x $prefix/bin/go ]] || micromamba create -y -q -p "$prefix" -c conda-forge go-nocgo >&2
-	echo "$prefix/bin/go"
+	echo "$("$ROOT/scripts/conda-forge" go-nocgo)/bin/go"
 }
 
 # build_go OUT WORKLOAD [FLAG...]: with $GO or Debian's, and also stripped as OUT-stripped.

@@ -7,10 +7,10 @@ IMPORTER=@firefox-devtools/profiler-cli@0.10.0
 
 # It needs a newer node than Debian's. Both are fetched once.
 setup_file() {
-	local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/armprof/profiler-cli
+	local prefix
+	prefix=$("$ROOT/scripts/conda-forge" nodejs=24)
 	export PATH=$prefix/bin:$PATH PROFILER_CLI_NO_SYMBOLICATE=1
 	export PROFILER_CLI_SESSION_DIR=$BATS_FILE_TMPDIR/sessions
-	[[ -x $prefix/bin/node ]] || micromamba create -y -q -p "$prefix" -c conda-forge nodejs=24
 	[[ -x $prefix/bin/profiler-cli ]] ||
 		npm install --silent --ignore-scripts --global --prefix "$prefix" $IMPORTER
 }

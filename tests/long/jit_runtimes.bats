@@ -99,8 +99,7 @@ assert_callers() {
 }
 
 @test "Python 3.12's trampolines" {
-	micromamba create -y -q -p "$PWD/python" -c conda-forge python=3.12 >/dev/null
-	record python/bin/python3 -X perf "$WORKLOADS/jit/work.py" >pid
+	record "$("$ROOT/scripts/conda-forge" python=3.12)/bin/python3" -X perf "$WORKLOADS/jit/work.py" >pid
 	report --children -s symbol
 	assert_json '.events[0].stacks.complete_percent >= 99'
 	assert_row '(.symbol | startswith("py::round_trip")) and .inclusive_percent > 80'

@@ -15,8 +15,7 @@ judge() {
 }
 
 judge_package() {
-	micromamba create -y -q -p "$PWD/python" -c conda-forge "$1" >/dev/null
-	judge python/bin/python3
+	judge "$("$ROOT/scripts/conda-forge" "$1")/bin/python3"
 }
 
 @test "Debian's" { judge /usr/bin/python3; }
@@ -29,10 +28,10 @@ judge_package() {
 # py-spy takes a thread that waits for the GIL or a CPU for a busy one, so only one has work,
 # and the shares leave out the system call in `first`, where a thread is most often preempted.
 @test "shares agree with py-spy's" {
-	micromamba create -y -q -p "$PWD/spy" -c conda-forge py-spy >/dev/null
+	spy=$("$ROOT/scripts/conda-forge" py-spy)/bin/py-spy
 	sed '/^    thread\.\(start\|join\)/d' "$WORKLOADS/python/tree.py" >tree.py
 	# It can fail to reap the script after writing its file.
-	spy/bin/py-spy record -r 200 -f raw -o spy.txt -- /usr/bin/python3 tree.py 10 || [[ -s spy.txt ]]
+	"$spy" record -r 200 -f raw -o spy.txt -- /usr/bin/python3 tree.py 10 || [[ -s spy.txt ]]
 	record /usr/bin/python3 tree.py 10
 	armprof export --format folded >ours.txt
 	for branch in calls through_c; do
