@@ -18,10 +18,14 @@ def from_conda_forge(program: str) -> str:
     return f"{output_of([f'{ROOT}/scripts/conda-forge', program]).strip()}/bin/{program}"
 
 
+def default_record(name: str, *options: str) -> Command:
+    return [ARMPROF, "record", "-q", "-e", "cpu-clock", "--no-backup", "-o", f"{name}.data",
+            *options, "--"]
+
+
 def armprof_record(name: str, *options: str) -> Command:
     """With the stacks that perf gets, unless the options say otherwise."""
-    return [ARMPROF, "record", "-q", "-e", "cpu-clock", "--no-backup", "-o", f"{name}.data",
-            "--native-only", "--call-graph", "auto,32768", *options, "--"]
+    return default_record(name, "--native-only", "--call-graph", "auto,32768", *options)
 
 
 def perf_record(name: str, *options: str) -> Command:
