@@ -51,28 +51,28 @@ static void every_part_of_a_burst_keeps_its_weight(void **state)
 	}
 }
 
-static void dear_reads_cost_a_busy_thread_under_four_percent(void **state)
+static void dear_reads_cost_a_busy_thread_under_two_percent(void **state)
 {
 	uint64_t target_ns = (uint64_t)BURSTS * BURST_SAMPLES * NS_PER_MS;
 
 	(void)state;
-	for (uint64_t read_us = 40; read_us < 1000; read_us *= 2)
+	for (uint64_t read_us = 20; read_us < 1000; read_us *= 2)
 		assert_in_range(simulate(BURST_SAMPLES * NS_PER_MS, read_us * NS_PER_US).cost_ns,
-				target_ns / 50, target_ns / 25);
+				target_ns / 100, target_ns / 50);
 }
 
 static void cheap_reads_are_all_made(void **state)
 {
 	(void)state;
-	assert_int_equal(simulate(BURST_SAMPLES * NS_PER_MS, 30 * NS_PER_US).cost_ns,
-			 30 * NS_PER_US * BURSTS * BURST_SAMPLES);
+	assert_int_equal(simulate(BURST_SAMPLES * NS_PER_MS, 15 * NS_PER_US).cost_ns,
+			 15 * NS_PER_US * BURSTS * BURST_SAMPLES);
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_part_of_a_burst_keeps_its_weight),
-		cmocka_unit_test(dear_reads_cost_a_busy_thread_under_four_percent),
+		cmocka_unit_test(dear_reads_cost_a_busy_thread_under_two_percent),
 		cmocka_unit_test(cheap_reads_are_all_made),
 	};
 

@@ -4,8 +4,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-/* The target also pays for the switches, and for colder caches. */
-#define PART_OF_CPU 33
+/* The target pays about twice this, with the switches and its colder caches. */
+#define PART_OF_CPU 64
 
 #define AVERAGE_OF 32
 /* A rest costs about as much as two wake-ups. */

@@ -30,6 +30,5 @@ struct pace {
 /* `awake_ns` is the time since the last wake-up or rest. */
 void pace_note_wake(struct pace *pace, uint64_t awake_ns, uint64_t cost_ns);
 
-/* Begins a cycle if none covers `now` and reads are too dear without one. Returns whether it did.
- */
+/* Begins a cycle, and says so, if none covers `now` and reads are too dear without one. */
 bool pace_begin_cycle(struct pace *pace, uint64_t now);
