@@ -84,7 +84,7 @@ line_in_script() {
 	record /usr/bin/python3 made.py
 	run -0 --separate-stderr armprof export --format folded
 	assert_line --regexp ';(left;.*;in_l|right;.*;in_r)[; ]'
-	refute_line --regexp ';left;.*in_r|;right;.*in_l'
+	refute_line --regexp ';(left;.*;in_r|right;.*;in_l)[; ]'
 }
 
 @test "a forked child has them" {

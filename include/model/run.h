@@ -46,8 +46,9 @@ struct run {
 	uint32_t cpu_count;
 	enum call_graph call_graph;
 	uint32_t stack_copy_size, max_stack;
-	uint64_t start_time; /* on the samples' clock */
-	uint64_t wall_time;  /* the same moment, since 1970 */
+	uint32_t reads_past_copy; /* 1 if the recorder was to, where it saw the need */
+	uint64_t start_time;	  /* on the samples' clock */
+	uint64_t wall_time;	  /* the same moment, since 1970 */
 	uint64_t duration_ns;
 	uint64_t user_ns, system_ns; /* CPU time that the target used; both 0 if unknown */
 	int exit_status;	     /* the workload's, 128+N for signal N, or NO_EXIT_STATUS */

@@ -28,7 +28,6 @@ struct runtime_reader {
 	/* After the last copy, on any thread. May be NULL. */
 	void (*release)(void *context);
 	void *context;
-	/* Whether `copy` has anything to get for this sample; as cheap as can be. NULL for always.
-	 */
+	/* Whether `copy` has anything to get for this sample; cheap. NULL for always. */
 	bool (*wants)(void *context, const struct record *sample);
 };

@@ -41,6 +41,12 @@ static inline bool stack_is_empty(uint32_t stack)
 	return stack < STACK_END_COUNT;
 }
 
+/* Whether more of the thread's memory than the kernel copied would have led on. */
+static inline bool stack_end_needs_read(enum stack_end end)
+{
+	return end == STACK_COPY_ENDED || end == STACK_PAGE_ABSENT || end == STACK_OTHER_STACK;
+}
+
 /* Whether outputs put [truncated] at the chain's root. */
 static inline bool stack_end_is_truncated(enum stack_end end)
 {

@@ -2,6 +2,7 @@
 
 #include <linux/perf_event.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/hash.h"
@@ -10,7 +11,6 @@
 
 #define READER_STACK (256U << 10)
 #define EXPIRY_INTERVAL (10 * NS_PER_MS)
-/* Each thread misses a few before its reader is ready. */
 #define NOTABLE_MISSES 100
 #define NOTABLE_PART 10
 
@@ -28,6 +28,7 @@ static const struct urge_scale for_thinning = {8, 16};
 struct needy_thread {
 	struct stack_need stack, waiting_stack;
 	unsigned urge;
+	uint64_t asked_time; /* when it was first asked to be read */
 };
 
 struct followed_process {
@@ -42,26 +43,37 @@ struct live_reads {
 	struct map threads, followed;
 	unsigned urge;
 	uint64_t expired_time;
-	uint64_t needed, missed, left_out;
+	uint64_t needed, left_out, too_early, unproved;
 
 	/* The sample in hand. */
 	struct raw_sample sample;
 	struct read_result result;
 };
 
+static bool can_read(const struct capture_info *info, const struct sampling_options *asked)
+{
+	return info->stack_copy_size && info->monotonic_clock &&
+	       asked->call_graph != CALL_GRAPH_DWARF;
+}
+
+bool live_reads_extend_stacks(const struct capture_info *info, const struct sampling_options *asked)
+{
+	return can_read(info, asked) && asked->call_graph == CALL_GRAPH_AUTO &&
+	       !asked->stack_copy_size;
+}
+
 struct live_reads *live_reads_create(struct capture *capture, const struct sampling_options *asked)
 {
 	const struct capture_info *info = capture_info(capture);
 
-	if (!info->stack_copy_size || !info->monotonic_clock ||
-	    asked->call_graph == CALL_GRAPH_DWARF)
+	if (!can_read(info, asked))
 		return NULL;
 
 	struct live_reads *reads = NEW(struct live_reads);
 
 	reads->capture = capture;
 	reads->result.stands_for = 1;
-	reads->extends_stacks = asked->call_graph == CALL_GRAPH_AUTO && !asked->stack_copy_size;
+	reads->extends_stacks = live_reads_extend_stacks(info, asked);
 	return reads;
 }
 
@@ -174,6 +186,7 @@ static bool note_need(struct live_reads *reads, const struct record *record,
 					     sample_readers_largest_read(readers)))
 		sample_readers_wish(readers, record->tid, thread->stack.wish);
 	sample_readers_keep_awake(readers, record->cpu);
+	thread->asked_time = thread->asked_time ?: clock_ns(CLOCK_MONOTONIC);
 	return true;
 }
 
@@ -211,7 +224,8 @@ bool live_reads_end_sample(struct live_reads *reads, const struct record *record
 		*period = (uint64_t)((double)*period * reads->result.stands_for + 0.5);
 	reads->needed += is_needed || !is_kept;
 	reads->left_out += !is_kept;
-	reads->missed += is_needed && is_kept && !reads->result.read;
+	if (is_needed && is_kept && !reads->result.read)
+		++*(record->time < thread->asked_time ? &reads->too_early : &reads->unproved);
 	return is_kept;
 }
 
@@ -244,14 +258,22 @@ void live_reads_note(struct live_reads *reads, const struct record *record)
 	sample_readers_leave_process(reads->readers, record->pid);
 }
 
+static bool is_notable(uint64_t missed, uint64_t tried)
+{
+	return missed >= NOTABLE_MISSES && missed * NOTABLE_PART > tried;
+}
+
 void live_reads_account(const struct live_reads *reads, struct warnings *warnings)
 {
 	uint64_t tried = reads->needed - reads->left_out;
 
 	if (reads->left_out > tried)
 		WARN(warnings, reads_thinned, FIGURE(kept, tried), FIGURE(needed, reads->needed));
-	if (reads->missed >= NOTABLE_MISSES && reads->missed * NOTABLE_PART > tried)
-		WARN(warnings, reads_unproved, FIGURE(missed, reads->missed), FIGURE(tried, tried));
+	if (is_notable(reads->too_early, tried))
+		WARN(warnings, reads_late, FIGURE(missed, reads->too_early), FIGURE(tried, tried));
+	if (is_notable(reads->unproved, tried))
+		WARN(warnings, reads_unproved, FIGURE(missed, reads->unproved),
+		     FIGURE(tried, tried), FIGURE(is_root, !geteuid()));
 }
 
 void live_reads_destroy(struct live_reads *reads)

@@ -13,6 +13,9 @@ struct live_reads;
 /* NULL if this capture can have none. `asked` is as the user gave it. */
 struct live_reads *live_reads_create(struct capture *capture, const struct sampling_options *asked);
 
+bool live_reads_extend_stacks(const struct capture_info *info,
+			      const struct sampling_options *asked);
+
 /* Until the process ends or executes another program. */
 void live_reads_follow(struct live_reads *reads, uint32_t pid, struct runtime_reader runtime);
 bool live_reads_is_following(const struct live_reads *reads, uint32_t pid);
@@ -25,8 +28,7 @@ const struct raw_sample *live_reads_begin_sample(struct live_reads *reads,
 bool live_reads_end_sample(struct live_reads *reads, const struct record *record,
 			   struct walk_outcome outcome, uint64_t *period);
 
-/* After the walk of a waiting thread's stack: what to read of it from now on, if that has changed.
- */
+/* After the walk of a waiting thread's stack: what to read of it, if that has changed. */
 const struct stack_wish *live_reads_wish_for_wait(struct live_reads *reads, uint32_t tid,
 						  struct walk_outcome outcome);
 

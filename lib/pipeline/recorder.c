@@ -83,6 +83,8 @@ static void describe_run(struct recorder *recorder)
 					.cpu_count = info->core_type_count,
 					.call_graph = recorder->options.sampling->call_graph,
 					.stack_copy_size = info->stack_copy_size,
+					.reads_past_copy = live_reads_extend_stacks(
+						info, recorder->options.sampling),
 					.max_stack = recorder->options.max_stack,
 					.exit_status = NO_EXIT_STATUS});
 	recording_add_events(recorder->recording, info->events, info->event_count, indexes);

@@ -13,17 +13,12 @@
 /* Coroutines can have a mapping each, and a list of mappings is slow to read. */
 #define SEEKING_INTERVAL (100 * NS_PER_MS)
 
-static bool is_cut(enum stack_end end)
-{
-	return end == STACK_COPY_ENDED || end == STACK_PAGE_ABSENT || end == STACK_OTHER_STACK;
-}
-
 bool stack_needed_read(const struct raw_sample *sample, const struct sample_read *read,
 		       struct walk_outcome outcome)
 {
 	if (!outcome.outermost_sp)
 		return false;
-	return is_cut(outcome.end) ||
+	return stack_end_needs_read(outcome.end) ||
 	       (read && outcome.outermost_sp - read->sp > sample->stack.size);
 }
 
@@ -64,7 +59,8 @@ static void fit_size(struct stack_need *need, const struct sample_read *read,
 		need->deepest = MAX(need->deepest, (size_t)used);
 	if (read->stack.size < *most)
 		return;
-	*most = is_cut(outcome.end) ? 2 * *most : MAX(2 * need->deepest, SMALLEST_WISH);
+	*most = stack_end_needs_read(outcome.end) ? 2 * *most
+						  : MAX(2 * need->deepest, SMALLEST_WISH);
 	*most = MIN(*most, largest_read);
 }
 
@@ -77,7 +73,7 @@ bool stack_need_update(struct stack_need *need, uint32_t tid, const struct sampl
 
 	if (read)
 		fit_size(need, read, outcome, largest_read);
-	if (!is_cut(outcome.end))
+	if (!stack_end_needs_read(outcome.end))
 		return wish->most != most;
 	if (!stack_wish_holds(wish, sp))
 		find_bounds(need, tid, sp, largest_read);

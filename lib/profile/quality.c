@@ -108,6 +108,8 @@ static const struct warning_kind *explain_missing_rule(const struct run *run,
 static const struct warning_kind *explain_cut(enum stack_end reason, const struct run *run,
 					      const struct module *module)
 {
+	if (run->reads_past_copy && stack_end_needs_read(reason))
+		return KIND_OF_WARNING(cut_unread);
 	switch (reason) {
 	case STACK_COPY_ENDED:
 		return run->stack_copy_size >= LIMIT_STACK_COPY

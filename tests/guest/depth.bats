@@ -14,13 +14,15 @@ whole_between() {
 }
 
 @test "armel: root's deep stacks are whole after the first" {
-	whole_between root 75 100
+	whole_between root 90 100
 }
 
 @test "armel: so are an ordinary user's, in two threads" {
-	whole_between user 75 100
+	whole_between user 90 100
 }
 
 @test "armel: a real-time target is never read, and its stacks are marked" {
 	whole_between real-time 0 0
+	report -i real-time.data
+	assert_warning truncated-stacks 'no read gave it'
 }

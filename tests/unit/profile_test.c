@@ -140,6 +140,17 @@ static void truncation_is_blamed_on_the_module_that_cut_most(void **state)
 	}
 }
 
+static void a_larger_copy_is_not_advised_where_it_would_end_the_reads(void **state)
+{
+	AUTO(made_profile) *made = made_profile_create();
+
+	(void)state;
+	made->profile->recording->runs.items[0].reads_past_copy = 1;
+	made_samples(made, "main>leaf", 160);
+	made_samples_at(made, made_call(made, STACK_COPY_ENDED, "leaf", LOCATION_PC), 40);
+	assert_only_warning(made, WARNING_TRUNCATED_STACKS, "no read gave it");
+}
+
 static void a_sound_profile_raises_nothing(void **state)
 {
 	AUTO(made_profile) *made = made_profile_create();
@@ -182,6 +193,7 @@ int main(void)
 		cmocka_unit_test(times_are_stamps_or_offsets),
 		cmocka_unit_test(events_are_chosen_by_their_closest_name),
 		cmocka_unit_test(truncation_is_blamed_on_the_module_that_cut_most),
+		cmocka_unit_test(a_larger_copy_is_not_advised_where_it_would_end_the_reads),
 		cmocka_unit_test(a_sound_profile_raises_nothing),
 		cmocka_unit_test(an_empty_profile_says_why),
 	};

@@ -16,6 +16,7 @@ static const struct stored_field label_fields[] = {
 };
 
 static const struct stored_field run_fields[] = {
+	STORED_FIELD(1, struct run, reads_past_copy),
 	{0},
 };
 

@@ -26,8 +26,14 @@ WARNING_KIND(
 	reads_unproved, WARNING_TRUNCATED_STACKS, SERIOUS,
 	"{missed:count} reads past the stack copy failed",
 	"{missed:count} of {tried:count} samples needed a read past the stack copy and got none "
-	"that could be proved, so their stacks are marked; record on an idler machine or as "
-	"root, with the target at ordinary priority");
+	"that could be proved, so their stacks are marked; record on an idler machine"
+	"{is_root?| or as root}, with the target at ordinary priority");
+
+WARNING_KIND(reads_late, WARNING_TRUNCATED_STACKS, SERIOUS,
+	     "{missed:count} samples came too early to be read",
+	     "{missed:count} of {tried:count} samples needed a read past the stack copy before the "
+	     "recorder had seen that their thread does, so their stacks are marked; threads that "
+	     "run for longer have fewer of those");
 
 /* One kind for each reason in `enum stack_end`. */
 #define CUT(name, cause)                                                                           \
@@ -39,11 +45,16 @@ WARNING_KIND(
 	"frame pointers (-fno-omit-frame-pointer) lead past the copy, for as many frames as "      \
 	"kernel.perf_event_max_stack allows"
 
+#define READ_THE_REST                                                                              \
+	"armprof's default --call-graph reads the rest from the live thread; " PAST_THE_COPY
+
 CUT(cut_by_copy,
-    "the stack is deeper than its copy; record with --call-graph {mode},{largest}; " PAST_THE_COPY);
-CUT(cut_by_largest_copy,
-    "the stack is deeper than the largest copy; --call-graph auto without a size reads the rest "
-    "from the live thread, most surely as root; else only " PAST_THE_COPY);
+    "the stack is deeper than its copy; record with --call-graph {mode},{largest}; " READ_THE_REST);
+CUT(cut_by_largest_copy, "the stack is deeper than the largest copy; " READ_THE_REST);
+CUT(cut_unread,
+    "the copy lacks the rest of the stack, and no read gave it, as none does at a thread's first "
+    "such samples or past 3 MiB; record for longer, as a user who may trace the "
+    "process; " PAST_THE_COPY);
 CUT(cut_by_kernel_depth, "they reach the depth limit; raise kernel.perf_event_max_stack, and any "
 			 "--max-stack that was given");
 CUT(cut_by_depth, "they reach the depth limit; record with a higher --max-stack");
@@ -67,11 +78,12 @@ CUT(cut_when_behind, "the recorder fell behind and kept only the pc; record with
 CUT(cut_without_registers, "the kernel gave no user registers or stack, as while a process starts "
 			   "or exits; only a longer run makes them fewer");
 CUT(cut_without_file, "its file is not at hand; give it with --sysroot or --debug-dir");
-CUT(cut_at_absent_page, "a page of the stack was not in memory, as in a fault on a new one; frame "
-			"pointers (-fno-omit-frame-pointer) can lead past it");
+CUT(cut_at_absent_page,
+    "a page of the stack was not in memory, as in a fault on a new one; " READ_THE_REST);
 CUT(cut_at_other_stack,
-    "a signal handler ran on another stack than the code that it interrupted; frame pointers "
-    "(-fno-omit-frame-pointer) lead back to it, with [unknown] for callers that have none");
+    "a signal handler ran on another stack than the code that it interrupted; armprof's default "
+    "--call-graph reads that one too; frame pointers (-fno-omit-frame-pointer) lead back to it, "
+    "with [unknown] for callers that have none");
 CUT(cut_at_skipped_caller, "the kernel's frame-pointer chain may miss a caller there; record with "
 			   "armprof, or with perf's --call-graph dwarf");
 CUT(cut_by_damage, "their callers were in a damaged part of the recording; record again");
