@@ -21,9 +21,12 @@ void runtimes_merge(struct runtimes *runtimes, struct payload notes, struct fram
 /* The module of an interpreter that the last chain went through, if it can be read; or 0. */
 uint32_t runtimes_last_interpreter(const struct runtimes *runtimes);
 
+/* Whether the module is such an interpreter; and whether it goes before a process's others. */
+bool runtimes_can_read(struct runtimes *runtimes, uint32_t module);
+bool runtimes_prefer(struct runtimes *runtimes, uint32_t module);
+
 /* A new reader for a process that has the module. */
-struct runtime_reader runtimes_open(struct runtimes *runtimes, uint32_t module,
-				    const struct address_space *space);
+struct runtime_reader runtimes_open(struct runtimes *runtimes, uint32_t module, uint64_t bias);
 
 /* With recording_forget(). */
 void runtimes_forget(struct runtimes *runtimes);

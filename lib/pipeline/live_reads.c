@@ -32,7 +32,7 @@ struct needy_thread {
 };
 
 struct followed_process {
-	uint64_t since;
+	uint64_t known_time, since; /* of the record that told; of the first read */
 	bool wants_every_sample;
 };
 
@@ -103,13 +103,16 @@ static struct sample_readers *readers_of(struct live_reads *reads)
 	return reads->readers;
 }
 
-void live_reads_follow(struct live_reads *reads, uint32_t pid, struct runtime_reader runtime)
+void live_reads_follow(struct live_reads *reads, const struct record *cause,
+		       struct runtime_reader runtime)
 {
-	struct followed_process *process = NEW(struct followed_process);
+	struct followed_process *process =
+		map_get_pointer(&reads->followed, cause->pid) ?: NEW(struct followed_process);
 
-	*process = (struct followed_process){clock_ns(CLOCK_MONOTONIC), !runtime.wants};
-	map_set_pointer(&reads->followed, pid, process);
-	sample_readers_follow(readers_of(reads), pid, runtime);
+	map_set_pointer(&reads->followed, cause->pid, process);
+	sample_readers_follow(readers_of(reads), cause->pid, runtime);
+	*process =
+		(struct followed_process){cause->time, clock_ns(CLOCK_MONOTONIC), !runtime.wants};
 	sample_readers_keep_awake(reads->readers, NO_CPU);
 }
 
@@ -186,7 +189,9 @@ static bool note_need(struct live_reads *reads, const struct record *record,
 					     sample_readers_largest_read(readers)))
 		sample_readers_wish(readers, record->tid, thread->stack.wish);
 	sample_readers_keep_awake(readers, record->cpu);
-	thread->asked_time = thread->asked_time ?: clock_ns(CLOCK_MONOTONIC);
+	thread->asked_time = thread->asked_time
+				     ?: needs_stack ? clock_ns(CLOCK_MONOTONIC)
+						    : process->since;
 	return true;
 }
 
@@ -251,9 +256,13 @@ void live_reads_note(struct live_reads *reads, const struct record *record)
 	free(map_get_pointer(&reads->threads, record->tid));
 	map_set(&reads->threads, record->tid, 0);
 	sample_readers_leave_thread(reads->readers, record->tid);
-	if (record->tid != record->pid)
+
+	struct followed_process *process = map_get_pointer(&reads->followed, record->pid);
+
+	/* It may be followed already for the program that this exec starts. */
+	if (record->tid != record->pid || !process || process->known_time > record->time)
 		return;
-	free(map_get_pointer(&reads->followed, record->pid));
+	free(process);
 	map_set(&reads->followed, record->pid, 0);
 	sample_readers_leave_process(reads->readers, record->pid);
 }

@@ -16,8 +16,9 @@ struct live_reads *live_reads_create(struct capture *capture, const struct sampl
 bool live_reads_extend_stacks(const struct capture_info *info,
 			      const struct sampling_options *asked);
 
-/* Until the process ends or executes another program. */
-void live_reads_follow(struct live_reads *reads, uint32_t pid, struct runtime_reader runtime);
+/* The process of a record, until it ends or executes another program after that. */
+void live_reads_follow(struct live_reads *reads, const struct record *cause,
+		       struct runtime_reader runtime);
 bool live_reads_is_following(const struct live_reads *reads, uint32_t pid);
 
 /* The record's sample, with whatever was read for it. It lasts until the next call. */

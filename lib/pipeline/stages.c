@@ -1,6 +1,7 @@
 #include "stages.h"
 
 #include "capture/live_thread.h"
+#include "following.h"
 #include "jit_returns.h"
 #include "kernel_frames.h"
 #include "live_reads.h"
@@ -70,32 +71,24 @@ static void locate_kernel_frames(struct stages *stages, const struct raw_sample 
 	kernel_frames_locate(&kernel, sample, &stages->kernel_frames);
 }
 
-/* From the first chain that goes through one. */
-static void follow_interpreter(struct stages *stages, const struct address_space *space,
-			       uint32_t pid)
+static struct following following_of(const struct stages *stages)
 {
-	struct live_reads *reads = stages->options.reads;
-	uint32_t module = runtimes_last_interpreter(stages->runtimes);
-
-	if (!module || live_reads_is_following(reads, pid))
-		return;
-	live_reads_follow(reads, pid, runtimes_open(stages->runtimes, module, space));
-	if (stages->watch)
-		watch_follow(stages->watch, pid, runtimes_open(stages->runtimes, module, space));
+	return (struct following){stages->runtimes, stages->store, stages->options.reads,
+				  stages->watch};
 }
 
-static uint32_t build_stack(struct stages *stages, const struct task_state *task, uint32_t pid,
-			    const struct raw_sample *raw)
+static uint32_t build_stack(struct stages *stages, const struct task_state *task,
+			    const struct record *record, const struct raw_sample *raw)
 {
 	if (task->is_in_doubt)
-		array_push(&stages->gaps.doubted_pids, pid);
+		array_push(&stages->gaps.doubted_pids, record->pid);
 	locate_kernel_frames(stages, raw);
 
 	uint32_t stack =
 		stack_builder_build(stages->builder, task->space, raw, &stages->kernel_frames);
 
 	if (stages->runtimes)
-		follow_interpreter(stages, task->space, pid);
+		follow_from_sample(following_of(stages), record, task->space);
 	return stack;
 }
 
@@ -104,7 +97,7 @@ static uint32_t build_stack_of_wait(void *context, const struct record *record,
 {
 	struct stages *stages = context;
 	struct task_state task = machine_task(stages->machine, record->pid, record->tid);
-	uint32_t stack = build_stack(stages, &task, record->pid, raw);
+	uint32_t stack = build_stack(stages, &task, record, raw);
 	const struct stack_wish *wish =
 		stages->options.reads && record->type == RECORD_LOOK
 			? live_reads_wish_for_wait(stages->options.reads, record->tid,
@@ -142,7 +135,7 @@ static struct error *pass_sample(struct stages *stages, const struct record *rec
 				.payload = raw->payload,
 				.deferred = stages->options.defers_unwinding ? &deferred : NULL};
 
-	sample.stack = build_stack(stages, &task, record->pid, raw);
+	sample.stack = build_stack(stages, &task, record, raw);
 
 	struct walk_outcome outcome = stack_builder_outcome(stages->builder);
 
@@ -235,6 +228,8 @@ void stages_add(struct stages *stages, struct record *record)
 
 	if (host->receive)
 		host->receive(host, stages->machine, record);
+	if (stages->runtimes && record->type == RECORD_MAPPING)
+		follow_from_mapping(following_of(stages), record);
 	order_add(&stages->order, record);
 }
 

@@ -165,19 +165,18 @@ uint32_t runtimes_last_interpreter(const struct runtimes *runtimes)
 	return runtimes->last_interpreter;
 }
 
-struct runtime_reader runtimes_open(struct runtimes *runtimes, uint32_t module,
-				    const struct address_space *space)
+bool runtimes_can_read(struct runtimes *runtimes, uint32_t module)
 {
-	uint64_t bias = 0;
+	return runtime_in(runtimes, module);
+}
 
-	if (runtime_in(runtimes, module) != all_runtimes[0])
-		array_for_each(mapping, space)
-			if (mapping->executable &&
-			    runtime_in(runtimes, mapping->module) == all_runtimes[0])
-				module = mapping->module;
-	array_for_each(mapping, space)
-		if (mapping->module == module && mapping->executable)
-			bias = mapping->bias;
+bool runtimes_prefer(struct runtimes *runtimes, uint32_t module)
+{
+	return runtime_in(runtimes, module) == all_runtimes[0];
+}
+
+struct runtime_reader runtimes_open(struct runtimes *runtimes, uint32_t module, uint64_t bias)
+{
 	return runtime_in(runtimes, module)
 		->open(object_store_get(runtimes->store, module), bias,
 		       runtimes->recording->runs.items[0].arch);

@@ -141,8 +141,11 @@ static uint32_t locate_kernel(struct host *host, const struct address_space *map
 	uint32_t module = namer_kernel_module(live->options.namer, runtime_addr, time, &address);
 
 	(void)mapped;
-	/* A 32-bit ARM kernel that is sampled in a prologue takes data for its callers. */
-	if (kind == LOCATION_RETURN &&
+	/*
+	 * A 32-bit ARM kernel that is sampled in a prologue takes data for its callers. Elsewhere
+	 * the names can wait, and so do not hold up the first reads.
+	 */
+	if (kind == LOCATION_RETURN && array_last(&live->recording->runs)->arch == ARCH_ARM &&
 	    !namer_may_be_kernel_code(live->options.namer, module, address - 1))
 		return 0;
 	return recording_add_location(live->recording, module, address, kind);
