@@ -71,6 +71,11 @@ static bool is_near_frame_change(const struct code_site *site)
 	return frame_changes_soon(site, ISA_A64);
 }
 
+static bool rule_at_frame_change(const struct code_site *site, struct frame_rule *rule)
+{
+	return rule_from_frame_change(site, ISA_A64, rule);
+}
+
 static bool code_rule(const struct code_site *site, struct frame_rule *rule)
 {
 	return rule_from_code(site, ISA_A64, rule);
@@ -119,6 +124,7 @@ const struct arch arch_aarch64 = {
 	.code_rule = code_rule,
 	.sp_rule = sp_rule,
 	.is_near_frame_change = is_near_frame_change,
+	.rule_at_frame_change = rule_at_frame_change,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,
 	.read_plt_stub = read_plt_stub,

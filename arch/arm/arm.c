@@ -42,15 +42,19 @@ static bool may_be_thumb(const struct code_site *site)
 }
 
 /* A return address gives its mode. */
+static enum isa isa_of(const struct code_site *site)
+{
+	return site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32;
+}
+
 static enum call_kind follows_call(const struct code_site *site)
 {
-	return call_ends_at(&site->code, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32, site->pc);
+	return call_ends_at(&site->code, isa_of(site), site->pc);
 }
 
 static uint64_t direct_callee(const struct code_site *site)
 {
-	return direct_callee_before(&site->code, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32,
-				    site->pc);
+	return direct_callee_before(&site->code, isa_of(site), site->pc);
 }
 
 static bool is_vpush_or_vpop(uint32_t word)
@@ -119,13 +123,17 @@ static bool is_same_step(const struct frame_rule *a, const struct frame_rule *b)
 
 static bool sp_rule(const struct code_site *site, struct frame_rule *rule)
 {
-	return rule_from_prologue(site, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32, rule) &&
-	       rule->cfa.base == ARM_SP;
+	return rule_from_prologue(site, isa_of(site), rule) && rule->cfa.base == ARM_SP;
 }
 
 static bool is_near_frame_change(const struct code_site *site)
 {
-	return frame_changes_soon(site, site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32);
+	return frame_changes_soon(site, isa_of(site));
+}
+
+static bool rule_at_frame_change(const struct code_site *site, struct frame_rule *rule)
+{
+	return rule_from_frame_change(site, isa_of(site), rule);
 }
 
 static bool code_rule(const struct code_site *site, struct frame_rule *rule)
@@ -151,9 +159,10 @@ static bool rule_without_function(struct code_site *site, struct frame_rule *rul
 {
 	struct frame_rule rival;
 
+	/* Only a return address tells its mode; a sample's is just being tried. */
 	if (site->mode != MODE_UNKNOWN)
-		return rule_from_any_function(site, site->mode == MODE_ARM ? ISA_A32 : ISA_THUMB,
-					      rule);
+		return (site->is_return || isa_fits_around(&site->code, site->pc, isa_of(site))) &&
+		       rule_from_any_function(site, isa_of(site), rule);
 
 	enum isa isa = isa_likelier_around(&site->code, site->pc), other = isa_exchanged(isa);
 
@@ -204,6 +213,7 @@ const struct arch arch_arm = {
 	.may_leave_program = may_leave_program,
 	.is_kernel_entry = arm_is_kernel_entry,
 	.holds_unwind_context = holds_unwind_context,
+	.is_entering_handler = is_entering_handler,
 	.rule_without_return = rule_without_return,
 	.start_of_table_entry = start_of_exidx_entry,
 	.signal_rule = signal_rule,
@@ -212,6 +222,7 @@ const struct arch arch_arm = {
 	.code_rule = code_rule,
 	.sp_rule = sp_rule,
 	.is_near_frame_change = is_near_frame_change,
+	.rule_at_frame_change = rule_at_frame_change,
 	.rule_without_function = rule_without_function,
 	.correct_cfi = correct_cfi,
 	.find_functions = find_functions,

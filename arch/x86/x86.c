@@ -244,6 +244,7 @@ const struct arch arch_x86_64 = {
 	.code_rule = code_rule_64,
 	.sp_rule = sp_rule_64,
 	.is_near_frame_change = x86_64_is_near_frame_change,
+	.rule_at_frame_change = code_rule_64,
 	.read_plt_stub = read_plt_stub_64,
 };
 

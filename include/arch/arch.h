@@ -120,16 +120,16 @@ struct arch {
 	/* Whether a whole kernel chain can end in this function. NULL where they all are whole. */
 	bool (*is_kernel_entry)(const char *function);
 
-	/* Whether the frame holds the registers that ARM's exception unwinder works on. May be
-	 * NULL. */
+	/* Whether the frame holds the registers that ARM's exceptions work on. May be NULL. */
 	bool (*holds_unwind_context)(const struct code_site *site);
 
-	/* The rule for the end of a cleanup, which throws its return address away. NULL likewise.
-	 */
+	/* Whether a handler's registers are being put in place of the thread's. NULL likewise. */
+	bool (*is_entering_handler)(const struct code_site *site);
+
+	/* The rule for the end of a cleanup, which drops its return address. NULL likewise. */
 	bool (*rule_without_return)(const struct code_site *site, struct frame_rule *rule);
 
-	/* Where the code starts that .ARM.exidx gives one rule for; 0 if it has none. May be NULL.
-	 */
+	/* The start of the code that .ARM.exidx gives one rule for, or 0. May be NULL. */
 	uint64_t (*start_of_table_entry)(const struct code_site *site);
 
 	/* The rule for a signal trampoline at site->pc, recognized by its instructions. */
@@ -153,6 +153,9 @@ struct arch {
 
 	/* Whether the next few instructions show a prologue, an epilogue or a leaf. May be NULL. */
 	bool (*is_near_frame_change)(const struct code_site *site);
+
+	/* The rule at such a place, whatever the function's bounds. NULL likewise. */
+	bool (*rule_at_frame_change)(const struct code_site *site, struct frame_rule *rule);
 
 	/* Whether the prologue has pointed `fp` at a record in the kernel's layout. May be NULL. */
 	bool (*has_set_fp)(const struct code_site *site);

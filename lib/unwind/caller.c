@@ -90,10 +90,17 @@ static uint64_t own_sp(const struct walk *walk)
 	return walk->registers.value[walk->arch->sp];
 }
 
+/* Go calls the vDSO on the thread's own stack, and keeps the goroutine's sp in a register. */
+static bool leads_to_goroutine(const struct walk *walk, uint64_t address)
+{
+	return walk->goroutine && is_in(&walk->goroutine->stack, address) &&
+	       !is_in(&walk->goroutine->stack, own_sp(walk));
+}
+
 /* Late in an epilogue, tables still name the slot of a register that has been restored. */
 static bool read_slot(struct walk *walk, uint64_t address, unsigned owner, uint64_t *value)
 {
-	if (address >= own_sp(walk))
+	if (address >= own_sp(walk) || leads_to_goroutine(walk, address))
 		return walk_read(walk, address, walk->arch->word_size, value);
 	if (!walk->place.key.is_return && own_sp(walk) - address <= MAX_POPPED &&
 	    read_register(walk, owner, 0, value))
@@ -173,10 +180,7 @@ static bool moves_up(const struct walk *walk, const struct caller *caller)
 		return caller->sp > sp || !is_in_copy(walk, caller->sp);
 	if (caller->sp & (walk->arch->word_size - 1))
 		return false;
-	/* Go calls the vDSO on the thread's own stack, and keeps the goroutine's sp in a register.
-	 */
-	if (walk->goroutine && is_in(&walk->goroutine->stack, caller->sp) &&
-	    !is_in(&walk->goroutine->stack, sp))
+	if (leads_to_goroutine(walk, caller->sp))
 		return true;
 	return caller->sp > sp || (caller->sp == sp && !walk->place.key.is_return);
 }

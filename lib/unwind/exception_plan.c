@@ -25,12 +25,18 @@ static bool is_debug_hook(struct object *object, uint64_t elf_vaddr)
 	       !(function->name && strchr(function->name, '@'));
 }
 
+/* The epilogue can come first in the code, shared with the return that finds no handler. */
+static bool is_leaving(const struct arch *arch, const struct code_site *site)
+{
+	return !site->is_return && arch->is_near_frame_change && arch->is_near_frame_change(site);
+}
+
 /* The writing is done by the call before the one that tells a debugger. */
 static bool has_begun_to_overwrite(const struct arch *arch, const struct code_site *site,
 				   struct object *object)
 {
 	struct code_site call = *site;
-	uint64_t previous = 0;
+	uint64_t first = 0, previous = 0;
 
 	for (call.pc = site->function_start; call.pc < site->function_end;
 	     call.pc += arch->lr == NO_REGISTER ? 1 : 4) {
@@ -39,8 +45,10 @@ static bool has_begun_to_overwrite(const struct arch *arch, const struct code_si
 		if (callee - site->code.elf_vaddr >= site->code.size || !callee)
 			continue;
 		if (previous && is_debug_hook(object, callee))
-			return site->pc >= previous && (!site->is_return || site->pc <= call.pc);
+			return site->pc >= previous ? !site->is_return || site->pc <= call.pc
+						    : site->pc > first && is_leaving(arch, site);
 		previous = call.pc;
+		first = first ?: call.pc;
 	}
 	return false;
 }
@@ -51,8 +59,12 @@ void step_plan_mind_exceptions(const struct arch *arch, const struct code_site *
 	if (arch->holds_unwind_context) {
 		if ((plan->kind == STEP_RULE && site->is_return &&
 		     arch->holds_unwind_context(site)) ||
-		    arch->rule_without_return(site, &plan->rule))
+		    arch->rule_without_return(site, &plan->rule)) {
 			plan->kind = STEP_UNWIND_CONTEXT;
+		} else if (!site->is_return && arch->is_entering_handler(site)) {
+			plan->kind = STEP_NO_RULE;
+			plan->cut_reason = STACK_OVERWRITTEN;
+		}
 	} else if (plan->kind == STEP_RULE && plan->function &&
 		   delivers_exceptions(plan->function, &plan->rule) &&
 		   has_begun_to_overwrite(arch, site, plan->object)) {

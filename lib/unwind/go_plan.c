@@ -116,6 +116,17 @@ static bool pushes_several(const struct code_site *site)
 	return false;
 }
 
+/* Paths that have switched may join those that have not, so the prologue seldom tells the frame. */
+static bool read_switch(const struct arch *arch, const struct go_frame *frame,
+			const struct code_site *site, struct frame_rule *rule)
+{
+	if (arch->lr == NO_REGISTER)
+		return arch->code_rule(site, rule);
+	return arch->rule_at_frame_change(site, rule) ||
+	       ((site->is_return || is(frame, "runtime.systemstack")) &&
+		arch->code_rule(site, rule));
+}
+
 /* The instructions may show the way back, and that lies in the copy if no switch took place. */
 static void plan_switch(const struct arch *arch, const struct go_frame *frame,
 			const struct code_site *site, struct step_plan *plan)
@@ -124,7 +135,8 @@ static void plan_switch(const struct arch *arch, const struct go_frame *frame,
 	bool stays_away = is(frame, "runtime.morestack") || is(frame, "runtime.mcall");
 
 	plan->cut_reason = STACK_GO_SWITCH;
-	if ((site->is_return ? !frame->size : stays_away) || !arch->code_rule(site, &plan->rule))
+	if ((site->is_return ? !frame->size : stays_away) ||
+	    !read_switch(arch, frame, site, &plan->rule))
 		plan->rule = (struct frame_rule){.cfa.kind = SAVED_UNKNOWN};
 	plan->rule.has_kernel_record = site->is_return && has_record(arch, frame, site);
 }

@@ -85,8 +85,7 @@ static enum step_kind choose_method(const struct step_cache *cache, const struct
 		return site->is_return && !plan->is_return_site ? STEP_NO_RULE : STEP_RULE;
 	if (is_lua && !plan->may_be_in_lua_frame &&
 	    has_one_rule_throughout(arch, site, plan->object))
-		return arch->lr == NO_REGISTER && arch->code_rule(site, &plan->rule) ? STEP_RULE
-										     : STEP_NO_RULE;
+		return arch->rule_at_frame_change(site, &plan->rule) ? STEP_RULE : STEP_NO_RULE;
 	if (plan->object && cache->uses_tables && !key->ignores_cfi) {
 		enum step_kind kind = plan_from_cfi(arch, site, plan);
 

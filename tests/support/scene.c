@@ -107,11 +107,11 @@ static void put_symbols(const struct scene *scene, struct perf_bytes *symbols, s
 		PUT32(symbols, names->size);
 		buffer_put(names, scene->names[slot], strlen(scene->names[slot]) + 1);
 		if (!is_64)
-			PUT32(symbols, value, SCENE_SLOT);
+			PUT32(symbols, value, scene->sizes[slot] ?: SCENE_SLOT);
 		PUT8(symbols, ELF32_ST_INFO(STB_GLOBAL, STT_FUNC), 0);
 		PUT16(symbols, 1);
 		if (is_64)
-			PUT64(symbols, value, SCENE_SLOT);
+			PUT64(symbols, value, scene->sizes[slot] ?: SCENE_SLOT);
 	}
 }
 

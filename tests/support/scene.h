@@ -24,6 +24,7 @@ struct scene {
 	struct run run;
 	uint8_t text[SCENE_SLOTS * SCENE_SLOT];
 	const char *names[SCENE_SLOTS]; /* NULL for no symbol */
+	unsigned sizes[SCENE_SLOTS];	/* of the symbols; 0 for the whole slot */
 	bool is_thumb[SCENE_SLOTS];
 	struct perf_bytes eh_frame;
 

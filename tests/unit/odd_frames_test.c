@@ -140,6 +140,36 @@ static void an_exception_overwrites_the_way_back(void **state)
 	assert_walk(scene, STACK_OVERWRITTEN, AT(NEXT, 0), AT(ODD, 4));
 }
 
+/* restore_core_regs, whose last instruction would return to a landing pad in outer(). */
+static void the_way_into_a_catch_is_no_return(void **state)
+{
+	AUTO(scene) *scene = arm_scene();
+
+	(void)state;
+	CODE(scene, ODD, "restore", 0xe2801034, 0xe8910038, 0xe92d0038, 0xe8900fff, 0xe89de000);
+	scene->registers.pc = AT(ODD, 16);
+	scene->registers.value[14] = IN_INNER;
+	STACK(scene, SP(16), IN_OUTER, IN_OUTER, 0, 0, IN_START);
+	assert_walk(scene, STACK_OVERWRITTEN, AT(ODD, 16));
+}
+
+static void a_shared_epilogue_of_libgcc_is_overwritten_too(void **state)
+{
+	AUTO(scene) *scene = scene_create(&arch_aarch64, false);
+
+	(void)state;
+	CODE(scene, START, "_start", 0xd63f0060);
+	/* stp x29, x30; bl NEXT; cbz x0, +12; ldp x29, x30; ret; bl NEXT; bl INNER; b -16 */
+	CODE(scene, ODD, "_Unwind_RaiseException", 0xa9bf7bfd, 0x9400000f, 0xb4000060, 0xa8c17bfd,
+	     0xd65f03c0, 0x9400000b, 0x97ffffea, 0x17fffffc);
+	CODE(scene, NEXT, "work", 0xd65f03c0);
+	CODE(scene, INNER, "_Unwind_DebugHook", 0xd65f03c0);
+	scene->sizes[INNER] = 4;
+	scene->registers.pc = AT(ODD, 12);
+	STACK(scene, 0, IN_START);
+	assert_walk(scene, STACK_OVERWRITTEN, AT(ODD, 12));
+}
+
 static void a_handler_has_no_caller_until_the_kernel_sets_lr(void **state)
 {
 	static uint64_t words[600];
@@ -198,6 +228,8 @@ int main(void)
 		cmocka_unit_test(execve_has_no_user_part),
 		cmocka_unit_test(a_return_to_0_under_the_arguments_is_the_start),
 		cmocka_unit_test(an_exception_overwrites_the_way_back),
+		cmocka_unit_test(the_way_into_a_catch_is_no_return),
+		cmocka_unit_test(a_shared_epilogue_of_libgcc_is_overwritten_too),
 		cmocka_unit_test(a_handler_has_no_caller_until_the_kernel_sets_lr),
 		cmocka_unit_test(newer_aarch64_forms_keep_the_frame),
 	};

@@ -239,18 +239,3 @@ bool frame_is_whole_at_jumps(const struct code_site *site, enum isa isa)
 {
 	return keeps_frame_until(look_for_call_or_jump, site, isa);
 }
-
-bool frame_changes_soon(const struct code_site *site, enum isa isa)
-{
-	struct arm_instruction next = {0};
-	uint64_t pc = site->pc;
-
-	for (unsigned i = 0; i < NEAR_INSTRUCTIONS; i++, pc += next.size) {
-		instruction_decode(&site->code, isa, pc, next.it_state, &next);
-		if (next.flow == FLOW_RETURN || changes_frame(convention_of(isa), &next))
-			return true;
-		if (next.flow != FLOW_NEXT && next.condition == ALWAYS)
-			break;
-	}
-	return false;
-}

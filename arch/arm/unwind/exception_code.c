@@ -25,6 +25,28 @@ static bool is_end_of_cleanup(const struct code_site *site, uint64_t start)
 	return fetch32(code, start) == 0xe92d001e && fetch32(code, start + 8) == 0xe8bd001e;
 }
 
+/* `add r1, r0, #52; ldm r1, {r3-r5}` */
+static bool starts_restoring(const struct code_site *site, uint64_t start)
+{
+	const struct code *code = &site->code;
+
+	if (site->mode != MODE_THUMB)
+		return fetch32(code, start) == 0xe2801034 && fetch32(code, start + 4) == 0xe8910038;
+	return fetch16(code, start) == 0xf100 && fetch16(code, start + 2) == 0x0134 &&
+	       fetch16(code, start + 4) == 0xe891 && fetch16(code, start + 6) == 0x0038;
+}
+
+/* The rest of libgcc's restore_core_regs reads as a return to the handler. */
+bool is_entering_handler(const struct code_site *site)
+{
+	bool is_thumb = site->mode == MODE_THUMB;
+
+	for (unsigned back = 8; back <= (is_thumb ? 22 : 16); back += is_thumb ? 2 : 4)
+		if (starts_restoring(site, site->pc - back))
+			return true;
+	return false;
+}
+
 /* The __cxa_end_cleanup of gcc 12.2 is `push {r1-r4}; bl; pop {r1-r4}; bl`. */
 bool rule_without_return(const struct code_site *site, struct frame_rule *rule)
 {

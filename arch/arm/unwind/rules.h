@@ -31,8 +31,9 @@ bool rule_from_exidx(const struct code_site *site, struct frame_rule *rule);
 /* Whether the frame is as it will be at a call: past the prologue, before any epilogue. */
 bool frame_is_whole(const struct code_site *site, enum isa isa);
 
-/* See `is_near_frame_change` of struct arch. */
+/* See `is_near_frame_change` and `rule_at_frame_change` of struct arch. */
 bool frame_changes_soon(const struct code_site *site, enum isa isa);
+bool rule_from_frame_change(const struct code_site *site, enum isa isa, struct frame_rule *rule);
 
 /* As frame_is_whole(), where every computed jump is known to stay within a whole frame. */
 bool frame_is_whole_at_jumps(const struct code_site *site, enum isa isa);
