@@ -12,7 +12,7 @@ source "$WORKLOADS/corpus/programs.sh"
 judge_edges() {
 	local least=99
 	[[ $1 != luajit ]] || least=95
-	run "$(tool check-edges)" "$1.data" "${ROOTS[@]}"
+	run "$(tool check-edges)" -d twins "$1.data" "${ROOTS[@]}"
 	echo "# $ARCH $1: ${lines[-1]}" >&3
 	if ((status)) || ! awk -v least=$least '{ exit !($1 + 0 >= least && $4 >= 300) }' <<<"${lines[-1]}"; then
 		FAILURES+="$1:"$'\n'"$output"$'\n'
@@ -91,7 +91,7 @@ step_here() {
 	assert_stacks ";$entry(;|$)" '^[^;]*;[^[].*(sys_|do_page_fault|do_idle)' -i system.data
 	assert_between "$(share_of '^[^;]*;\[truncated\]' . -i system.data)" 0.1 50
 	guest_step perf-system
-	run grep -E '^[^;]*;[^[].*(sys_|do_page_fault|do_idle)' <<<"$output"
+	run grep -P '^(?!.*\[unknown\]).*(sys_|do_page_fault|do_idle)' <<<"$output"
 	assert_between "${#lines[@]}" 10 100000
 	run grep -vE ";${entry}[; ]" <<<"$output"
 	refute_output

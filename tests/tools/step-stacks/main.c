@@ -181,6 +181,7 @@ static void step_through(const struct options *options, struct target *target,
 		if ((!options->own_code || pc.module == process->program) &&
 		    (!options->only || is_listed(function, options->only)))
 			score_judge(score, process, &shadow);
+		shadow.is_in_vdso = options->is_go && pc.module != process->program;
 		score_settle(score, shadow_advance(&shadow, target));
 	}
 	go_program_release(&others);

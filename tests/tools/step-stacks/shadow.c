@@ -105,7 +105,9 @@ static void note_staleness(struct shadow *shadow, const struct target *target,
 		return;
 	}
 	shadow->stale.steps++;
-	if (depth < shadow->stale.floor) {
+	/* Go is stepped throughout, so only the innermost loop can be one to run past. */
+	if (depth < shadow->stale.floor ||
+	    (shadow->changes_stacks && depth > shadow->stale.floor)) {
 		shadow->stale.floor = depth;
 		shadow->stale.loop_exit.return_address = 0;
 	}
@@ -197,7 +199,7 @@ enum progress shadow_advance(struct shadow *shadow, struct target *target)
 	/* The rest of a function is more to lose than the rest of a loop. */
 	unsigned patience = shadow->patience * (shadow->stale.loop_exit.return_address ? 1 : 12);
 
-	if (shadow->changes_stacks && !shadow->stale.is_stuck)
+	if (shadow->changes_stacks && !shadow->is_in_vdso && !shadow->stale.is_stuck)
 		return step(shadow, target);
 	if (shadow->is_in_long_jump || (shadow->stale.steps < patience && !shadow->stale.is_stuck))
 		return step(shadow, target);

@@ -13,6 +13,7 @@ struct shadow {
 	ARRAY(struct activation) calls; /* outermost first */
 	struct map return_sites;
 	bool changes_stacks;  /* as Go does, so sp tells nothing */
+	bool is_in_vdso;      /* which loops until no tick comes between its steps */
 	bool is_in_long_jump; /* sp has moved, and the pc has yet to */
 
 	unsigned patience; /* steps without news before the target may run freely */

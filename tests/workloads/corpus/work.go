@@ -1,4 +1,4 @@
-// Goroutines that encode, hash, sort and allocate, for os.Args[1] seconds of CPU time.
+// Goroutines that read the clock, encode, hash, sort and allocate, for os.Args[1] seconds of CPU time.
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"sync"
 	"syscall"
+	"time"
 )
 
 type item struct {
@@ -29,7 +30,7 @@ func work(done *sync.WaitGroup) {
 	defer done.Done()
 	items := make([]item, 300)
 	for i := range items {
-		items[i] = item{fmt.Sprintf("w%x", i*7919%1009), float64(i) / 3}
+		items[i] = item{fmt.Sprintf("w%x", i*7919%1009), float64(time.Now().Nanosecond()%1000) / 3}
 	}
 	sort.Slice(items, func(a, b int) bool { return items[a].Name < items[b].Name })
 	text, _ := json.Marshal(items)
