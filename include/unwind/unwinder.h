@@ -23,6 +23,7 @@ struct frames {
 	struct stack_hole hole; /* only with STACK_PAGE_ABSENT */
 	bool left_goroutine;	/* the copy alone leads up to one of Go's changes of stack, and no
 				   further */
+	bool took_kernel_chain; /* past the copy's end */
 };
 
 struct unwinder;

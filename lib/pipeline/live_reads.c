@@ -14,20 +14,16 @@
 #define NOTABLE_MISSES 100
 #define NOTABLE_PART 10
 
-/* Rises with each sample that needs a read, and sinks with the others. */
-struct urge_scale {
-	unsigned one_need; /* as many samples without one undo it */
-	unsigned incidental_needs;
-};
-
-/* Every sample pays for a reader that is awake. A few cut chains, as at start-up, wake none. */
-static const struct urge_scale for_waking = {200, 4};
-static const struct urge_scale for_thinning = {8, 16};
+/*
+ * Every sample pays for a reader that is awake, so a few cut chains, as at start-up, wake none. The
+ * urge rises by this with each sample that needs a read, and sinks by one with any other.
+ */
+#define URGE_OF_NEED 200
+#define URGE_TO_WAKE (4 * URGE_OF_NEED)
 
 /* A thread that has needed a read. */
 struct needy_thread {
 	struct stack_need stack, waiting_stack;
-	unsigned urge;
 	uint64_t asked_time; /* when it was first asked to be read */
 };
 
@@ -160,12 +156,10 @@ static struct needy_thread *thread_of(struct live_reads *reads, uint32_t tid)
 	return thread;
 }
 
-static bool is_urgent(unsigned *urge, struct urge_scale scale, bool is_needed)
+static bool is_urgent(unsigned *urge, bool is_needed)
 {
-	unsigned threshold = scale.incidental_needs * scale.one_need;
-
-	*urge = is_needed ? MIN(*urge + scale.one_need, 2 * threshold) : *urge - (*urge > 0);
-	return *urge > threshold;
+	*urge = is_needed ? MIN(*urge + URGE_OF_NEED, 2 * URGE_TO_WAKE) : *urge - (*urge > 0);
+	return *urge > URGE_TO_WAKE;
 }
 
 /* Asks for the thread's next samples to be read, if this one needed that. */
@@ -177,7 +171,7 @@ static bool note_need(struct live_reads *reads, const struct record *record,
 		reads->extends_stacks && stack_needed_read(&record->sample, read, outcome);
 	bool needs_runtime = process && (process->wants_every_sample || outcome.left_goroutine);
 
-	needs_stack &= is_urgent(&reads->urge, for_waking, needs_stack) || process;
+	needs_stack &= is_urgent(&reads->urge, needs_stack) || process;
 	if (!needs_stack && !needs_runtime)
 		return false;
 
@@ -204,6 +198,17 @@ static bool counts_occurrences(const struct live_reads *reads, uint32_t index)
 	       (event->type == PERF_TYPE_SOFTWARE || event->type == PERF_TYPE_TRACEPOINT);
 }
 
+/* A rest leaves these out and others weigh more, so the answer must not depend on a read. */
+static bool would_be_read(const struct live_reads *reads, const struct record *record,
+			  const struct followed_process *process, struct walk_outcome outcome)
+{
+	if (process && (process->wants_every_sample || outcome.left_goroutine))
+		return true;
+	return reads->extends_stacks &&
+	       (outcome.took_kernel_chain ||
+		stack_needed_read(&record->sample, reads->result.read, outcome));
+}
+
 bool live_reads_end_sample(struct live_reads *reads, const struct record *record,
 			   struct walk_outcome outcome, uint64_t *period)
 {
@@ -214,15 +219,8 @@ bool live_reads_end_sample(struct live_reads *reads, const struct record *record
 	if (!thread)
 		return true;
 
-	/*
-	 * A rest leaves out all samples of a thread that is being read, shallow ones too. A thread
-	 * whose chains are only now and then cut keeps them all, with those marked. Go's need
-	 * shows with a read or without, so there only the samples that have it are left out.
-	 */
-	bool is_thinned =
-		(is_urgent(&thread->urge, for_thinning, is_needed && !outcome.left_goroutine) ||
-		 (process && (process->wants_every_sample || outcome.left_goroutine))) &&
-		reads->has_read && !counts_occurrences(reads, record->event);
+	bool is_thinned = would_be_read(reads, record, process, outcome) && reads->has_read &&
+			  !counts_occurrences(reads, record->event);
 	bool is_kept = !is_thinned || reads->result.stands_for > 0;
 
 	if (is_thinned)

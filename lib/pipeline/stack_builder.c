@@ -88,7 +88,8 @@ uint32_t stack_builder_build(struct stack_builder *builder, const struct address
 struct walk_outcome stack_builder_outcome(const struct stack_builder *builder)
 {
 	return (struct walk_outcome){builder->last_end, builder->frames.outermost_sp,
-				     builder->frames.hole, builder->frames.left_goroutine};
+				     builder->frames.hole, builder->frames.left_goroutine,
+				     builder->frames.took_kernel_chain};
 }
 
 void stack_builder_forget(struct stack_builder *builder)

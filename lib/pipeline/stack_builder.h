@@ -17,9 +17,9 @@ uint32_t stack_builder_build(struct stack_builder *builder, const struct address
 /* Where the last sample's chain ended, and why. */
 struct walk_outcome {
 	enum stack_end end;
-	uint64_t outermost_sp; /* these three as in struct frames */
+	uint64_t outermost_sp; /* the rest as in struct frames */
 	struct stack_hole hole;
-	bool left_goroutine;
+	bool left_goroutine, took_kernel_chain;
 };
 
 struct walk_outcome stack_builder_outcome(const struct stack_builder *builder);

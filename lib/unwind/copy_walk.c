@@ -114,7 +114,8 @@ enum stack_end walk_from_site(struct walk *walk, const struct frame_site *first)
 	bool is_beyond_copy = end == STACK_COPY_ENDED || end == STACK_PAGE_ABSENT ||
 			      end == STACK_OTHER_STACK || end == STACK_GO_SWITCH;
 
-	if (is_beyond_copy && walk_continue_by_chain(walk, &sampled))
+	walk->frames->took_kernel_chain = is_beyond_copy && walk_continue_by_chain(walk, &sampled);
+	if (walk->frames->took_kernel_chain)
 		return STACK_COMPLETE;
 	if (!walk->cache->uses_tables && walk->reached_start_up && !walk->has_gap)
 		return STACK_COMPLETE;

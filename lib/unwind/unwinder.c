@@ -129,7 +129,7 @@ enum stack_end unwinder_walk(struct unwinder *unwinder, const struct address_spa
 	if (sample->runtime_notes.size && goroutine_from_notes(sample->runtime_notes, &goroutine))
 		walk.goroutine = &goroutine;
 	frames->count = frames->outermost_sp = frames->hole.end = 0;
-	frames->left_goroutine = false;
+	frames->left_goroutine = frames->took_kernel_chain = false;
 	step_cache_trim(&unwinder->cache);
 	if (sample->in_kernel && end == STACK_NOT_RECORDED)
 		return end;

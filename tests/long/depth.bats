@@ -19,7 +19,14 @@ setup_file() {
 	assert_between "$(whole_share)" 95 100
 }
 
-@test "the same for an ordinary user" {
+@test "the weights of the samples that are kept add up to the event's count" {
+	record -F 999 "$BATS_FILE_TMPDIR/depths" 512 1000000 2500
+	report
+	assert_warning rate-limited 'carry the weight of the rest'
+	assert_json '.events[0] | .total / .count | . > 0.95 and . < 1.05'
+}
+
+@test "95% are whole for an ordinary user too" {
 	"${AS_NOBODY[@]}" "$ARMPROF" record -q -e cpu-clock:u -o - \
 		"$BATS_FILE_TMPDIR/depths" 512 1000000 1500 | cat >armprof.data
 	assert_no_wrong_caller 512

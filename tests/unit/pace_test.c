@@ -12,14 +12,15 @@ struct simulation {
 	uint64_t cost_ns;
 };
 
-/* A thread runs for three periods in every `burst_ns`, and each of its reads costs that much. */
+/* A thread runs for three periods in every `burst_ns`, and each of its reads holds it up. */
 static struct simulation simulate(uint64_t burst_ns, uint64_t read_ns)
 {
 	struct pace pace = {.period_ns = NS_PER_MS};
 	struct simulation result = {0};
 
 	for (uint64_t i = 0; i < (uint64_t)BURSTS * BURST_SAMPLES; i++) {
-		uint64_t time = (1 + i / BURST_SAMPLES) * burst_ns + i % BURST_SAMPLES * NS_PER_MS;
+		uint64_t time = (1 + i / BURST_SAMPLES) * burst_ns + i % BURST_SAMPLES * NS_PER_MS +
+				result.cost_ns;
 		uint64_t cycle_end = pace.cycle.start + pace.cycle.length;
 
 		/* A timer ends a rest, whether there are samples or not. */
@@ -34,6 +35,7 @@ static struct simulation simulate(uint64_t burst_ns, uint64_t read_ns)
 			continue;
 		result.cost_ns += read_ns;
 		pace_note_wake(&pace, NS_PER_MS, read_ns);
+		pace_leave_out(&pace, time, time + read_ns);
 		pace_begin_cycle(&pace, time + read_ns);
 	}
 	return result;

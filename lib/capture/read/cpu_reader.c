@@ -97,6 +97,11 @@ static uint64_t own_cost(struct cpu_reader *reader)
 	return reader->counted_cpu_time - before;
 }
 
+static void post_cycle(struct cpu_reader *reader, uint64_t from)
+{
+	mailbox_post_cycle(reader->place.mailbox, &reader->place.letters, reader->pace.cycle, from);
+}
+
 /* Returns the time at which the reader is to look at samples again. */
 static uint64_t rest_if_due(struct cpu_reader *reader, uint64_t now)
 {
@@ -104,8 +109,7 @@ static uint64_t rest_if_due(struct cpu_reader *reader, uint64_t now)
 
 	for (uint64_t from = now; !reader->is_stopping; now = clock_ns(CLOCK_MONOTONIC)) {
 		if (pace_begin_cycle(pace, from))
-			mailbox_post_cycle(reader->place.mailbox, &reader->place.letters,
-					   pace->cycle);
+			post_cycle(reader, from);
 
 		uint64_t end = duty_cycle_rest_end(&pace->cycle, from);
 
@@ -141,11 +145,17 @@ static void read_while_needed(struct cpu_reader *reader)
 		/* A CPU that goes offline unpins its threads. */
 		if (!wake_up_await(&reader->place.wake_up, reader->context->cpu, STAYS_AWAKE))
 			pin_to(reader->context->cpu);
+
+		uint64_t woken = clock_ns(CLOCK_MONOTONIC);
+
+		/* Asking for the CPU time after a long read would end this thread's time slice. */
+		pace_note_wake(&reader->pace, woken - awake_since, own_cost(reader));
 		ring_peek(&reader->context->ring, &reader->position, &taker);
 		now = clock_ns(CLOCK_MONOTONIC);
+		if (pace_leave_out(&reader->pace, woken, now))
+			post_cycle(reader, woken);
 		if (atomic_exchange(&reader->is_needed, false))
 			needed_time = now;
-		pace_note_wake(&reader->pace, now - awake_since, own_cost(reader));
 		if (reader->place.failures >= HOPELESS_FAILURES) {
 			reader->place.failures = 0;
 			pause_until(reader, now + HOPELESS_PAUSE);

@@ -86,11 +86,12 @@ void mailbox_discard(struct mailbox *mailbox, struct letter *letter)
 	pthread_mutex_unlock(&mailbox->lock);
 }
 
-void mailbox_post_cycle(struct mailbox *mailbox, struct letters *letters, struct duty_cycle cycle)
+void mailbox_post_cycle(struct mailbox *mailbox, struct letters *letters, struct duty_cycle cycle,
+			uint64_t from)
 {
 	struct letter *letter = NEW(struct letter);
 
-	letter->time = cycle.start;
+	letter->time = from;
 	letter->cycle = cycle;
 	mailbox_post(mailbox, letters, letter);
 }

@@ -39,7 +39,8 @@ struct letter *mailbox_begin(struct mailbox *mailbox, size_t room_size);
 void mailbox_post(struct mailbox *mailbox, struct letters *letters, struct letter *letter);
 void mailbox_discard(struct mailbox *mailbox, struct letter *letter);
 
-void mailbox_post_cycle(struct mailbox *mailbox, struct letters *letters, struct duty_cycle cycle);
+void mailbox_post_cycle(struct mailbox *mailbox, struct letters *letters, struct duty_cycle cycle,
+			uint64_t from);
 
 /* Discards the reads before `time`. Returns the one at that time, or NULL. */
 const struct letter *mailbox_advance(struct mailbox *mailbox, struct letters *letters,

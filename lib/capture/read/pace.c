@@ -12,6 +12,7 @@
 #define SAMPLES_AWAKE 8
 #define SHORTEST_AWAKE (4 * NS_PER_MS)
 #define MOST_THINNING 64
+#define LONGEST_READ_IN_COSTS 4
 /* An event's period is only guessed at, so a longer one is believed up to this. */
 #define LONGEST_SEEN_PERIOD NS_PER_MS
 
@@ -49,6 +50,15 @@ void pace_note_wake(struct pace *pace, uint64_t awake_ns, uint64_t cost_ns)
 	pace->target_ns = pace->target_ns ?: target_ns;
 	average(&pace->target_ns, target_ns);
 	average(&pace->cost_ns, cost_ns);
+}
+
+bool pace_leave_out(struct pace *pace, uint64_t from, uint64_t until)
+{
+	if (!covers(&pace->cycle, from))
+		return false;
+	/* Any longer, and the reader was itself preempted. */
+	pace->cycle.start += MIN(until - from, LONGEST_READ_IN_COSTS * pace->cost_ns);
+	return true;
 }
 
 bool pace_begin_cycle(struct pace *pace, uint64_t now)

@@ -30,5 +30,11 @@ struct pace {
 /* `awake_ns` is the time since the last wake-up or rest. */
 void pace_note_wake(struct pace *pace, uint64_t awake_ns, uint64_t cost_ns);
 
+/*
+ * The target gives no samples while the reader has its CPU, so that time is no part of a cycle.
+ * Returns whether one was put off.
+ */
+bool pace_leave_out(struct pace *pace, uint64_t from, uint64_t until);
+
 /* Begins a cycle, and says so, if none covers `now` and reads are too dear without one. */
 bool pace_begin_cycle(struct pace *pace, uint64_t now);
