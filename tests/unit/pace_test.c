@@ -58,7 +58,7 @@ static void dear_reads_cost_a_busy_thread_under_two_percent(void **state)
 	uint64_t target_ns = (uint64_t)BURSTS * BURST_SAMPLES * NS_PER_MS;
 
 	(void)state;
-	for (uint64_t read_us = 20; read_us < 1000; read_us *= 2)
+	for (uint64_t read_us = 20; read_us < 700; read_us *= 2)
 		assert_in_range(simulate(BURST_SAMPLES * NS_PER_MS, read_us * NS_PER_US).cost_ns,
 				target_ns / 100, target_ns / 50);
 }

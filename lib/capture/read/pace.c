@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 /* The target pays about twice this, with the switches and its colder caches. */
-#define PART_OF_CPU 64
+#define PART_OF_CPU 80
 
 #define AVERAGE_OF 32
 /* A rest costs about as much as two wake-ups. */
@@ -38,18 +38,17 @@ double duty_cycle_weight(const struct duty_cycle *cycle, uint64_t time)
 	return duty_cycle_rest_end(cycle, time) ? 0 : (double)cycle->length / (double)cycle->awake;
 }
 
-static void average(uint64_t *mean, uint64_t value)
+static void average(uint64_t *mean, uint64_t value, unsigned count)
 {
-	*mean = (*mean * (AVERAGE_OF - 1) + value) / AVERAGE_OF;
+	*mean = (*mean * (count - 1) + value) / count;
 }
 
 void pace_note_wake(struct pace *pace, uint64_t awake_ns, uint64_t cost_ns)
 {
-	uint64_t target_ns = MAX(pace->period_ns, MIN(awake_ns, LONGEST_SEEN_PERIOD));
-
-	pace->target_ns = pace->target_ns ?: target_ns;
-	average(&pace->target_ns, target_ns);
-	average(&pace->cost_ns, cost_ns);
+	pace->wakes += pace->wakes < AVERAGE_OF;
+	average(&pace->target_ns, MAX(pace->period_ns, MIN(awake_ns, LONGEST_SEEN_PERIOD)),
+		pace->wakes);
+	average(&pace->cost_ns, cost_ns, pace->wakes);
 }
 
 bool pace_leave_out(struct pace *pace, uint64_t from, uint64_t until)
@@ -67,7 +66,8 @@ bool pace_begin_cycle(struct pace *pace, uint64_t now)
 	uint64_t awake = MAX(SAMPLES_AWAKE * pace->period_ns, SHORTEST_AWAKE);
 
 	/* A rest of a sample or two would save nothing. */
-	if (now < pace->cycle.start + pace->cycle.length || paid_by <= pace->target_ns * 5 / 4)
+	if (pace->wakes < SAMPLES_AWAKE || now < pace->cycle.start + pace->cycle.length ||
+	    paid_by <= pace->target_ns * 5 / 4)
 		return false;
 
 	uint64_t length = MIN(awake / NS_PER_US * paid_by / pace->target_ns * NS_PER_US,

@@ -24,6 +24,7 @@ struct pace {
 	uint64_t period_ns; /* between samples, on a busy CPU */
 	/* Recent averages for a wake-up: the reader's CPU time, and the target's. */
 	uint64_t cost_ns, target_ns;
+	unsigned wakes; /* in those */
 	struct duty_cycle cycle;
 };
 
