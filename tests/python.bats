@@ -101,6 +101,22 @@ os.wait() if os.fork() else child()'
 	assert_python_waits
 }
 
+@test "a program that maps an interpreter and never runs it keeps all its samples" {
+	for version in 0x030b02f0 0x036300b2; do
+		cat >library.c <<-END
+			const unsigned long Py_Version = $version;
+			char _PyRuntime[4096], PyCode_Type[512];
+			void PyEval_EvalFrameEx(void) {}
+		END
+		cc -shared -fPIC -o libpython.so library.c
+		cc -O2 -o chain "$WORKLOADS/chain.c" -Wl,--no-as-needed "$PWD/libpython.so"
+		record -c 200000 ./chain 200
+		report
+		assert_json '.events[0] | .total == .samples * 200000'
+		refute_output --partial Python
+	done
+}
+
 @test "a version that is not known is named, and not read" {
 	cat >future.c <<-'END'
 		const unsigned long Py_Version = 0x036300b2;

@@ -41,12 +41,12 @@ static bool may_be_thumb(const struct code_site *site)
 	return site->mode == MODE_THUMB || site->mode == MODE_UNKNOWN;
 }
 
-/* A return address gives its mode. */
 static enum isa isa_of(const struct code_site *site)
 {
 	return site->mode == MODE_THUMB ? ISA_THUMB : ISA_A32;
 }
 
+/* A return address gives its mode. */
 static enum call_kind follows_call(const struct code_site *site)
 {
 	return call_ends_at(&site->code, isa_of(site), site->pc);

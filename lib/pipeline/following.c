@@ -27,15 +27,12 @@ void follow_from_mapping(struct following following, const struct record *record
 		follow(following, record, module, bias);
 }
 
-void follow_from_sample(struct following following, const struct record *record,
-			const struct address_space *space)
+static void follow_preferred(struct following following, const struct record *record,
+			     const struct address_space *space, uint32_t module)
 {
 	struct runtimes *runtimes = following.runtimes;
-	uint32_t module = runtimes_last_interpreter(runtimes);
 	const struct mapping *chosen = NULL;
 
-	if (!module || live_reads_is_following(following.reads, record->pid))
-		return;
 	if (!runtimes_prefer(runtimes, module))
 		array_for_each(mapping, space)
 			if (mapping->executable && runtimes_prefer(runtimes, mapping->module))
@@ -45,4 +42,16 @@ void follow_from_sample(struct following following, const struct record *record,
 			chosen = mapping;
 	if (chosen)
 		follow(following, record, chosen->module, chosen->bias);
+}
+
+void follow_from_sample(struct following following, const struct record *record,
+			const struct address_space *space)
+{
+	uint32_t module = runtimes_last_interpreter(following.runtimes);
+
+	if (!module)
+		return;
+	if (!live_reads_is_following(following.reads, record->pid))
+		follow_preferred(following, record, space, module);
+	live_reads_note_interpreter_ran(following.reads, record->pid);
 }

@@ -30,6 +30,7 @@ struct needy_thread {
 struct followed_process {
 	uint64_t known_time, since; /* of the record that told; of the first read */
 	bool wants_every_sample;
+	bool has_run; /* a program may map an interpreter and never use it */
 };
 
 struct live_reads {
@@ -107,9 +108,17 @@ void live_reads_follow(struct live_reads *reads, const struct record *cause,
 
 	map_set_pointer(&reads->followed, cause->pid, process);
 	sample_readers_follow(readers_of(reads), cause->pid, runtime);
-	*process =
-		(struct followed_process){cause->time, clock_ns(CLOCK_MONOTONIC), !runtime.wants};
+	*process = (struct followed_process){cause->time, clock_ns(CLOCK_MONOTONIC),
+					     .wants_every_sample = !runtime.wants};
 	sample_readers_keep_awake(reads->readers, NO_CPU);
+}
+
+void live_reads_note_interpreter_ran(struct live_reads *reads, uint32_t pid)
+{
+	struct followed_process *process = map_get_pointer(&reads->followed, pid);
+
+	if (process)
+		process->has_run = true;
 }
 
 bool live_reads_is_following(const struct live_reads *reads, uint32_t pid)
@@ -213,6 +222,10 @@ bool live_reads_end_sample(struct live_reads *reads, const struct record *record
 			   struct walk_outcome outcome, uint64_t *period)
 {
 	const struct followed_process *process = map_get_pointer(&reads->followed, record->pid);
+
+	if (process && !process->has_run)
+		process = NULL;
+
 	bool is_needed = note_need(reads, record, process, outcome);
 	struct needy_thread *thread = map_get_pointer(&reads->threads, record->tid);
 

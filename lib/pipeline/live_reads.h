@@ -21,6 +21,9 @@ void live_reads_follow(struct live_reads *reads, const struct record *cause,
 		       struct runtime_reader runtime);
 bool live_reads_is_following(const struct live_reads *reads, uint32_t pid);
 
+/* Until a chain has shown that, none of its samples is left out, and the readers soon sleep. */
+void live_reads_note_interpreter_ran(struct live_reads *reads, uint32_t pid);
+
 /* The record's sample, with whatever was read for it. It lasts until the next call. */
 const struct raw_sample *live_reads_begin_sample(struct live_reads *reads,
 						 const struct record *record);

@@ -14,8 +14,9 @@ static const struct runtime *const all_runtimes[] = {
 };
 
 struct examined_module {
-	bool is_examined;
-	const struct runtime *runtime; /* NULL unless it is an interpreter of a known version */
+	bool is_examined, is_untold;   /* the latter of a version that is not known */
+	const struct runtime *runtime; /* NULL unless it is an interpreter */
+	struct runtime_version version;
 };
 
 struct runtimes {
@@ -36,28 +37,22 @@ struct runtimes *runtimes_create(struct recording *recording, struct object_stor
 	return runtimes;
 }
 
-static const struct runtime *examine(struct runtimes *runtimes, uint32_t id)
+static struct examined_module examine(struct runtimes *runtimes, uint32_t id)
 {
 	const struct module *module = recording_module(runtimes->recording, id);
 	struct object *object = module->kind == MODULE_FILE && !module->has_file_offsets
 					? object_store_get(runtimes->store, id)
 					: NULL;
+	struct runtime_version version;
 
-	for (size_t i = 0; object && i < COUNT_OF(all_runtimes); i++) {
-		const struct runtime *runtime = all_runtimes[i];
-		struct runtime_version version;
-
-		if (!runtime->recognise(object, &version))
-			continue;
-		if (version.is_known)
-			return runtime;
-		WARN(&runtimes->recording->warnings, runtime_unknown, FIGURE(path, module->path),
-		     FIGURE(runtime, runtime->name), FIGURE(version, (const char *)version.text),
-		     FIGURE(known, runtime->known_versions));
-	}
-	return NULL;
+	for (size_t i = 0; object && i < COUNT_OF(all_runtimes); i++)
+		if (all_runtimes[i]->recognise(object, &version))
+			return (struct examined_module){true, !version.is_known, all_runtimes[i],
+							version};
+	return (struct examined_module){.is_examined = true};
 }
 
+/* NULL unless the module is an interpreter of a known version. */
 static const struct runtime *runtime_in(struct runtimes *runtimes, uint32_t module)
 {
 	if (module >= runtimes->modules.count)
@@ -66,8 +61,22 @@ static const struct runtime *runtime_in(struct runtimes *runtimes, uint32_t modu
 	struct examined_module *known = &runtimes->modules.items[module];
 
 	if (!known->is_examined)
-		*known = (struct examined_module){true, examine(runtimes, module)};
-	return known->runtime;
+		*known = examine(runtimes, module);
+	return known->version.is_known ? known->runtime : NULL;
+}
+
+static void tell_if_unknown(struct runtimes *runtimes, uint32_t module)
+{
+	struct examined_module *known = &runtimes->modules.items[module];
+
+	if (!known->is_untold)
+		return;
+	known->is_untold = false;
+	WARN(&runtimes->recording->warnings, runtime_unknown,
+	     FIGURE(path, recording_module(runtimes->recording, module)->path),
+	     FIGURE(runtime, known->runtime->name),
+	     FIGURE(version, (const char *)known->version.text),
+	     FIGURE(known, known->runtime->known_versions));
 }
 
 static uint32_t find_interpreter(struct runtimes *runtimes, const struct frames *frames)
@@ -80,6 +89,7 @@ static uint32_t find_interpreter(struct runtimes *runtimes, const struct frames 
 		module = frame->module;
 		if (runtime_in(runtimes, module))
 			return module;
+		tell_if_unknown(runtimes, module);
 	}
 	return 0;
 }
