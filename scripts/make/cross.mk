@@ -13,6 +13,8 @@ armel.cflags := -march=armv5te $(COMPACT)
 arm64.cflags := -fno-asynchronous-unwind-tables -fno-unwind-tables $(COMPACT)
 # libdw's back ends refer to 100 KB of disassemblers, which only libasm calls.
 NO_DISASSEMBLERS := $(patsubst %,-Xlinker --defsym=%_disasm=abort,i386 x86_64 riscv bpf)
+# libtraceevent's plug-ins are never loaded, and their dlopen() would make the linker warn.
+NO_PLUGINS := -Wl,--wrap=dlopen,--defsym=__wrap_dlopen=abort
 TARGET_PACKAGES := libdw-dev libelf-dev libzstd-dev zlib1g-dev liblzma-dev libbz2-dev \
 	libiberty-dev libjson-c-dev libtraceevent-dev libncurses-dev libcmocka-dev
 TARGET_LIBRARIES := libdw.a libelf.a libzstd.a libz.a liblzma.a libbz2.a libiberty.a libjson-c.a \
@@ -26,7 +28,7 @@ build/$1.cflags = $($1.cflags) -ffunction-sections -fdata-sections \
 	-idirafter build/$1/target/include $$(CPPFLAGS) $$(CFLAGS)
 build/$1.ldflags = -no-pie -Wl,--gc-sections -Lbuild/$1/target/lib $$(LDFLAGS)
 build/$1.libraries = $$(LIBRARIES) $$(STATIC_LIBRARIES) $$(LDLIBS)
-build/$1.standalone = -static $(NO_DISASSEMBLERS)
+build/$1.standalone = -static $(NO_DISASSEMBLERS) $(NO_PLUGINS)
 
 build/$1/flags: | build/$1/target/linked
 build/$1/target/linked: scripts/make/cross.mk | $$(PREREQUISITE_PACKAGES)

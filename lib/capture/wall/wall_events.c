@@ -1,6 +1,7 @@
 #include "wall_events.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/limits.h"
 #include "base/procfs.h"

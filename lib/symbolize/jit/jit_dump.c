@@ -29,7 +29,7 @@ enum {
 
 struct error *jit_dump_read_header(int fd, struct jit_dump_header *header)
 {
-	uint8_t bytes[HEADER_SIZE];
+	uint8_t bytes[HEADER_SIZE] = {0};
 	struct cursor in = cursor_over(bytes, sizeof(bytes), HOST_IS_BIG_ENDIAN);
 
 	if (pread(fd, bytes, sizeof(bytes), 0) != sizeof(bytes))
