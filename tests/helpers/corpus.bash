@@ -24,7 +24,7 @@ build_corpus() {
 	local triplet=$1 scale=$3 from=$ROOT/tests/workloads/corpus i
 	local musl=$2/usr/lib/${triplet/gnu/musl}
 	cp "$from"/{programs.sh,work.{bash,pl,lua,py}} .
-	sed "s/ROWS/$((scale * 20000))/" "$from/work.sql" >work.sql
+	sed "s/ROWS/$(((scale + 1) * 20000))/" "$from/work.sql" >work.sql
 	for ((i = 0; i < scale; i++)); do
 		find "$ROOT/lib" -name '*.c' -exec cat {} + | sed "s/_/_$i/"
 	done >text

@@ -57,6 +57,7 @@ step_here() {
 @test "x86-64" {
 	require_x86_64
 	build_corpus x86_64-linux-gnu "" 20
+	PATH=${ARMPROF%/*}:/usr/bin # Debian's programs, whatever else is installed
 	# shellcheck disable=SC2034 # `record` and programs.sh use them
 	ARCH=x86_64 CPU_SECONDS=4 RECORD_WITH=(-e cpu-clock -m 16M) ROOTS=() FAILURES=
 	for_each_program sample_here

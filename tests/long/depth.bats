@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# How many deep stacks are whole, which needs a machine that is otherwise idle.
+# How many deep stacks are whole.
+# alone: an ordinary user's reads fail where other threads wait for the CPU
 # needs root: it changes user
 
 load ../helpers/common

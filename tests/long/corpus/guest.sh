@@ -8,7 +8,9 @@ CPU_SECONDS=4
 sample() {
 	name=$1
 	shift
-	step "$name" armprof record -q -m 16M -o "$name.data" "$@"
+	# A write through 9p waits for the host's disk, for as long as that is busy.
+	step "$name" armprof record -q -m 16M -o "/tmp/$name.data" "$@"
+	mv "/tmp/$name.data" .
 }
 
 sample_all() {

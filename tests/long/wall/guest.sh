@@ -13,11 +13,11 @@ for program in waits framed narrow; do
 	[ ! -e $program ] || step $program as_user armprof record --wall -o $program.data ./$program 40
 done
 
-# Yama lets a user read only descendants.
+# Yama lets a user read only descendants, which idlers would be if the shell became armprof.
 ip link set lo up
 echo 1 >/proc/sys/kernel/yama/ptrace_scope
 mkfifo -m 666 input port
 step yama as_user sh -c './idlers 2 <input >port & exec 7>input; read -r _ <port
-	armprof record --wall -o yama.data -p $! --duration 1'
+	armprof record --wall -o yama.data -p $! --duration 1; exit'
 echo 0 >/proc/sys/kernel/yama/ptrace_scope
 cp ./*.data "$JOB/"
