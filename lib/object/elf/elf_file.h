@@ -103,7 +103,12 @@ void elf_file_identify(struct elf_file *file);
 const struct identity *elf_file_identity(struct elf_file *file);
 
 bool elf_file_matches(struct elf_file *file, const struct identity *identity);
+
+/* Without a build ID, this hashes all the code. */
 bool elf_file_has_changed(const struct elf_file *file);
+
+/* Hashes only the first and the last page. */
+bool elf_file_ends_have_changed(const struct elf_file *file);
 
 /* Where a file says that more of its debug information is. */
 struct debug_link {

@@ -131,9 +131,14 @@ bool elf_file_matches(struct elf_file *file, const struct identity *identity)
 	       identity_matches(identity, &(struct identity){.code_hash = hash_segments(file)});
 }
 
+bool elf_file_ends_have_changed(const struct elf_file *file)
+{
+	return take_fingerprint(file) != file->fingerprint;
+}
+
 bool elf_file_has_changed(const struct elf_file *file)
 {
-	return take_fingerprint(file) != file->fingerprint ||
+	return elf_file_ends_have_changed(file) ||
 	       (file->identity.code_hash && hash_all_code(file) != file->identity.code_hash);
 }
 
