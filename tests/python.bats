@@ -101,6 +101,20 @@ os.wait() if os.fork() else child()'
 	assert_python_waits
 }
 
+@test "a wait keeps their names when the recorder drops its tables" {
+	cat >many.py <<-'END'
+		import os
+		def await_programs():
+		    os.system("for i in $(seq 200); do cp /bin/true p$i; done;"
+		              "for p in ./p*; do $p; done; sleep 4")
+		await_programs()
+	END
+	armprof record -q --wall --keep-last 1s /usr/bin/python3 many.py
+	run -0 --separate-stderr armprof export --format folded --comm python3 --state blocked
+	assert_line --regexp ';<module>;await_programs;'
+	refute_line --partial 'many.py+0x'
+}
+
 @test "a program that maps an interpreter and never runs it keeps all its samples" {
 	for version in 0x030b02f0 0x036300b2; do
 		cat >library.c <<-END

@@ -1,11 +1,20 @@
 /* A stack that outlasts the recording's ids, as that of a wait must. */
 #pragma once
 
+#include "base/buffer.h"
 #include "model/recording.h"
+
+struct held_frame {
+	uint64_t address;
+	uint32_t module;
+	enum location_kind kind;
+	size_t script_name; /* its offset in `script_names` plus 1, or 0 */
+};
 
 /* Zeroed, it holds none. */
 struct held_stack {
-	ARRAY(struct location) frames; /* innermost first */
+	ARRAY(struct held_frame) frames; /* innermost first */
+	struct buffer script_names;	 /* no file could give these again */
 	enum stack_end end;
 	uint32_t id; /* 0 once the recording has forgotten it, or `end` has been changed */
 };
@@ -25,3 +34,5 @@ static inline bool held_stack_is_known(const struct held_stack *held)
 
 /* Its id in the recording as that is now. */
 uint32_t held_stack_id(struct held_stack *held, struct recording *recording);
+
+void held_stack_free(struct held_stack *held);

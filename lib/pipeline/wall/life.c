@@ -112,6 +112,6 @@ void life_clear_wait(struct life *life)
 void life_destroy(void *life)
 {
 	life_clear_wait(life);
-	array_free(&((struct life *)life)->stack.frames);
+	held_stack_free(&((struct life *)life)->stack);
 	free(life);
 }
