@@ -31,10 +31,8 @@ build_corpus() {
 	for ((i = 0; i < (scale + 3) * 1500; i++)); do echo "$from/work.bash"; done | xargs -d '\n' cat >script.bash
 
 	"$triplet-g++" -O2 -o throws "$from/throws.cpp"
-	mkdir twins # for the judge alone, who cannot tell libgcc's local subroutines from functions
-	"$triplet-gcc" -O2 -g -static -nostdinc -nostdlib -isystem "${musl/usr\/lib/usr/include}" -o twins/musl \
+	"$triplet-gcc" -O2 -s -static -nostdinc -nostdlib -isystem "${musl/usr\/lib/usr/include}" -o musl \
 		"$musl"/crt[1i].o "$from/musl.c" -Wl,--start-group "$musl/libc.a" -lgcc -lgcc_eh -Wl,--end-group "$musl/crtn.o"
-	"$triplet-strip" -o musl twins/musl
 	build_go_programs "$triplet" go work.go
 	build_go_programs "$triplet" switches ../go/switches/main.go
 }

@@ -12,7 +12,7 @@ source "$WORKLOADS/corpus/programs.sh"
 judge_edges() {
 	local least=99
 	[[ $1 != luajit ]] || least=95
-	run "$(tool check-edges)" -d twins "$1.data" "${ROOTS[@]}"
+	run "$(tool check-edges)" "$1.data" "${ROOTS[@]}"
 	echo "# $ARCH $1: ${lines[-1]}" >&3
 	if ((status)) || ! awk -v least=$least '{ exit !($1 + 0 >= least && $4 >= 300) }' <<<"${lines[-1]}"; then
 		FAILURES+="$1:"$'\n'"$output"$'\n'

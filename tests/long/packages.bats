@@ -52,7 +52,7 @@ with_dpkg() {
 		echo "# $arch: $(stat -c %s root/usr/bin/armprof) bytes" >&3
 		# shellcheck disable=SC2086 # a command and its options
 		run -0 ${emulator[$arch]} root/usr/bin/armprof report -i "$ROOT/tests/recordings/1.0/armhf.data"
-		assert_output --partial 'Hottest functions'
+		assert_output --partial 'Hottest program counters'
 	done
 }
 

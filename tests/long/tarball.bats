@@ -39,10 +39,10 @@ setup_file() {
 }
 
 @test "CROSS_COMPILE, CFLAGS and LDFLAGS build for a board with the user's own sysroot" {
-	local root
-	root=$("$ROOT/tests/vm/arm-vm" root arm64)
-	build CROSS_COMPILE=aarch64-linux-gnu- CFLAGS="-O0 -idirafter $root/usr/include" \
-		LDFLAGS="-static -L$root/usr/lib/aarch64-linux-gnu"
+	local root=$ROOT/build/arm64/target
+	make -C "$ROOT" build/arm64/target/linked
+	build CROSS_COMPILE=aarch64-linux-gnu- CFLAGS="-O0 -idirafter $root/include" \
+		LDFLAGS="-static -L$root/lib"
 	run qemu-aarch64 "$TREE/build/armprof" --version
 	assert_output "armprof $VERSION"
 }

@@ -3,6 +3,8 @@
 #include "arch/arm/decode/instruction.h"
 #include "arch/x86/decode.h"
 
+#define LONGEST_PIECE 64
+
 struct sweep {
 	const struct arch *arch;
 	struct code_site site; /* at the instruction */
@@ -24,6 +26,20 @@ static void note_indirect(struct sweep *sweep)
 
 	sweep->jumps.has_indirect |= !arch->code_rule(&sweep->site, &rule) ||
 				     rule.cfa.base != arch->sp || rule.cfa.offset == bare_size;
+}
+
+/* libgcc's soft floats call a piece of themselves, which may pop their frame and so never return.
+ */
+static bool pops_its_callers_frame(const struct code *code, uint64_t start)
+{
+	struct arm_instruction next = {0};
+
+	for (uint64_t at = start; next.flow != FLOW_RETURN; at += 4) {
+		instruction_decode(code, ISA_A32, at, 0, &next);
+		if (at - start > LONGEST_PIECE || next.operation == OP_STORE)
+			return false;
+	}
+	return next.operation == OP_LOAD && next.base == ARM_SP;
 }
 
 /* These two return the instruction's size. */
@@ -53,7 +69,9 @@ static unsigned read_arm(struct sweep *sweep)
 	struct arm_instruction instruction;
 
 	instruction_decode(&site->code, isa, site->pc, 0, &instruction);
-	if (instruction.flow == FLOW_BRANCH)
+	if (instruction.flow == FLOW_BRANCH ||
+	    (isa == ISA_A32 && instruction.flow == FLOW_CALL && instruction.condition != ALWAYS &&
+	     pops_its_callers_frame(&site->code, instruction.target)))
 		note_direct(sweep, instruction.target);
 	else if (instruction.flow == FLOW_JUMP)
 		note_indirect(sweep);

@@ -1,5 +1,5 @@
 /*
- * Usage: check-edges [-d DEBUG_DIR] RECORDING [SYSROOT]...
+ * Usage: check-edges RECORDING [SYSROOT]...
  * Checks every edge of every user chain against the call before its return address, and lists the
  * false ones and the places where chains are cut. "end" is an enum stack_end. Exits 1 if an edge
  * is false.
@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "edge.h"
 #include "pipeline/read.h"
@@ -154,18 +153,10 @@ static void print_totals(const struct judge *judge)
 
 int main(int argc, char **argv)
 {
-	struct search_paths paths = {0};
-
-	if (argc > 2 && !strcmp(argv[1], "-d")) {
-		paths.debug_dirs = (typeof(paths.debug_dirs)){(const char **)argv + 2, 1, 0};
-		argc -= 2;
-		argv += 2;
-	}
 	if (argc < 2)
-		errx(2, "usage: check-edges [-d DEBUG_DIR] RECORDING [SYSROOT]...");
+		errx(2, "usage: check-edges RECORDING [SYSROOT]...");
 
-	paths.sysroots = (typeof(paths.sysroots)){(const char **)argv + 2, argc - 2, 0};
-
+	struct search_paths paths = {.sysroots = {(const char **)argv + 2, argc - 2, 0}};
 	AUTO(recording) *recording = recording_create();
 	AUTO(object_store) *store = object_store_create(recording, &paths);
 	struct judge judge = {.recording = recording, .store = store};
