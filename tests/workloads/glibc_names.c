@@ -45,6 +45,11 @@ AS(__strcat_chk, char *, append, char *to, const char *from)
 	return to;
 }
 
+AS(__memcpy_chk, void *, copy, void *to, const void *from, size_t size)
+{
+	return memcpy(to, from, size);
+}
+
 AS(rawmemchr, const void *, find_byte, const char *at, int wanted)
 {
 	while (*at != (char)wanted)
