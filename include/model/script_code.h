@@ -38,6 +38,10 @@ static inline uint32_t location_as_source(const struct recording *recording, uin
 	return recording_location(recording, location)->script ?: location;
 }
 
+/* The function that holds an address of a script's module. */
+uint32_t script_add_function(struct recording *recording, uint32_t module, uint64_t address,
+			     const char *name);
+
 /* The same instruction, as the evaluator of a script's location or, with 0, as itself. */
 uint32_t location_with_script(struct recording *recording, uint32_t location, uint32_t script);
 

@@ -1,5 +1,15 @@
 #include "model/script_code.h"
 
+uint32_t script_add_function(struct recording *recording, uint32_t module, uint64_t address,
+			     const char *name)
+{
+	return recording_add_function(recording,
+				      &(struct function){.module = module,
+							 .address = address - script_line(address),
+							 .size = SCRIPT_LINES,
+							 .name = name});
+}
+
 uint32_t location_with_script(struct recording *recording, uint32_t location, uint32_t script)
 {
 	struct location key = *recording_location(recording, location);

@@ -171,6 +171,11 @@ static bool is_urgent(unsigned *urge, bool is_needed)
 	return *urge > URGE_TO_WAKE;
 }
 
+static bool needs_runtime(const struct followed_process *process, struct walk_outcome outcome)
+{
+	return process && (process->wants_every_sample || outcome.left_goroutine);
+}
+
 /* Asks for the thread's next samples to be read, if this one needed that. */
 static bool note_need(struct live_reads *reads, const struct record *record,
 		      const struct followed_process *process, struct walk_outcome outcome)
@@ -178,10 +183,9 @@ static bool note_need(struct live_reads *reads, const struct record *record,
 	const struct sample_read *read = reads->result.read;
 	bool needs_stack =
 		reads->extends_stacks && stack_needed_read(&record->sample, read, outcome);
-	bool needs_runtime = process && (process->wants_every_sample || outcome.left_goroutine);
 
 	needs_stack &= is_urgent(&reads->urge, needs_stack) || process;
-	if (!needs_stack && !needs_runtime)
+	if (!needs_stack && !needs_runtime(process, outcome))
 		return false;
 
 	struct sample_readers *readers = readers_of(reads);
@@ -192,9 +196,8 @@ static bool note_need(struct live_reads *reads, const struct record *record,
 					     sample_readers_largest_read(readers)))
 		sample_readers_wish(readers, record->tid, thread->stack.wish);
 	sample_readers_keep_awake(readers, record->cpu);
-	thread->asked_time = thread->asked_time
-				     ?: needs_stack ? clock_ns(CLOCK_MONOTONIC)
-						    : process->since;
+	if (!thread->asked_time)
+		thread->asked_time = needs_stack ? clock_ns(CLOCK_MONOTONIC) : process->since;
 	return true;
 }
 
@@ -211,7 +214,7 @@ static bool counts_occurrences(const struct live_reads *reads, uint32_t index)
 static bool would_be_read(const struct live_reads *reads, const struct record *record,
 			  const struct followed_process *process, struct walk_outcome outcome)
 {
-	if (process && (process->wants_every_sample || outcome.left_goroutine))
+	if (needs_runtime(process, outcome))
 		return true;
 	return reads->extends_stacks &&
 	       (outcome.took_kernel_chain ||

@@ -101,11 +101,11 @@ static void take_function(struct runtimes *runtimes, uint64_t key, struct cursor
 	if (!name || map_get(&runtimes->functions, key))
 		return;
 
-	struct function function = {.address = key, .size = SCRIPT_LINES, .name = name};
-
-	function.module = recording_add_module(
+	uint32_t module = recording_add_module(
 		runtimes->recording, &(struct module){.kind = MODULE_SCRIPT, .path = file});
-	map_set(&runtimes->functions, key, recording_add_function(runtimes->recording, &function));
+
+	map_set(&runtimes->functions, key,
+		script_add_function(runtimes->recording, module, key, name));
 }
 
 static void take_frame(struct runtimes *runtimes, uint64_t address)

@@ -111,8 +111,7 @@ enum stack_end walk_from_site(struct walk *walk, const struct frame_site *first)
 		end = STACK_GO_SWITCH;
 	walk->frames->left_goroutine |= end == STACK_GO_SWITCH;
 
-	bool is_beyond_copy = end == STACK_COPY_ENDED || end == STACK_PAGE_ABSENT ||
-			      end == STACK_OTHER_STACK || end == STACK_GO_SWITCH;
+	bool is_beyond_copy = stack_end_needs_read(end) || end == STACK_GO_SWITCH;
 
 	walk->frames->took_kernel_chain = is_beyond_copy && walk_continue_by_chain(walk, &sampled);
 	if (walk->frames->took_kernel_chain)

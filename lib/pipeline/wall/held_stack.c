@@ -24,20 +24,10 @@ void held_stack_set(struct held_stack *held, const struct recording *recording, 
 	held->end = stack;
 }
 
-static void name_script(struct recording *recording, uint32_t id, const char *name)
-{
-	struct location *location = recording_location(recording, id);
-
-	location->function = recording_add_function(
-		recording,
-		&(struct function){.module = location->module,
-				   .address = location->address - script_line(location->address),
-				   .size = SCRIPT_LINES,
-				   .name = name});
-}
-
 uint32_t held_stack_id(struct held_stack *held, struct recording *recording)
 {
+	const char *names = (const char *)held->script_names.bytes;
+
 	if (held->id)
 		return held->id;
 	held->id = held->end;
@@ -47,9 +37,9 @@ uint32_t held_stack_id(struct held_stack *held, struct recording *recording)
 							   frame->kind);
 
 		if (frame->script_name)
-			name_script(recording, location,
-				    (const char *)held->script_names.bytes + frame->script_name -
-					    1);
+			recording_location(recording, location)->function =
+				script_add_function(recording, frame->module, frame->address,
+						    names + frame->script_name - 1);
 		held->id = recording_add_stack(recording, held->id, location);
 	}
 	return held->id;

@@ -8,7 +8,7 @@ CPU_SECONDS=4
 sample() {
 	name=$1
 	shift
-	# A write through 9p waits for the host's disk, for as long as that is busy.
+	# In memory, so that the host's disk has no part in the result.
 	step "$name" armprof record -q -m 16M -o "/tmp/$name.data" "$@"
 	mv "/tmp/$name.data" .
 }
