@@ -95,10 +95,16 @@ rows() {
 	assert_equal "$(grep -c ' descend$' <<<"$output")" 21
 }
 
+has_sampled_compile() {
+	armprof report -s comm 2>/dev/null | grep -q ' compile$'
+}
+
 @test "a build's screen starts with its programs, and -s pid names the slow file" {
 	cd "$BATS_TEST_TMPDIR"
 	cp "$BATS_FILE_TMPDIR/g++.app" compile
-	record sh -c './compile -quiet -I /a/long/folder/of/headers -fno-something-or-other slow.cc -o out; /bin/true'
+	# Arguments can be read only while their process lives.
+	wait_until has_sampled_compile |
+		record sh -c './compile -quiet -I /a/long/folder/of/headers -fno-something-or-other slow.cc -o out; /bin/true'
 	run -0 armprof report
 	assert_line --regexp '^Programs: compile 9[0-9]%, '
 	NO_COLOR=1 TERM=xterm SHELL=/bin/sh run -0 script -qec 'stty cols 60 rows 24 -onlcr; armprof report -s pid' /dev/null </dev/null

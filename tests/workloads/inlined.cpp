@@ -1,6 +1,8 @@
 // Takes a known number of page faults in functions that are inlined, templates or lambdas.
+// Given any argument, it then lives on until its input ends.
 #include <cstddef>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define INLINED inline __attribute__((always_inline))
 #define APART __attribute__((noinline))
@@ -57,7 +59,7 @@ APART void descend(int depth)
 }
 } // namespace
 
-int main()
+int main(int argc, char **)
 {
 	void *memory = mmap(nullptr, 2000 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	auto first = [](int pages) __attribute__((always_inline)) { // the first lambda
@@ -80,4 +82,8 @@ int main()
 	first(100);
 	second(90);
 	descend(20);
+
+	char byte;
+
+	return argc > 1 && read(STDIN_FILENO, &byte, 1) != 0;
 }
