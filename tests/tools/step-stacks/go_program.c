@@ -6,6 +6,7 @@
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
+#include "base/file.h"
 #include "lib/runtime/go/go.h"
 #include "object/go.h"
 
@@ -17,6 +18,19 @@ static uint64_t address_of(struct object *object, const char *name)
 	if (!function)
 		errx(2, "the program has no Go function %s", name);
 	return function->address;
+}
+
+/* A thread that is still on its way to sleep may hold the scheduler's lock. */
+static void wait_for_sleep(pid_t tid)
+{
+	AUTO_FREE char *path = must_asprintf("/proc/%d/status", tid);
+
+	for (;; usleep(1000)) {
+		AUTO_FREE char *status = file_read_text(path);
+
+		if (!status || strstr(status, "\nState:\tS"))
+			return;
+	}
 }
 
 static void stop_others(const struct target *target, struct id_list *others)
@@ -31,6 +45,7 @@ static void stop_others(const struct target *target, struct id_list *others)
 
 		if (!tid || tid == target->pid)
 			continue;
+		wait_for_sleep(tid);
 		if (ptrace(PTRACE_SEIZE, tid, NULL, NULL) ||
 		    ptrace(PTRACE_INTERRUPT, tid, NULL, NULL) || waitpid(tid, NULL, __WALL) < 0)
 			err(2, "cannot stop thread %d", tid);
@@ -50,6 +65,8 @@ void go_program_enter_main(struct target *target, struct process *process, struc
 	target_run(target);
 	if (target->has_ended)
 		errx(2, "the program ended before main.main");
+	/* Go then always asks main.main to yield, and not only on a busy machine. */
+	usleep(50000);
 	stop_others(target, others);
 	process->runtime = go_runtime.open(object, 0, target->arch);
 	shadow->changes_stacks = true;

@@ -11,11 +11,9 @@ import (
 
 var sink int
 
-// The first thread runs main, once the runtime's own goroutines have gone to sleep.
-func init() {
-	runtime.LockOSThread()
-	time.Sleep(20 * time.Millisecond)
-}
+// Lets the runtime's own goroutines go to sleep. With GOMAXPROCS=1, main then stays on the first
+// thread. Locked to it, main would need another thread to get over a preemption.
+func init() { time.Sleep(20 * time.Millisecond) }
 
 //go:noinline
 func grow(depth int) int {
@@ -44,7 +42,6 @@ func signal() {
 func clock() { sink += time.Now().Nanosecond() }
 
 func main() {
-	runtime.UnlockOSThread()
 	rounds, _ := strconv.Atoi(os.Args[1])
 	for i := 0; i < rounds; i++ {
 		sink += grow(12)
