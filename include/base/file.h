@@ -35,6 +35,9 @@ const char *file_kind_name(mode_t mode);
  */
 struct error *file_open_regular(const char *path, int flags, int *fd, struct stat *status);
 
+/* A number that any write to the file would change; 0 if it was written too lately to tell. */
+uint64_t file_version(const struct stat *status);
+
 /* Appends what one read() gives; `got` is 0 at the end. The error says only the cause. */
 struct error *file_read_some(int fd, size_t most, struct buffer *contents, size_t *got);
 

@@ -33,8 +33,8 @@ int64_t object_modified(const struct object *object);
 
 /*
  * Whether the file was cut or rewritten in place since it was opened. Its bytes are then zeroes or
- * another build's, and no further names or lines are taken from it. Hashes a few pages,
- * and without a build ID all its code.
+ * another build's, and no further names or lines are taken from it. Hashes a few pages and,
+ * without a build ID, all its code if it may have been written to.
  */
 bool object_has_changed(struct object *object);
 

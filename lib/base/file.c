@@ -7,6 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+#include "base/hash.h"
+
 enum {
 	READ_STEP = 16 << 10,
 	SHORT_TEXT_LIMIT = 1 << 20
@@ -77,6 +80,16 @@ struct error *file_open_regular(const char *path, int flags, int *fd, struct sta
 	if (status)
 		*status = found;
 	return NULL;
+}
+
+uint64_t file_version(const struct stat *status)
+{
+	uint64_t changed = status->st_ctim.tv_sec * NS_PER_S + status->st_ctim.tv_nsec;
+	uint64_t facts[] = {status->st_dev, status->st_ino, status->st_size, changed};
+	/* The kernel stamps files by its tick, and some file systems by every other second. */
+	uint64_t step = status->st_ctim.tv_nsec ? 20 * NS_PER_MS : 2 * NS_PER_S;
+
+	return clock_ns(CLOCK_REALTIME) - changed > step ? hash_bytes(facts, sizeof(facts), 0) : 0;
 }
 
 struct error *file_read_some(int fd, size_t most, struct buffer *contents, size_t *got)

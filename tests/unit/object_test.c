@@ -13,6 +13,7 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "lib/object/elf/library_memory.h"
+#include "lib/object/state.h"
 #include "lib/symbolize/demangle.h"
 #include "support/memory_file.h"
 #include "support/unit.h"
@@ -83,6 +84,24 @@ static void names_that_were_read_outlive_the_file(void **state)
 	assert_false(object_has_changed(copy->object));
 	assert_int_equal(ftruncate(copy->fd, 0), 0);
 	assert_string_equal(object_find_function(copy->object, address_of_main())->name, "main");
+}
+
+static void without_a_build_id_one_byte_of_code_shows_a_rewrite(void **state)
+{
+	struct copy *copy = open_copy(state);
+	struct elf_file *file = copy->object->file;
+	const GElf_Shdr *text = &elf_file_section(file, ".text")->header;
+	off_t middle = (off_t)(text->sh_offset + text->sh_size / 2);
+	struct stat status = file->status;
+
+	file->identity.build_id.size = 0;
+	assert_true(object_identity(copy->object)->code_hash);
+	while (!file_version(&status))
+		usleep(1000);
+	assert_false(object_has_changed(copy->object));
+	assert_int_equal(file->checked_version, file_version(&status));
+	assert_int_equal(pwrite(copy->fd, &(uint8_t){~file->bytes[middle]}, 1, middle), 1);
+	assert_true(object_has_changed(copy->object));
 }
 
 /* Kernels before 5.12 give the inode and no build ID. */
@@ -176,6 +195,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		WITH_COPY(a_file_truncated_before_use_gives_no_names),
 		WITH_COPY(names_that_were_read_outlive_the_file),
+		WITH_COPY(without_a_build_id_one_byte_of_code_shows_a_rewrite),
 		WITH_COPY(a_mapping_is_checked_by_inode_or_build_id),
 		cmocka_unit_test(a_name_that_would_expand_without_end_stays_mangled),
 		cmocka_unit_test(only_an_elf_file_survives_truncation),

@@ -36,6 +36,7 @@ struct elf_file {
 	ARRAY(struct code_range) code_ranges; /* executable sections, or else segments; sorted */
 	struct identity identity;
 	uint64_t fingerprint;
+	uint64_t checked_version; /* file_version() when the code last matched its hash */
 	struct arena arena;
 };
 
@@ -104,11 +105,8 @@ const struct identity *elf_file_identity(struct elf_file *file);
 
 bool elf_file_matches(struct elf_file *file, const struct identity *identity);
 
-/* Without a build ID, this hashes all the code. */
-bool elf_file_has_changed(const struct elf_file *file);
-
-/* Hashes only the first and the last page. */
-bool elf_file_ends_have_changed(const struct elf_file *file);
+/* Without a build ID, this hashes all the code, unless its path shows the file untouched. */
+bool elf_file_has_changed(struct elf_file *file);
 
 /* Where a file says that more of its debug information is. */
 struct debug_link {

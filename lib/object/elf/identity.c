@@ -1,4 +1,5 @@
 /* Which build a file is, and which other files it says belong to it. */
+#include "base/file.h"
 #include "base/hash.h"
 #include "elf_file.h"
 #include "object/build_id.h"
@@ -131,15 +132,28 @@ bool elf_file_matches(struct elf_file *file, const struct identity *identity)
 	       identity_matches(identity, &(struct identity){.code_hash = hash_segments(file)});
 }
 
-bool elf_file_ends_have_changed(const struct elf_file *file)
+static bool code_has_changed(struct elf_file *file)
 {
-	return take_fingerprint(file) != file->fingerprint;
+	struct stat status;
+	bool is_at_path = !stat(file->path, &status) && status.st_dev == file->status.st_dev &&
+			  status.st_ino == file->status.st_ino;
+	uint64_t version = is_at_path ? file_version(&status) : 0;
+
+	if (version && version == file->checked_version)
+		return false;
+	if (hash_all_code(file) != file->identity.code_hash)
+		return true;
+	file->checked_version = version;
+	return false;
 }
 
-bool elf_file_has_changed(const struct elf_file *file)
+bool elf_file_has_changed(struct elf_file *file)
 {
-	return elf_file_ends_have_changed(file) ||
-	       (file->identity.code_hash && hash_all_code(file) != file->identity.code_hash);
+	if (take_fingerprint(file) != file->fingerprint)
+		return true;
+	/* Go's own build ID is in the first page too. */
+	return file->identity.code_hash && !elf_file_section(file, ".note.go.buildid") &&
+	       code_has_changed(file);
 }
 
 static bool keep_name(struct elf_file *file, struct debug_link *link)

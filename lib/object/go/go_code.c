@@ -78,8 +78,7 @@ static const struct symbol *symbol_of(struct object *object, uint32_t index,
 		.tag = object->file->arch == ARCH_ARM ? MODE_ARM : MODE_UNKNOWN,
 	};
 
-	/* Go's own build ID is in the first page, which spares hashing all the code. */
-	if (elf_file_ends_have_changed(object->file) && object_has_changed(object))
+	if (object_has_changed(object))
 		return NULL;
 	known = arena_copy(&object->names, &symbol, sizeof(symbol));
 	map_set_pointer(&object->go->symbols, index, known);

@@ -88,7 +88,7 @@ static uint32_t add_file(struct host *host, const struct record *record, struct 
 	return id;
 }
 
-/* What any write would change; 0 if the file is not at its path, or was written just now. */
+/* As this process sees it: the one that the file was opened through may have gone. Or 0. */
 static uint64_t version_of(const struct record *record)
 {
 	AUTO_FREE char *inside =
@@ -98,13 +98,7 @@ static uint64_t version_of(const struct record *record)
 	if ((stat(inside, &status) && stat(record->mapping.path, &status)) ||
 	    (uint32_t)status.st_ino != (uint32_t)record->mapping.inode)
 		return 0;
-
-	uint64_t changed = status.st_ctim.tv_sec * NS_PER_S + status.st_ctim.tv_nsec;
-	uint64_t facts[] = {status.st_dev, status.st_ino, status.st_size, changed};
-	/* The kernel stamps files by its tick, and some file systems by every other second. */
-	uint64_t step = status.st_ctim.tv_nsec ? 20 * NS_PER_MS : 2 * NS_PER_S;
-
-	return clock_ns(CLOCK_REALTIME) - changed > step ? hash_bytes(facts, sizeof(facts), 0) : 0;
+	return file_version(&status);
 }
 
 static bool is_another_file(struct host *host, const struct record *record, uint32_t module)
