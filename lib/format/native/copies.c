@@ -1,5 +1,7 @@
 #include "copies.h"
 
+#include <string.h>
+
 #include "base/limits.h"
 
 enum {
@@ -31,6 +33,20 @@ static size_t put_space(struct written_spaces *spaces, struct written_tables *ta
 		data_put_block(&spaces->section, &entry);
 	}
 	return map_get(&spaces->by_hash, hash);
+}
+
+static size_t number_of_space(struct written_spaces *spaces, struct written_tables *tables,
+			      const struct address_space *space)
+{
+	size_t size = space->count * sizeof(struct mapping);
+
+	if (!size || size != spaces->last.size ||
+	    memcmp(spaces->last.bytes, (const void *)space->items, size) != 0) {
+		spaces->last_number = put_space(spaces, tables, space);
+		spaces->last.size = 0;
+		buffer_put(&spaces->last, space->items, size);
+	}
+	return spaces->last_number;
 }
 
 static struct address_space get_space(struct cursor *in, struct read_tables *tables)
@@ -117,7 +133,7 @@ static struct raw_sample get_raw(struct cursor *in, struct copy_reader *reader)
 void data_put_copy(struct buffer *out, const struct deferred_stack *deferred,
 		   struct written_spaces *spaces, struct written_tables *tables)
 {
-	buffer_put_varint(out, deferred ? put_space(spaces, tables, deferred->space) : 0);
+	buffer_put_varint(out, deferred ? number_of_space(spaces, tables, deferred->space) : 0);
 	if (deferred)
 		put_raw(out, deferred->raw);
 }
@@ -126,7 +142,14 @@ void data_put_spaces(struct buffer *out, struct written_spaces *spaces)
 {
 	if (spaces->section.size)
 		data_put_tagged(out, SECTION_SPACES, &spaces->section);
+	data_spaces_free(spaces);
+}
+
+void data_spaces_free(struct written_spaces *spaces)
+{
+	buffer_free(&spaces->section);
 	map_free(&spaces->by_hash, NULL);
+	buffer_free(&spaces->last);
 }
 
 const struct deferred_stack *data_get_copy(struct cursor *in, struct copy_reader *reader)

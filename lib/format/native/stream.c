@@ -48,8 +48,7 @@ void data_batch_free(struct stream_batch *batch)
 {
 	for (size_t i = 0; i < MOST_STREAM_COLUMNS; i++)
 		buffer_free(&batch->columns[i]);
-	buffer_free(&batch->rows.spaces.section);
-	map_free(&batch->rows.spaces.by_hash, NULL);
+	data_spaces_free(&batch->rows.spaces);
 	map_free(&batch->rows.waits, NULL);
 }
 
