@@ -78,6 +78,14 @@ enum call_kind {
 	INDIRECT_CALL, /* to a register or through memory */
 };
 
+/* What the code that delivers an exception is doing. */
+enum delivery {
+	DELIVERY_NONE,
+	DELIVERY_HOLDS_CONTEXT,	 /* the frame has the registers that the exception works on */
+	DELIVERY_ENDS_CLEANUP,	 /* and so has dropped its return address */
+	DELIVERY_ENTERS_HANDLER, /* whose registers are being put in place of the thread's */
+};
+
 struct arch {
 	enum arch_id id;
 	unsigned word_size;
@@ -120,14 +128,8 @@ struct arch {
 	/* Whether a whole kernel chain can end in this function. NULL where they all are whole. */
 	bool (*is_kernel_entry)(const char *function);
 
-	/* Whether the frame holds the registers that ARM's exceptions work on. May be NULL. */
-	bool (*holds_unwind_context)(const struct code_site *site);
-
-	/* Whether a handler's registers are being put in place of the thread's. NULL likewise. */
-	bool (*is_entering_handler)(const struct code_site *site);
-
-	/* The rule for the end of a cleanup, which drops its return address. NULL likewise. */
-	bool (*rule_without_return)(const struct code_site *site, struct frame_rule *rule);
+	/* Sets `rule` only for DELIVERY_ENDS_CLEANUP. NULL where exceptions are not ARM's kind. */
+	enum delivery (*delivery_at)(const struct code_site *site, struct frame_rule *rule);
 
 	/* The start of the code that .ARM.exidx gives one rule for, or 0. May be NULL. */
 	uint64_t (*start_of_table_entry)(const struct code_site *site);

@@ -56,12 +56,13 @@ static bool has_begun_to_overwrite(const struct arch *arch, const struct code_si
 void step_plan_mind_exceptions(const struct arch *arch, const struct code_site *site,
 			       struct step_plan *plan)
 {
-	if (arch->holds_unwind_context) {
-		if ((plan->kind == STEP_RULE && site->is_return &&
-		     arch->holds_unwind_context(site)) ||
-		    arch->rule_without_return(site, &plan->rule)) {
+	if (arch->delivery_at) {
+		enum delivery delivery = arch->delivery_at(site, &plan->rule);
+
+		if (delivery == DELIVERY_ENDS_CLEANUP ||
+		    (delivery == DELIVERY_HOLDS_CONTEXT && plan->kind == STEP_RULE)) {
 			plan->kind = STEP_UNWIND_CONTEXT;
-		} else if (!site->is_return && arch->is_entering_handler(site)) {
+		} else if (delivery == DELIVERY_ENTERS_HANDLER) {
 			plan->kind = STEP_NO_RULE;
 			plan->cut_reason = STACK_OVERWRITTEN;
 		}

@@ -63,6 +63,6 @@ static enum stack_end leave_by_description(struct walk *walk, const struct step 
 enum stack_end walk_leave_unwind_context(struct walk *walk, const struct step *step,
 					 struct caller *caller)
 {
-	return walk->arch->holds_unwind_context ? leave_register_set(walk, step, caller)
-						: leave_by_description(walk, step, caller);
+	return walk->arch->delivery_at ? leave_register_set(walk, step, caller)
+				       : leave_by_description(walk, step, caller);
 }

@@ -5,7 +5,7 @@
 #define CALL_SIZE 4
 
 /* libgcc's _Unwind_RaiseException and its kin go on with `ldr lr, [sp, #64]; add sp, #72`. */
-bool holds_unwind_context(const struct code_site *site)
+static bool holds_unwind_context(const struct code_site *site)
 {
 	const struct code *code = &site->code;
 
@@ -37,7 +37,7 @@ static bool starts_restoring(const struct code_site *site, uint64_t start)
 }
 
 /* The rest of libgcc's restore_core_regs reads as a return to the handler. */
-bool is_entering_handler(const struct code_site *site)
+static bool is_entering_handler(const struct code_site *site)
 {
 	bool is_thumb = site->mode == MODE_THUMB;
 
@@ -48,7 +48,7 @@ bool is_entering_handler(const struct code_site *site)
 }
 
 /* The __cxa_end_cleanup of gcc 12.2 is `push {r1-r4}; bl; pop {r1-r4}; bl`. */
-bool rule_without_return(const struct code_site *site, struct frame_rule *rule)
+static bool rule_without_return(const struct code_site *site, struct frame_rule *rule)
 {
 	unsigned push_size = site->mode == MODE_THUMB ? 2 : 4;
 	unsigned pop = push_size + CALL_SIZE, after_pop = pop + push_size;
@@ -61,4 +61,14 @@ bool rule_without_return(const struct code_site *site, struct frame_rule *rule)
 		.cfa = {.kind = SAVED_IN_REGISTER, .base = ARM_SP, .offset = has_pushed ? 16 : 0},
 		.return_address.kind = SAVED_UNKNOWN};
 	return true;
+}
+
+enum delivery delivery_at(const struct code_site *site, struct frame_rule *rule)
+{
+	if (site->is_return && holds_unwind_context(site))
+		return DELIVERY_HOLDS_CONTEXT;
+	if (rule_without_return(site, rule))
+		return DELIVERY_ENDS_CLEANUP;
+	return !site->is_return && is_entering_handler(site) ? DELIVERY_ENTERS_HANDLER
+							     : DELIVERY_NONE;
 }
