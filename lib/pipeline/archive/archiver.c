@@ -6,7 +6,8 @@
 /* An idle recorder still writes now and then, to notice that its reader has gone. */
 #define IDLE_INTERVAL (2 * NS_PER_S)
 #define LARGEST_PENDING (1U << 20)
-#define ROOM_TO_CLOSE 1024U
+/* For the last names, and for the warnings that only the end of a run brings. */
+#define ROOM_TO_CLOSE 2048U
 /* The past is dropped a segment at a time, and each segment repeats the names that it needs. */
 #define SEGMENTS_IN_PAST 12
 #define CHUNKS_IN_STRETCH 4
