@@ -16,3 +16,15 @@ bool sampled_register(const struct sampled_registers *sampled, unsigned number, 
 		*value = (uint32_t)*value;
 	return true;
 }
+
+void sampled_registers_copy(const struct sampled_registers *sampled, unsigned count,
+			    struct registers *registers)
+{
+	uint32_t known = (uint32_t)sampled->mask & UINT32_MAX >> (32 - count);
+	const uint64_t *value = sampled->values;
+
+	registers->known |= known;
+	for (uint32_t left = known; left; left &= left - 1, value++)
+		registers->value[__builtin_ctz(left)] =
+			sampled->word_size == 4 ? (uint32_t)*value : *value;
+}

@@ -16,9 +16,7 @@ static bool read_registers(const struct sampled_registers *sampled, enum arch_id
 
 	sampled_register(sampled, A64_VG, &granules);
 	*registers = (struct registers){.vector_granules = granules};
-	for (unsigned number = 0; number <= A64_SP; number++)
-		if (sampled_register(sampled, number, &registers->value[number]))
-			registers->known |= 1U << number;
+	sampled_registers_copy(sampled, A64_SP + 1, registers);
 	return kernel == ARCH_AARCH64 && sampled_register(sampled, A64_PERF_PC, &registers->pc) &&
 	       bit(registers->known, A64_SP);
 }

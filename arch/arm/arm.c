@@ -15,9 +15,7 @@ static bool read_registers(const struct sampled_registers *sampled, enum arch_id
 			   struct registers *registers)
 {
 	*registers = (struct registers){0};
-	for (unsigned number = 0; number < ARM_PC; number++)
-		if (sampled_register(sampled, number, &registers->value[number]))
-			registers->known |= 1U << number;
+	sampled_registers_copy(sampled, ARM_PC, registers);
 	if (!sampled_register(sampled, kernel == ARCH_AARCH64 ? A64_PERF_PC : ARM_PC,
 			      &registers->pc))
 		return false;

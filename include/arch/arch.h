@@ -190,3 +190,7 @@ const struct arch *arch_of_process(enum arch_id kernel, unsigned word_size);
 
 /* One register by the kernel's number, cut to the process's word; false if it was not sampled. */
 bool sampled_register(const struct sampled_registers *sampled, unsigned number, uint64_t *value);
+
+/* Adds those of the first `count` that were sampled, under the kernel's numbers. */
+void sampled_registers_copy(const struct sampled_registers *sampled, unsigned count,
+			    struct registers *registers);

@@ -14,4 +14,5 @@ struct address_space {
 	struct mapping *items; /* sorted, without overlap */
 	size_t count, capacity;
 	size_t room_below; /* allocated slots before `items` */
+	size_t version;	   /* no space with other mappings has the same, unless it is 0 */
 };

@@ -4,6 +4,8 @@
 
 #include "base/array.h"
 
+static _Atomic size_t last_version;
+
 static size_t first_ending_after(const struct address_space *space, uint64_t runtime_addr)
 {
 	return COUNT_BEFORE(i, space->count, space->items[i].end <= runtime_addr);
@@ -17,7 +19,7 @@ static void make_room_at_both_ends(struct address_space *space)
 	if (count)
 		memcpy(slots + room, space->items, count * sizeof(*slots));
 	address_space_free(space);
-	*space = (struct address_space){slots + room, count, count + room, room};
+	*space = (struct address_space){slots + room, count, count + room, .room_below = room};
 }
 
 /* mmap() works downwards and brk() upwards, so whichever side is shorter gives way. */
@@ -64,6 +66,7 @@ void address_space_map(struct address_space *space, const struct mapping *mappin
 	}
 
 	replace(space, first, after, pieces, count);
+	space->version = ++last_version;
 }
 
 const struct mapping *address_space_find(const struct address_space *space, uint64_t runtime_addr)

@@ -82,7 +82,7 @@ static void add_mapping(struct machine *machine, struct process *process, struct
 
 static void start_image(struct process *process)
 {
-	process->space.count = 0;
+	address_space_free(&process->space);
 	process->arch = ARCH_UNKNOWN;
 	process->program_module = process->jit_module = 0;
 	free(TAKE(process->arguments));

@@ -44,7 +44,11 @@ static void restore_registers(struct walk *walk, const struct passed_frame *pass
 
 static bool is_still_mapped(const struct walk *walk, const struct recent_return *recent)
 {
-	if (recent->key.arch != walk->arch || recent->mapping >= walk->space->count)
+	if (recent->key.arch != walk->arch)
+		return false;
+	if (recent->space_version && recent->space_version == walk->space->version)
+		return true;
+	if (recent->mapping >= walk->space->count)
 		return false;
 
 	const struct mapping *mapping = &walk->space->items[recent->mapping];
@@ -64,14 +68,16 @@ static bool locate_return(struct walk *walk, uint64_t saved, struct frame_site *
 	if (recent->saved == saved && is_still_mapped(walk, recent)) {
 		*place = (struct frame_site){recent->key, recent->step};
 		*pc = recent->pc;
+		recent->space_version = walk->space->version;
 		return true;
 	}
 	if (!walk_locate_return(walk, saved, place, pc))
 		return false;
 	/* Generated code can be another by the next sample. */
 	if (place->step->kind != STEP_JIT)
-		*recent = (struct recent_return){saved, *pc, place->key, place->step,
-						 walk->last_mapping - walk->space->items};
+		*recent =
+			(struct recent_return){saved, *pc, place->key, place->step,
+					       .mapping = walk->last_mapping - walk->space->items};
 	return true;
 }
 

@@ -60,7 +60,7 @@ struct recent_return {
 	uint64_t saved, pc;
 	struct step_key key;
 	const struct step *step;
-	size_t mapping; /* its index in the address space of that time */
+	size_t mapping, space_version; /* its index in the address space of that time */
 };
 
 struct step_cache {

@@ -1,7 +1,5 @@
 #include "copies.h"
 
-#include <string.h>
-
 #include "base/limits.h"
 
 enum {
@@ -38,14 +36,9 @@ static size_t put_space(struct written_spaces *spaces, struct written_tables *ta
 static size_t number_of_space(struct written_spaces *spaces, struct written_tables *tables,
 			      const struct address_space *space)
 {
-	size_t size = space->count * sizeof(struct mapping);
-
-	if (!size || size != spaces->last.size ||
-	    memcmp(spaces->last.bytes, (const void *)space->items, size) != 0) {
+	if (!space->version || space->version != spaces->last_version)
 		spaces->last_number = put_space(spaces, tables, space);
-		spaces->last.size = 0;
-		buffer_put(&spaces->last, space->items, size);
-	}
+	spaces->last_version = space->version;
 	return spaces->last_number;
 }
 
@@ -142,14 +135,8 @@ void data_put_spaces(struct buffer *out, struct written_spaces *spaces)
 {
 	if (spaces->section.size)
 		data_put_tagged(out, SECTION_SPACES, &spaces->section);
-	data_spaces_free(spaces);
-}
-
-void data_spaces_free(struct written_spaces *spaces)
-{
-	buffer_free(&spaces->section);
 	map_free(&spaces->by_hash, NULL);
-	buffer_free(&spaces->last);
+	spaces->last_version = 0;
 }
 
 const struct deferred_stack *data_get_copy(struct cursor *in, struct copy_reader *reader)

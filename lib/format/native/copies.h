@@ -8,11 +8,8 @@
 struct written_spaces {
 	struct buffer section;
 	struct map by_hash;
-	struct buffer last; /* its mappings: the next sample is most likely in the same space */
-	size_t last_number;
+	size_t last_version, last_number; /* the next sample is most likely in the same space */
 };
-
-void data_spaces_free(struct written_spaces *spaces);
 
 /* `deferred` may be NULL. */
 void data_put_copy(struct buffer *out, const struct deferred_stack *deferred,

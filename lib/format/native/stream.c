@@ -48,7 +48,8 @@ void data_batch_free(struct stream_batch *batch)
 {
 	for (size_t i = 0; i < MOST_STREAM_COLUMNS; i++)
 		buffer_free(&batch->columns[i]);
-	data_spaces_free(&batch->rows.spaces);
+	buffer_free(&batch->rows.spaces.section);
+	map_free(&batch->rows.spaces.by_hash, NULL);
 	map_free(&batch->rows.waits, NULL);
 }
 
