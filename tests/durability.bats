@@ -74,7 +74,8 @@ assert_partial_with_names() {
 @test "when the reader of -o - stalls, armprof waits for it, but a later signal ends the wait" {
 	mkfifo stream
 	exec 8<>stream
-	start_recorder -o - --call-graph dwarf "${SPIN[@]}" >stream 8>&-
+	# ThreadSanitizer runs no signal handler until a write returns.
+	PATH=${ARMPROF_PLAIN%/*}:$PATH start_recorder -o - --call-graph dwarf "${SPIN[@]}" >stream 8>&-
 	wait_until test -e pid
 	dd if=/dev/zero of=stream bs=1 oflag=nonblock 2>/dev/null || true # until it is full
 	touch stop

@@ -34,7 +34,7 @@ assert_no_false_edge() {
 
 @test "its chains cross from the system stack to the goroutine's" {
 	require_x86_64
-	GODEBUG=asyncpreemptoff=1 record "$BATS_FILE_TMPDIR/frames-stripped" 300000
+	GODEBUG=asyncpreemptoff=1 record "$BATS_FILE_TMPDIR/frames-stripped" 1500000
 	local callers='runtime.goexit;runtime.main;main.main;main.walker;runtime.Callers;runtime.callers'
 	assert_stacks "^frames-stripped;$callers;runtime.systemstack;" 'runtime.callers.func1;'
 	assert_no_false_edge

@@ -113,6 +113,8 @@ percent() {
 }
 
 @test "a vt100 without a size or terminfo gets 80 by 24 in plain ASCII, and only what changes" {
+	echo leak:new_prescr >leaks # libtinfo's own, when a terminal is unknown
+	export LSAN_OPTIONS=suppressions=$PWD/leaks:print_suppressions=0
 	run -0 operate --serial --log log env TERM=vt100-unheard-of LC_ALL=C armprof top --input "$DATA" <<-'END'
 		expect \A(.*\n){23}q quit
 		print
