@@ -116,9 +116,13 @@ start_idlers() {
 	record --call-graph fp sh -c 'for i in $(seq 150); do /bin/true; done'
 	report -s state
 	assert_json '.events[0].stacks | .unseen_percent > 5 and .unseen_percent <= 100'
-	run -0 armprof report -s state
-	assert_output --regexp '[0-9]+% of the time\s+without a stack'
+	run -0 armprof report -v -s state
+	unwrap
+	assert_output --regexp '[0-9]+% of the time without a stack'
 	refute_output --partial '100% of stacks'
+	# A warning gives the same figure as the heading.
+	assert_equal "$(grep -oE '[0-9.]+% of (stacks complete|the stacks are whole)' <<<"$output" |
+		awk '{ print $1 + 0 }' | sort -u | wc -l)" 1
 }
 
 @test "attaching finds threads that were asleep before, and interrupts none" {

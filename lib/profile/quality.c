@@ -154,10 +154,9 @@ static void warn_of_truncation(const struct profile *profile)
 {
 	struct recording *recording = profile->recording;
 	struct stack_quality quality = quality_of_stacks(profile, ALL_EVENTS);
-	double complete = quality_complete_percent(&quality);
 
 	if (quality.truncated < NOTABLE_TRUNCATED_SAMPLES ||
-	    complete > 100 - NOTABLE_TRUNCATED_PERCENT)
+	    quality_complete_percent(&quality) > 100 - NOTABLE_TRUNCATED_PERCENT)
 		return;
 	/* The recorder has said so already. */
 	if (quality.reason == STACK_DROPPED &&
@@ -170,7 +169,7 @@ static void warn_of_truncation(const struct profile *profile)
 								 : "auto";
 
 	warnings_raise(&recording->warnings, explain_cut(quality.reason, run, module),
-		       FIGURES(FIGURE(complete, per_mille(complete, 100)),
+		       FIGURES(FIGURE(complete, per_mille(quality_whole_percent(&quality), 100)),
 			       FIGURE(module, module->name), FIGURE(mode, mode),
 			       FIGURE(largest, LIMIT_STACK_COPY)));
 }

@@ -132,6 +132,11 @@ assert_between() {
 	fail "'$1' is not between $2 and $3"
 }
 
+# unwrap: joins the continued lines of $output, since where they break depends on the figures.
+unwrap() {
+	output=${output//$'\n  '/ }
+}
+
 # assert_stderr ARG...: assert_output for the $stderr of `run --separate-stderr`.
 assert_stderr() {
 	output=$stderr assert_output "$@"
