@@ -120,9 +120,10 @@ setup_file() {
 	record --call-graph dwarf -m 64M node --perf-basic-prof --no-logfile-per-isolate \
 		--logfile=/dev/null --interpreted-frames-native-stack -e '
 		const text = JSON.stringify(Array.from({ length: 1e5 }, (_, i) => i));
-		function parser() { while (process.cpuUsage().user < 300000) JSON.parse(text); }
+		const until = 3 * process.cpuUsage().user + 100000; // most of the run, however slow the start
+		function parser() { while (process.cpuUsage().user < until) JSON.parse(text); }
 		parser();
-		console.log(String(process.pid));' >pid
+		fs.writeFileSync("pid", String(process.pid));' >log
 	report --children -s symbol
 	assert_row '(.symbol | test(":parser ")) and .inclusive_percent > 40'
 }
@@ -130,8 +131,9 @@ setup_file() {
 @test "node's functions are named" {
 	record node --perf-basic-prof --no-logfile-per-isolate --logfile=/dev/null -e '
 		function crunch(n) { let x = 1; while (n--) x = (x * 31 + n) | 0; return x; }
-		while (process.cpuUsage().user < 400000) crunch(5e6);
-		console.log(String(process.pid));' >pid
+		const until = 3 * process.cpuUsage().user + 200000;
+		while (process.cpuUsage().user < until) crunch(5e6);
+		fs.writeFileSync("pid", String(process.pid));' >log
 	report
 	assert_share 40 '.module == "[jit]" and (.symbol | test("crunch"))'
 }

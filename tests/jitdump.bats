@@ -55,7 +55,8 @@ setup() {
 
 @test "node's functions have their lines and instructions" {
 	printf '%s\n' 'function crunch(n) {' '  let x = 1;' '  while (n--) x = (x * 31 + n) | 0;' \
-		'  return x;' '}' 'while (process.cpuUsage().user < 400000) crunch(5e6);' >crunch.js
+		'  return x;' '}' 'const until = process.cpuUsage().user + 300000;' \
+		'while (process.cpuUsage().user < until) crunch(5e6);' >crunch.js
 	record node --perf-prof --no-logfile-per-isolate --logfile=/dev/null crunch.js
 	report_module '[jit]' -s line
 	assert_share 80 '.line == 3 and (.file | endswith("crunch.js"))'

@@ -70,7 +70,7 @@ func main() {
 		walker(rounds)
 	} else if os.Args[1] == "grow" {
 		done := make(chan int)
-		for i := 0; i < 50000; i++ {
+		for i := 0; i < 150000; i++ {
 			go grow(4, done)
 			<-done
 		}
