@@ -8,7 +8,7 @@ setup_file() {
 	build_workload ratios ratios.c gcc -O1 -g
 	export RATIOS=$BATS_FILE_TMPDIR/ratios OLD=$BATS_FILE_TMPDIR/old.data NEW=$BATS_FILE_TMPDIR/new.data
 	armprof record -q -o "$OLD" -F 4000 -M faults "$RATIOS" 2000 100000 200000000
-	armprof record -q -o "$NEW" -F 4000 -M faults "$RATIOS" 8000 25000 200000000
+	armprof record -q -o "$NEW" -F 4000 -M faults "$RATIOS" 16000 5000 200000000
 }
 
 @test "report has the recorded metrics as columns, for any key, and none where samples are few" {
